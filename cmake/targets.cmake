@@ -1,0 +1,84 @@
+# How every library, program and kernel of the project is compiled.
+
+function(ossa_configure_target target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+        CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /fp:precise)
+        return()
+    endif()
+    # Without contraction the same source rounds the same way on every platform.
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wconversion -Wshadow -Wvla -ffp-contract=off -fno-math-errno
+        $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes>
+        $<$<BOOL:${OSSA_WERROR}>:-Werror>)
+    if(OSSA_SANITIZE)
+        target_compile_options(${target} PRIVATE
+            -fsanitize=${OSSA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_compile_definitions(${target} PRIVATE OSSA_SANITIZED)
+        get_target_property(type ${target} TYPE)
+        if(NOT type STREQUAL OBJECT_LIBRARY)
+            target_link_options(${target} PUBLIC -fsanitize=${OSSA_SANITIZE})
+        endif()
+    endif()
+endfunction()
+
+# An installed library: ossa, or ossa_NAME with the alias ossa::NAME. It sees the internal headers.
+function(ossa_add_library target)
+    string(REGEX REPLACE "^ossa_" "" name ${target})
+    add_library(${target} ${ARGN})
+    add_library(ossa::${name} ALIAS ${target})
+    ossa_configure_target(${target})
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    target_include_directories(${target}
+        PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+        PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    set_property(GLOBAL APPEND PROPERTY OSSA_LIBRARIES ${target})
+endfunction()
+
+# Code that the apps share. It sees only the public headers, and its neighbours under apps/.
+function(ossa_add_app_library target)
+    add_library(${target} STATIC ${ARGN})
+    ossa_configure_target(${target})
+    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+endfunction()
+
+function(ossa_add_program target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES")
+    add_executable(${target} ${arg_UNPARSED_ARGUMENTS})
+    ossa_configure_target(${target})
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+set(OSSA_ISAS scalar)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    list(APPEND OSSA_ISAS sse2 avx2 avx512)
+endif()
+if(MSVC)
+    set(OSSA_FLAGS_avx2 /arch:AVX2)
+    set(OSSA_FLAGS_avx512 /arch:AVX512)
+else()
+    set(OSSA_FLAGS_avx2 -mavx2 -mfma)
+    set(OSSA_FLAGS_avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma)
+endif()
+
+# Compiles the sources into the runtime once for each instruction set; see src/base/dispatch.h.
+function(ossa_add_kernels name)
+    foreach(isa ${OSSA_ISAS})
+        set(target ossa_${name}_${isa})
+        string(TOUPPER ${isa} macro)
+        add_library(${target} OBJECT ${ARGN})
+        ossa_configure_target(${target})
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+        target_include_directories(${target} PRIVATE
+            ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+        target_compile_definitions(${target} PRIVATE OSSA_SIMD_${macro})
+        target_compile_options(${target} PRIVATE ${OSSA_FLAGS_${isa}})
+        target_sources(ossa PRIVATE $<TARGET_OBJECTS:${target}>)
+    endforeach()
+endfunction()

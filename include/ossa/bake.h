@@ -1,0 +1,26 @@
+// Turns an editable scene into the immutable model that the runtime plays. Link ossa::author.
+#ifndef OSSA_BAKE_H
+#define OSSA_BAKE_H
+
+#include <ossa/scene.h>
+
+OSSA_BEGIN_DECLARATIONS
+
+typedef struct ossa_bake_options {
+    uint32_t size;
+    ossa_allocator allocator; // for the model, and for working memory
+    float tolerance;        // metres that compression may move the skin; 0 scales it with the model
+    bool clips_only;        // leaves out meshes, skins, materials and attachments
+    bool generate_tangents; // for the primitives that have none
+} ossa_bake_options;
+
+OSSA_API ossa_bake_options ossa_bake_defaults(void);
+
+// Validates and repairs the scene, and then bakes it. The model does not refer to the scene, and
+// ossa_model_bytes gives it as a .ossa file. The same scene and options give the same bytes.
+OSSA_API ossa_result ossa_bake_model(ossa_scene *scene, const ossa_bake_options *options,
+                                     ossa_model **model, ossa_report *report);
+
+OSSA_END_DECLARATIONS
+
+#endif

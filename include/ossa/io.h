@@ -1,0 +1,44 @@
+// Reads files into scenes and models. Link ossa::io.
+#ifndef OSSA_IO_H
+#define OSSA_IO_H
+
+#include <ossa/bake.h>
+
+OSSA_BEGIN_DECLARATIONS
+
+// How files are read. All zeros means the C library's fopen.
+typedef struct ossa_file_access {
+    // Returns a handle and the file's size in bytes, or NULL with errno set.
+    void *(*open)(void *user, const char *path, uint64_t *size);
+    bool (*read)(void *user, void *file, void *data, size_t size); // the whole file, once
+    void (*close)(void *user, void *file);
+    void *user;
+} ossa_file_access;
+
+typedef struct ossa_load_options {
+    uint32_t size;
+    ossa_allocator allocator;
+    ossa_file_access files;
+    const void *data; // the file itself, when it is already in memory; borrowed for the call
+    size_t data_size;
+    float scale;                   // metres in one unit of a format that has none: BVH and OBJ
+    const ossa_bake_options *bake; // for ossa_load_model; NULL for the defaults
+} ossa_load_options;
+
+OSSA_API ossa_load_options ossa_load_defaults(void);
+
+// Reads any supported file into a validated scene. When the options hold the data, `path` only
+// names it and locates the files that it refers to, and may be NULL.
+OSSA_API ossa_result ossa_load_scene(const char *path, const ossa_load_options *options,
+                                     ossa_scene **scene, ossa_report *report);
+
+// The same, baked and ready to play. A .ossa file is opened as it is.
+OSSA_API ossa_result ossa_load_model(const char *path, const ossa_load_options *options,
+                                     ossa_model **model, ossa_report *report);
+
+// Writes a scene as a binary glTF file in memory.
+OSSA_API ossa_result ossa_write_glb(ossa_scene *scene, ossa_bytes *glb, ossa_report *report);
+
+OSSA_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,34 @@
+// What an open model holds: its bytes, and pointers to their validated sections.
+#ifndef OSSA_ASSET_MODEL_H
+#define OSSA_ASSET_MODEL_H
+
+#include "asset/section.h"
+#include <ossa/model.h>
+
+struct ossa_model {
+    const uint8_t *data;
+    size_t size;
+    ossa_allocator allocator;
+    ossa_bytes owned; // zeroed when the bytes are the caller's
+    const struct ossa_baked_skeleton *skeleton;
+    const struct ossa_baked_skins *skins;
+    const struct ossa_baked_materials *materials;
+    const struct ossa_baked_meshes *meshes;
+    const struct ossa_baked_clips *clips;
+    const struct ossa_baked_attachments *attachments;
+};
+
+// Opens the bytes like ossa_model_open, and takes them over whether or not that succeeds.
+OSSA_SHARED ossa_result ossa_model_adopt(ossa_bytes *bytes, ossa_model **model,
+                                         ossa_report *report);
+
+// Each validates one section and points the model at it. They run in this order, and may use the
+// public calls on the sections before their own.
+ossa_result ossa_open_skeleton(ossa_model *model, ossa_section section, ossa_report *report);
+ossa_result ossa_open_skins(ossa_model *model, ossa_section section, ossa_report *report);
+ossa_result ossa_open_materials(ossa_model *model, ossa_section section, ossa_report *report);
+ossa_result ossa_open_meshes(ossa_model *model, ossa_section section, ossa_report *report);
+ossa_result ossa_open_clips(ossa_model *model, ossa_section section, ossa_report *report);
+ossa_result ossa_open_attachments(ossa_model *model, ossa_section section, ossa_report *report);
+
+#endif

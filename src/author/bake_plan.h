@@ -1,0 +1,52 @@
+// How a scene's indices map to its model's: worked out once, and read by each section's baker.
+#ifndef OSSA_AUTHOR_BAKE_PLAN_H
+#define OSSA_AUTHOR_BAKE_PLAN_H
+
+#include "author/writer.h"
+#include "base/memory.h"
+#include <ossa/bake.h>
+
+// One primitive on one visible node: a mesh of the model.
+typedef struct ossa_planned_mesh {
+    uint32_t node;
+    uint32_t primitive;
+    uint32_t skin; // of the model
+    bool rigid;    // every vertex follows slot 0, whatever weights the primitive has
+} ossa_planned_mesh;
+
+typedef struct ossa_bake_plan {
+    const ossa_scene *scene; // validated
+    ossa_bake_options options;
+    ossa_arena arena; // working memory, until the bake ends
+
+    uint32_t *node_of_joint;
+    uint32_t *joint_of_node;
+    uint32_t *parents;        // by joint
+    ossa_matrix *rest_worlds; // by node
+
+    uint32_t curve_count;
+    uint32_t first_named_curve;
+    uint32_t *first_curve_of_node;
+    float *rest_curves;
+
+    uint32_t skin_count; // the scene's, and then one for each node with a rigid primitive
+    ossa_scene_skin *skins;
+
+    uint32_t mesh_count;
+    ossa_planned_mesh *meshes;
+
+    ossa_bounds rest_bounds;
+} ossa_bake_plan;
+
+// Fills in everything after `arena`.
+ossa_result ossa_plan_bake(ossa_bake_plan *plan, ossa_report *report);
+
+// Each writes one section, root struct first, into an empty writer whose status the caller checks.
+ossa_result ossa_bake_skeleton(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+ossa_result ossa_bake_skins(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+ossa_result ossa_bake_materials(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+ossa_result ossa_bake_meshes(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+ossa_result ossa_bake_clips(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+ossa_result ossa_bake_attachments(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+
+#endif

@@ -1,0 +1,10 @@
+target_sources(ossa PRIVATE
+    context.c
+    elementary.c
+    matrix.c
+    memory.c
+    report.c
+    rotation.c)
+if(NOT MSVC)
+    target_link_libraries(ossa PUBLIC m)
+endif()

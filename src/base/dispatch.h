@@ -1,0 +1,22 @@
+// Run-time choice between builds of one kernel file. CMake's ossa_add_kernels compiles the file
+// once for each instruction set, and OSSA_KERNEL gives each build's symbol its own suffix.
+#ifndef OSSA_BASE_DISPATCH_H
+#define OSSA_BASE_DISPATCH_H
+
+#include <ossa/base.h>
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define OSSA_X86_64 1
+#define OSSA_DECLARE_KERNELS(type, name)                                                           \
+    extern const type name##_scalar, name##_sse2, name##_avx2, name##_avx512
+#define OSSA_SELECT_KERNELS(name, isa)                                                             \
+    ((isa) == OSSA_ISA_AVX512 ? &name##_avx512                                                     \
+     : (isa) == OSSA_ISA_AVX2 ? &name##_avx2                                                       \
+     : (isa) == OSSA_ISA_SSE2 ? &name##_sse2                                                       \
+                              : &name##_scalar)
+#else
+#define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar
+#define OSSA_SELECT_KERNELS(name, isa) ((void)(isa), &name##_scalar)
+#endif
+
+#endif

@@ -1,0 +1,83 @@
+#include "base/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+// The length of the printable UTF-8 character at `text`, or 0 if there is none.
+static size_t printable_length(const unsigned char *text) {
+    static const uint32_t smallest[] = {0, 0, 0xA0, 0x800, 0x10000};
+    if (text[0] < 0x80) {
+        return text[0] >= ' ' && text[0] != 0x7F;
+    }
+    if (text[0] < 0xC0 || text[0] > 0xF4) {
+        return 0;
+    }
+    size_t length = text[0] < 0xE0 ? 2 : text[0] < 0xF0 ? 3 : 4;
+    uint32_t code = text[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (text[i] & 0x3FU);
+    }
+    bool surrogate = code >= 0xD800 && code < 0xE000;
+    return code >= smallest[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+OSSA_PRINTF(2, 0)
+static void format_message(char *message, const char *format, va_list arguments) {
+    vsnprintf(message, OSSA_MESSAGE_CAPACITY, format, arguments);
+    while (*message) {
+        size_t length = printable_length((const unsigned char *)message);
+        if (length == 0) {
+            *message = '?';
+            length = 1;
+        }
+        message += length;
+    }
+}
+
+void ossa_record_failure(ossa_report *report, ossa_result result, const char *format, ...) {
+    if (!report) {
+        return;
+    }
+    // Formatted aside, so that a caller can put its own place before the report's message.
+    char message[OSSA_MESSAGE_CAPACITY];
+    va_list arguments;
+    va_start(arguments, format);
+    format_message(message, format, arguments);
+    va_end(arguments);
+    memcpy(report->message, message, strlen(message) + 1);
+    report->result = result;
+}
+
+void ossa_warn(ossa_report *report, const char *format, ...) {
+    if (!report) {
+        return;
+    }
+    report->warning_count++;
+    if (report->on_warning) {
+        char message[OSSA_MESSAGE_CAPACITY];
+        va_list arguments;
+        va_start(arguments, format);
+        format_message(message, format, arguments);
+        va_end(arguments);
+        report->on_warning(report->user, message);
+    }
+}
+
+ossa_result ossa_read_options(const void *given, void *options, size_t size, ossa_report *report) {
+    if (!given) {
+        return OSSA_OK;
+    }
+    uint32_t given_size;
+    memcpy(&given_size, given, sizeof given_size);
+    if (given_size < sizeof given_size || given_size > size) {
+        return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
+                         "options.size is %u: start from the ossa_*_defaults() of this library",
+                         given_size);
+    }
+    memcpy(options, given, given_size);
+    return OSSA_OK;
+}
