@@ -6,6 +6,9 @@
 
 OSSA_BEGIN_DECLARATIONS
 
+// The largest file that is read, in bytes. docs/gltf.md lists the other limits.
+#define OSSA_MAX_FILE_SIZE 0x7FFFFFFFU
+
 // How files are read. All zeros means the C library's fopen.
 typedef struct ossa_file_access {
     // Returns a handle and the file's size in bytes, or NULL with errno set.

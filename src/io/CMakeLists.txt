@@ -1,0 +1,13 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+ossa_add_library(ossa_io
+    formats.c
+    input.c
+    load.c
+    json/cursor.c
+    json/jansson.c)
+target_link_libraries(ossa_io PUBLIC ossa_author PRIVATE PkgConfig::JANSSON)
+
+# Each of these adds its own sources and dependencies to ossa_io.
+ossa_add_folders(gltf assimp bvh)
