@@ -1,0 +1,120 @@
+// Small pieces of geometry that the solvers share, inline because they are their inner loops.
+#ifndef OSSA_RIG_GEOMETRY_H
+#define OSSA_RIG_GEOMETRY_H
+
+#include <ossa/math.h>
+
+static inline float ossa_square(float value) {
+    return value * value;
+}
+
+static inline float ossa_min(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float ossa_max(float a, float b) {
+    return a > b ? a : b;
+}
+
+static inline bool ossa_vec3_is_zero(ossa_vec3 v) {
+    return v.x == 0 && v.y == 0 && v.z == 0;
+}
+
+static inline bool ossa_vec3_is_finite(ossa_vec3 v) {
+    return isfinite(v.x + v.y + v.z);
+}
+
+static inline ossa_vec3 ossa_quat_axis_part(ossa_quat q) {
+    return (ossa_vec3){q.x, q.y, q.z};
+}
+
+static inline ossa_quat ossa_quat_of_parts(ossa_vec3 axis_part, float w) {
+    return (ossa_quat){axis_part.x, axis_part.y, axis_part.z, w};
+}
+
+static inline ossa_vec3 ossa_quat_unrotate(ossa_quat unit, ossa_vec3 v) {
+    return ossa_quat_rotate(ossa_quat_inverse(unit), v);
+}
+
+// The part of `v` at right angles to a unit axis.
+static inline ossa_vec3 ossa_vec3_reject(ossa_vec3 v, ossa_vec3 unit_axis) {
+    return ossa_vec3_add_scaled(v, unit_axis, -ossa_vec3_dot(v, unit_axis));
+}
+
+static inline ossa_vec3 ossa_vec3_shorten(ossa_vec3 v, float max_length) {
+    float length = ossa_vec3_length(v);
+    return length > max_length ? ossa_vec3_scale(v, max_length / length) : v;
+}
+
+static inline ossa_vec3 ossa_origin(const ossa_matrix *m) {
+    return ossa_matrix_column(m, 3);
+}
+
+// Quicker than ossa_vec3_normalize, for lengths from 1e-15 to 1e15. Any other gives zero.
+static inline ossa_vec3 ossa_direction(ossa_vec3 v) {
+    float square = ossa_vec3_dot(v, v);
+    bool usable = square > 1e-30f && square < 1e30f;
+    return usable ? ossa_vec3_scale(v, 1 / sqrtf(square)) : (ossa_vec3){0, 0, 0};
+}
+
+// The same for ossa_quat_normalize. Any other length gives the identity.
+static inline ossa_quat ossa_unit_quat(ossa_quat q) {
+    float square = ossa_quat_dot(q, q);
+    if (!(square > 1e-30f && square < 1e30f)) {
+        return ossa_quat_identity();
+    }
+    float inverse = 1 / sqrtf(square);
+    return (ossa_quat){q.x * inverse, q.y * inverse, q.z * inverse, q.w * inverse};
+}
+
+// Part of a rotation, taken the short way round.
+static inline ossa_quat ossa_part_of_turn(ossa_quat turn, float amount) {
+    if (amount >= 1) {
+        return turn;
+    }
+    ossa_vec3 axis_part = ossa_vec3_scale(ossa_quat_axis_part(turn), turn.w < 0 ? -amount : amount);
+    return ossa_unit_quat(ossa_quat_of_parts(axis_part, 1 - amount + fabsf(turn.w) * amount));
+}
+
+// The cosine and sine of half the angle of the point (x, y), times some factor. This is what a
+// quaternion needs, and it takes no trigonometry.
+static inline ossa_vec2 ossa_half_angle(float x, float y) {
+    float radius = sqrtf(x * x + y * y);
+    return x >= 0 ? (ossa_vec2){radius + x, y} : (ossa_vec2){y, radius - x};
+}
+
+// The shortest rotation between two unit vectors; the identity when either is zero.
+static inline ossa_quat ossa_swing(ossa_vec3 from, ossa_vec3 to) {
+    float cosine = ossa_vec3_dot(from, to);
+    if (cosine < -0.99f) {
+        return ossa_quat_between(from, to); // 1 + cosine has lost too many digits
+    }
+    return ossa_unit_quat(ossa_quat_of_parts(ossa_vec3_cross(from, to), 1 + cosine));
+}
+
+// Follows `swing` by the twist about `unit_axis` that brings `side`, once swung, nearest to `pole`.
+static inline ossa_quat ossa_twist_toward(ossa_quat swing, ossa_vec3 unit_axis, ossa_vec3 side,
+                                          ossa_vec3 pole) {
+    ossa_vec3 across = ossa_vec3_cross(unit_axis, ossa_quat_rotate(swing, side));
+    ossa_vec3 wanted = ossa_vec3_cross(unit_axis, pole);
+    float x = ossa_vec3_dot(across, wanted), y = ossa_vec3_dot(across, pole);
+    if (!(x * x + y * y > 1e-10f * ossa_vec3_dot(side, side) * ossa_vec3_dot(pole, pole))) {
+        return swing; // one of them lies along the axis
+    }
+    ossa_vec2 half = ossa_half_angle(x, y);
+    ossa_quat twist = ossa_quat_of_parts(ossa_vec3_scale(unit_axis, half.y), half.x);
+    return ossa_unit_quat(ossa_quat_mul(twist, swing));
+}
+
+// The signed angle of the part of `q` that turns about a unit axis, from -pi to pi.
+static inline float ossa_twist_angle(ossa_quat q, ossa_vec3 unit_axis) {
+    float sine = ossa_vec3_dot(ossa_quat_axis_part(q), unit_axis);
+    return 2 * ossa_atan2(q.w < 0 ? -sine : sine, fabsf(q.w));
+}
+
+// How far a value that is smoothed with this half-life moves toward its goal in `seconds`.
+static inline float ossa_smoothing(float seconds, float half_life) {
+    return half_life > 0 ? 1 - ossa_exp(-0.693147f * seconds / half_life) : 1;
+}
+
+#endif
