@@ -21,6 +21,7 @@ if(OSSA_IO OR OSSA_APPS)
 endif()
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/shaders.cmake)
 
 # A folder that has no CMakeLists.txt yet is passed over.
 macro(ossa_add_folders)

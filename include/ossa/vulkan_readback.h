@@ -1,0 +1,49 @@
+// Copies of deformed vertices back to the CPU, which arrive a frame late and never make anyone
+// wait. Link ossa::vulkan; the rules of <ossa/vulkan.h> hold here too.
+#ifndef OSSA_VULKAN_READBACK_H
+#define OSSA_VULKAN_READBACK_H
+
+#include <ossa/vulkan.h>
+
+OSSA_BEGIN_DECLARATIONS
+
+typedef struct ossa_vulkan_readback ossa_vulkan_readback;
+
+// Vertices of the output buffer: all or part of what ossa_vulkan_group_mesh gives.
+typedef struct ossa_vulkan_range {
+    uint32_t first_vertex;
+    uint32_t vertex_count;
+} ossa_vulkan_range;
+
+typedef struct ossa_vulkan_readback_options {
+    uint32_t size;
+    uint32_t range_count;
+    const ossa_vulkan_range *ranges; // copied; they arrive one after another
+    bool normals;                    // positions always come
+    bool tangents;
+} ossa_vulkan_readback_options;
+
+OSSA_API ossa_vulkan_readback_options ossa_vulkan_readback_defaults(void);
+
+// Refuses ranges outside the output buffer, and attributes that its layout lacks.
+OSSA_API ossa_result ossa_vulkan_readback_create(ossa_vulkan *vulkan,
+                                                 const ossa_vulkan_readback_options *options,
+                                                 ossa_vulkan_readback **readback,
+                                                 ossa_report *report);
+
+// Copies may still be in flight. Accepts NULL.
+OSSA_API void ossa_vulkan_readback_destroy(ossa_vulkan_readback *readback);
+
+// Records this frame's copy and its barriers, after ossa_vulkan_record and outside a render pass.
+OSSA_API void ossa_vulkan_readback_record(ossa_vulkan_readback *readback, VkCommandBuffer commands);
+
+// Writes the newest copy whose frame is known to have finished, as ossa_deform writes vertices, and
+// returns that frame's number. Returns 0, and writes nothing, while there is none. An attribute
+// that was not asked for at creation is not written.
+OSSA_API uint64_t ossa_vulkan_readback_fetch(const ossa_vulkan_readback *readback,
+                                             ossa_stream positions, ossa_stream normals,
+                                             ossa_stream tangents);
+
+OSSA_END_DECLARATIONS
+
+#endif
