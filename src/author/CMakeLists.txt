@@ -1,4 +1,9 @@
 ossa_add_library(ossa_author
+    bake_mesh.c
+    bake_mesh_morphs.c
+    bake_mesh_order.c
+    bake_mesh_tangents.c
+    bake_mesh_weights.c
     record.c
     scene.c
     writer.c)
