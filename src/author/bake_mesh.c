@@ -92,7 +92,10 @@ static ossa_result bake_geometry(const ossa_bake_plan *plan, const ossa_scene_pr
     *geometry = baker.geometry;
     bool failed = baker.arena.failed;
     ossa_arena_release(&baker.arena);
-    return failed ? OSSA_OUT_OF_MEMORY(report) : ossa_writer_status(writer, report);
+    if (failed) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    return ossa_writer_status(writer, report);
 }
 
 // What has been written of one of the scene's meshes.
