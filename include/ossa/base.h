@@ -64,6 +64,10 @@ typedef struct ossa_report {
     char message[OSSA_MESSAGE_CAPACITY]; // of the latest failure
 } ossa_report;
 
+// Replaces control characters and broken UTF-8 by '?', in place. Names come from files: pass a
+// copy through this before it reaches a terminal or a line-based format.
+OSSA_API void ossa_make_printable(char *text);
+
 // Where memory comes from. All zeros means malloc and free. Objects keep a copy of this struct.
 typedef struct ossa_allocator {
     void *(*allocate)(void *user, size_t size); // aligned like malloc's; NULL on failure

@@ -25,16 +25,14 @@ static size_t printable_length(const unsigned char *text) {
     return code >= smallest[length] && code <= 0x10FFFF && !surrogate ? length : 0;
 }
 
-OSSA_PRINTF(2, 0)
-static void format_message(char *message, const char *format, va_list arguments) {
-    vsnprintf(message, OSSA_MESSAGE_CAPACITY, format, arguments);
-    while (*message) {
-        size_t length = printable_length((const unsigned char *)message);
+void ossa_make_printable(char *text) {
+    while (*text) {
+        size_t length = printable_length((const unsigned char *)text);
         if (length == 0) {
-            *message = '?';
+            *text = '?';
             length = 1;
         }
-        message += length;
+        text += length;
     }
 }
 
@@ -46,8 +44,9 @@ void ossa_record_failure(ossa_report *report, ossa_result result, const char *fo
     char message[OSSA_MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
-    format_message(message, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    ossa_make_printable(message);
     memcpy(report->message, message, strlen(message) + 1);
     report->result = result;
 }
@@ -61,8 +60,9 @@ void ossa_warn(ossa_report *report, const char *format, ...) {
         char message[OSSA_MESSAGE_CAPACITY];
         va_list arguments;
         va_start(arguments, format);
-        format_message(message, format, arguments);
+        vsnprintf(message, sizeof message, format, arguments);
         va_end(arguments);
+        ossa_make_printable(message);
         report->on_warning(report->user, message);
     }
 }

@@ -1,0 +1,79 @@
+// Vectors of SIMD_LANES lanes, for kernel files. The build defines one OSSA_SIMD_* macro for each
+// copy of a kernel that it compiles, and simd_scalar.h says what each operation means.
+//
+// A quad is four neighbouring lanes: one quaternion, one padded vector or one matrix row.
+//
+// Unless SIMD_FUSED is set, every operation rounds exactly as IEEE 754 says, so that a kernel gives
+// the scalar twin's bits. Loads and stores need no alignment unless they say so.
+#ifndef OSSA_BASE_SIMD_H
+#define OSSA_BASE_SIMD_H
+
+#include <stdint.h>
+
+#ifdef _MSC_VER
+#define SIMD_INLINE static __forceinline
+#define SIMD_UNROLL
+#else
+#define SIMD_INLINE static inline __attribute__((always_inline))
+#define SIMD_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+#if defined(OSSA_SIMD_AVX512)
+#include "base/simd_avx512.h"
+#elif defined(OSSA_SIMD_AVX2)
+#include "base/simd_avx2.h"
+#elif defined(OSSA_SIMD_SSE2)
+#include "base/simd_sse2.h"
+#else
+#include "base/simd_scalar.h"
+#endif
+
+#define SIMD_QUADS (SIMD_LANES / 4)
+
+#if !SIMD_FUSED
+// a * b + c
+SIMD_INLINE vfloat vf_mul_add(vfloat a, vfloat b, vfloat c) {
+    return vf_add(vf_mul(a, b), c);
+}
+
+// c - a * b
+SIMD_INLINE vfloat vf_neg_mul_add(vfloat a, vfloat b, vfloat c) {
+    return vf_sub(c, vf_mul(a, b));
+}
+
+// For normal, positive numbers.
+SIMD_INLINE vfloat vf_inverse_sqrt(vfloat v) {
+    return vf_div(vf_set(1), vf_sqrt(v));
+}
+#else
+// One Newton step brings the hardware's estimate to within a few units in the last place.
+SIMD_INLINE vfloat vf_inverse_sqrt(vfloat v) {
+    vfloat estimate = vf_inverse_sqrt_estimate(v);
+    vfloat residue = vf_neg_mul_add(vf_mul(v, estimate), estimate, vf_set(1));
+    return vf_mul_add(vf_mul(estimate, vf_set(0.5f)), residue, estimate);
+}
+#endif
+
+SIMD_INLINE vfloat vf_abs(vfloat v) {
+    return vi_as_float(vi_and(vf_as_int(v), vi_set(0x7FFFFFFF)));
+}
+
+// `v`, negated where `sign` is negative.
+SIMD_INLINE vfloat vf_flip_sign(vfloat v, vfloat sign) {
+    return vi_as_float(vi_xor(vf_as_int(v), vi_and(vf_as_int(sign), vi_set(0x80000000U))));
+}
+
+// The dot product of each pair of quads, in all four of their lanes.
+SIMD_INLINE vfloat vf_quad_dot(vfloat a, vfloat b) {
+    vfloat products = vf_mul(a, b);
+    vfloat pairs = vf_add(products, VF_SWIZZLE(products, 1, 0, 3, 2));
+    return vf_add(pairs, VF_SWIZZLE(pairs, 2, 3, 0, 1));
+}
+
+// True in the first `count` lanes.
+SIMD_INLINE vmask vm_first(uint32_t count) {
+    static const float lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vf_less(vf_load(lane_numbers), vf_set((float)(int32_t)count));
+}
+
+#endif
