@@ -5,6 +5,12 @@ ossa_add_library(ossa_author
     bake_mesh_tangents.c
     bake_mesh_weights.c
     record.c
+    channel.c
+    hierarchy.c
+    normals.c
     scene.c
+    validate.c
+    validate_clips.c
+    validate_mesh.c
     writer.c)
 target_link_libraries(ossa_author PUBLIC ossa)
