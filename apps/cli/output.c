@@ -1,0 +1,84 @@
+#include "cli/output.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+__attribute__((format(printf, 3, 0))) static void
+print_line(FILE *stream, const char *prefix, const char *format, va_list arguments) {
+    char *line;
+    if (vasprintf(&line, format, arguments) >= 0) {
+        ossa_make_printable(line);
+        fprintf(stream, "%s%s\n", prefix, line);
+        free(line);
+    }
+}
+
+#define PRINT_LINE(stream, prefix, format)                                                         \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    print_line(stream, prefix, format, arguments);                                                 \
+    va_end(arguments)
+
+void cli_print_line(FILE *stream, const char *format, ...) {
+    PRINT_LINE(stream, "", format);
+}
+
+void cli_note(const char *format, ...) {
+    PRINT_LINE(stderr, "", format);
+}
+
+int cli_fail(const char *format, ...) {
+    PRINT_LINE(stderr, "ossa: ", format);
+    return CLI_FAILED;
+}
+
+int cli_wrong_usage(const cli_call *call, const char *format, ...) {
+    PRINT_LINE(stderr, "ossa: ", format);
+    cli_print_usage(stderr, call->command);
+    fprintf(stderr, "`ossa %s --help` lists the options.\n", call->command->name);
+    return CLI_WRONG_USAGE;
+}
+
+void cli_print_warning(void *unused, const char *message) {
+    (void)unused;
+    cli_note("ossa: warning: %s", message);
+}
+
+int cli_check(const cli_call *call, const char *file, ossa_result result) {
+    const char *message = call->report->message;
+    if (result == OSSA_OK) {
+        return CLI_DONE;
+    }
+    return file && !strstr(message, file) ? cli_fail("%s: %s", file, message)
+                                          : cli_fail("%s", message);
+}
+
+void *cli_allocate(size_t count, size_t element_size) {
+    void *memory = calloc(count ? count : 1, element_size ? element_size : 1);
+    if (!memory) {
+        fputs("ossa: out of memory\n", stderr);
+        exit(CLI_FAILED);
+    }
+    return memory;
+}
+
+json_t *cli_json_text(const char *name) {
+    json_t *text = json_string(name);
+    if (!text) {
+        size_t size = strlen(name) + 1;
+        char *copy = memcpy(cli_allocate(size, 1), name, size);
+        ossa_make_printable(copy);
+        text = json_string(copy);
+        free(copy);
+    }
+    return text;
+}
+
+int cli_print_json(json_t *document) {
+    // Nine digits give back any float.
+    int failed = json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    json_decref(document);
+    putchar('\n');
+    return failed ? cli_fail("could not write the JSON") : CLI_DONE;
+}
