@@ -204,3 +204,26 @@ bool ossa_json_floats(const ossa_json_cursor *at, const char *key, uint32_t coun
     }
     return true;
 }
+
+static void pass_warning_on(void *report, const char *message) {
+    ossa_warn(report, "%s", message);
+}
+
+ossa_json_cursor ossa_json_try(ossa_json_attempt *attempt, ossa_json_cursor at) {
+    attempt->outer = at.status;
+    attempt->report = (ossa_report){.on_warning = pass_warning_on, .user = at.status->report};
+    attempt->status = (ossa_json_status){.report = &attempt->report};
+    at.status = &attempt->status;
+    return at;
+}
+
+bool ossa_json_forgive(ossa_json_attempt *attempt, const char *outcome) {
+    ossa_json_status *outer = attempt->outer;
+    ossa_result result = attempt->status.result;
+    if (outer->result == OSSA_OK && result == OSSA_ERROR_OUT_OF_MEMORY) {
+        outer->result = OSSA_OUT_OF_MEMORY(outer->report);
+    } else if (outer->result == OSSA_OK && result != OSSA_OK) {
+        ossa_warn(outer->report, "%s; %s", attempt->report.message, outcome);
+    }
+    return result == OSSA_OK;
+}

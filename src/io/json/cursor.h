@@ -65,4 +65,15 @@ ossa_result ossa_json_fail(const ossa_json_cursor *at, const char *key, ossa_res
 void ossa_json_warn(const ossa_json_cursor *at, const char *key, const char *format, ...)
     OSSA_PRINTF(3, 4);
 
+// For the parts that a reader can do without. Reads from the cursor that ossa_json_try returns
+// fail apart from the rest, and ossa_json_forgive then makes their failure a warning that ends
+// with `outcome`. Running out of memory stays a failure.
+typedef struct ossa_json_attempt {
+    ossa_json_status *outer, status;
+    ossa_report report;
+} ossa_json_attempt;
+
+ossa_json_cursor ossa_json_try(ossa_json_attempt *attempt, ossa_json_cursor at);
+bool ossa_json_forgive(ossa_json_attempt *attempt, const char *outcome); // true when all went well
+
 #endif

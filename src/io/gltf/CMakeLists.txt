@@ -1,0 +1,41 @@
+# The reader needs only json.h. The writer edits jansson's tree.
+target_sources(ossa_io PRIVATE
+    accessors.c
+    buffers.c
+    document.c
+    images.c
+    read.c
+    read_clips.c
+    read_data.c
+    read_extensions.c
+    read_extras.c
+    read_materials.c
+    read_meshes.c
+    read_morphs.c
+    read_nodes.c
+    shear.c
+    uri.c)
+
+option(OSSA_MESHOPT "Read glTF compressed with meshoptimizer, if that is installed" ON)
+if(OSSA_MESHOPT)
+    find_path(MESHOPT_INCLUDE_DIR meshoptimizer.h)
+    find_library(MESHOPT_LIBRARY meshoptimizer)
+endif()
+if(OSSA_MESHOPT AND MESHOPT_INCLUDE_DIR AND MESHOPT_LIBRARY)
+    target_sources(ossa_io PRIVATE meshopt.c)
+    target_compile_definitions(ossa_io PRIVATE OSSA_HAS_MESHOPT)
+    target_include_directories(ossa_io SYSTEM PRIVATE ${MESHOPT_INCLUDE_DIR})
+    target_link_libraries(ossa_io PRIVATE ${MESHOPT_LIBRARY})
+endif()
+
+option(OSSA_DRACO "Read glTF compressed with Draco, if that is installed" ON)
+if(OSSA_DRACO)
+    find_path(DRACO_INCLUDE_DIR draco/compression/decode.h)
+    find_library(DRACO_LIBRARY draco)
+endif()
+if(OSSA_DRACO AND DRACO_INCLUDE_DIR AND DRACO_LIBRARY)
+    target_sources(ossa_io PRIVATE draco.c draco_mesh.cpp)
+    target_compile_definitions(ossa_io PRIVATE OSSA_HAS_DRACO)
+    target_include_directories(ossa_io SYSTEM PRIVATE ${DRACO_INCLUDE_DIR})
+    target_link_libraries(ossa_io PRIVATE ${DRACO_LIBRARY})
+endif()

@@ -1,0 +1,162 @@
+// The container, the version and the required extensions.
+#include "io/gltf/document.h"
+
+#include <string.h>
+
+void *ossa_gltf_allocate(ossa_arena *arena, const ossa_json_cursor *at, size_t count,
+                         size_t element_size) {
+    void *memory = ossa_gltf_ok(at) ? ossa_arena_allocate(arena, count, element_size) : NULL;
+    if (!memory) {
+        ossa_json_fail(at, NULL, OSSA_ERROR_OUT_OF_MEMORY, "out of memory");
+    }
+    return memory;
+}
+
+uint8_t *ossa_gltf_add_bytes(ossa_gltf_document *document, const ossa_json_cursor *at,
+                             uint64_t size) {
+    if (size > OSSA_MAX_FILE_SIZE - document->size) {
+        ossa_json_fail(at, NULL, OSSA_ERROR_LIMIT, "all the data is past the limit of 2 GiB");
+        return NULL;
+    }
+    document->size += size;
+    return ossa_gltf_allocate(&document->arena, at, (size_t)size, 1);
+}
+
+const char *ossa_gltf_name(const ossa_json_cursor *object) {
+    const char *name = ossa_json_string_of(ossa_json_member(object, "name").value);
+    return name ? name : "";
+}
+
+static uint32_t word_at(const uint8_t *bytes) {
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static ossa_result split_glb(const ossa_input *input, ossa_gltf_bytes *json,
+                             ossa_gltf_bytes *binary, ossa_report *report) {
+    if (input->size < OSSA_GLB_HEADER_SIZE) {
+        return OSSA_FAIL(report, OSSA_ERROR_MALFORMED, "GLB header: the file is cut short");
+    }
+    uint32_t version = word_at(input->data + 4), size = word_at(input->data + 8);
+    if (version != 2) {
+        return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,
+                         "GLB header: version %u, but only 2 is read", version);
+    }
+    if (size > input->size) {
+        return OSSA_FAIL(report, OSSA_ERROR_MALFORMED,
+                         "GLB header: the file is cut short, with %zu of its %u bytes", input->size,
+                         size);
+    }
+    for (uint32_t at = OSSA_GLB_HEADER_SIZE, c = 0; at + OSSA_GLB_CHUNK_HEADER_SIZE <= size; c++) {
+        uint32_t length = word_at(input->data + at), type = word_at(input->data + at + 4);
+        at += OSSA_GLB_CHUNK_HEADER_SIZE;
+        if (length > size - at) {
+            return OSSA_FAIL(report, OSSA_ERROR_MALFORMED,
+                             "GLB chunk %u: its %u bytes run past the end of the file", c, length);
+        }
+        ossa_gltf_bytes *chunk = type == OSSA_GLB_JSON  ? json
+                                 : type == OSSA_GLB_BIN ? binary
+                                                        : NULL;
+        if (chunk && !chunk->data) {
+            *chunk = (ossa_gltf_bytes){.data = input->data + at, .size = length};
+        }
+        at += length;
+    }
+    if (!json->data) {
+        return OSSA_FAIL(report, OSSA_ERROR_MALFORMED, "GLB chunk 0: there is no JSON");
+    }
+    while (json->size > 0 && json->data[json->size - 1] == 0) { // wrongly padded with zeros
+        json->size--;
+    }
+    return OSSA_OK;
+}
+
+static void check_version(const ossa_json_cursor *root) {
+    if (!ossa_json_member_of(root->value, "asset")) {
+        ossa_json_fail(root, "asset", OSSA_ERROR_MALFORMED, "is missing: this JSON is not glTF");
+    }
+    ossa_json_cursor asset = ossa_json_member(root, "asset");
+    ossa_json_require(&asset, "version");
+    const char *version = ossa_json_text(&asset, "version", "");
+    if (version[0] != '2' || (version[1] != '.' && version[1] != '\0')) {
+        ossa_json_fail(&asset, "version", OSSA_ERROR_UNSUPPORTED, "glTF %.16s, but only 2 is read",
+                       version);
+    }
+    const char *needed = ossa_json_text(&asset, "minVersion", "2.0");
+    if (strcmp(needed, "2.0") != 0) {
+        ossa_json_fail(&asset, "minVersion", OSSA_ERROR_UNSUPPORTED,
+                       "the file needs a reader of glTF %.16s", needed);
+    }
+}
+
+// Those that are read, and the families that cannot change where a vertex is.
+static bool can_play_with(const char *extension) {
+    static const char *const prefixes[] = {
+#ifdef OSSA_HAS_MESHOPT
+        "EXT_meshopt_compression",
+        "KHR_meshopt_compression",
+#endif
+#ifdef OSSA_HAS_DRACO
+        "KHR_draco_mesh_compression",
+#endif
+        "KHR_mesh_quantization",
+        "KHR_animation_pointer",
+        "KHR_materials_",
+        "KHR_techniques_",
+        "KHR_texture_",
+        "EXT_texture_",
+        "MSFT_texture_",
+        "KHR_lights_",
+        "EXT_lights_",
+        "KHR_xmp",
+        "GODOT_single_root",
+        "VRM"};
+    for (size_t p = 0; p < OSSA_COUNT_OF(prefixes); p++) {
+        if (strncmp(extension, prefixes[p], strlen(prefixes[p])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_extensions(const ossa_json_cursor *root) {
+    ossa_json_cursor required = ossa_json_array(root, "extensionsRequired");
+    for (uint32_t e = 0; e < required.count; e++) {
+        ossa_json_cursor extension = ossa_json_item(&required, e);
+        const char *name = ossa_json_text(&extension, NULL, "");
+        if (!can_play_with(name)) {
+            ossa_json_fail(&extension, NULL, OSSA_ERROR_UNSUPPORTED,
+                           "this build of ossa does not read %.100s", name);
+        }
+    }
+}
+
+ossa_result ossa_gltf_open(const ossa_input *input, ossa_gltf_document *document,
+                           ossa_report *report) {
+    ossa_gltf_bytes json = {0}, binary = {0};
+    if (input->size >= sizeof(uint32_t) && word_at(input->data) == OSSA_GLB_MAGIC) {
+        OSSA_TRY(split_glb(input, &json, &binary, report));
+    } else {
+        json = (ossa_gltf_bytes){.data = input->data, .size = (uint32_t)input->size};
+    }
+    OSSA_TRY(ossa_json_parse(json.data, json.size, &document->json, report));
+    document->size = json.size;
+
+    ossa_json_status status = {.report = report};
+    ossa_json_cursor root = ossa_json_root(document->json, &status);
+    check_version(&root);
+    check_extensions(&root);
+    ossa_gltf_open_buffers(document, &root, input, binary);
+    ossa_gltf_open_accessors(document, &root);
+#ifdef OSSA_HAS_DRACO
+    ossa_gltf_open_draco(document, &root);
+#endif
+    ossa_gltf_open_images(document, &root, input);
+    return status.result;
+}
+
+void ossa_gltf_close(ossa_gltf_document *document) {
+    ossa_json_destroy(document->json);
+    ossa_arena_release(&document->arena);
+}

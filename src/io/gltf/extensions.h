@@ -1,0 +1,23 @@
+// Root extensions and extras that travel as a scene's attachments: VRM's springs, say. Each has a
+// file of its own, a row in read_extensions.c and, if it can be written, one in write_extensions.c.
+#ifndef OSSA_IO_GLTF_EXTENSIONS_H
+#define OSSA_IO_GLTF_EXTENSIONS_H
+
+#include "io/json/cursor.h"
+#include <ossa/scene.h>
+
+// Runs on every glTF file, once the rest is read but before it is validated: the nodes may still
+// form a cycle. It reports through the cursor; a failure becomes a warning, so it should set its
+// attachment only while `root->status->result` is OSSA_OK.
+typedef void ossa_gltf_extension_reader(const ossa_json_cursor *root, ossa_scene *scene);
+
+// Runs when the scene has an attachment with the row's tag that its glTF source did not give.
+// All else is in the tree by then, and write.h has the calls that edit it.
+struct ossa_gltf_writer;
+typedef void ossa_gltf_extension_writer(struct ossa_gltf_writer *writer,
+                                        const ossa_attachment *attachment);
+
+// What an object holds under "ossa" in its extras.
+ossa_json_cursor ossa_gltf_own_extras(const ossa_json_cursor *object);
+
+#endif

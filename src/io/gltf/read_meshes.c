@@ -1,0 +1,253 @@
+// Meshes: vertex attributes, influences and triangles.
+#include "io/gltf/read.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { KEY_CAPACITY = 24, SET_SIZE = 4 };
+
+static const void *read_attribute(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
+                                  const char *key, ossa_gltf_type type, uint32_t count) {
+    ossa_json_cursor member = ossa_json_member(attributes, key);
+    return ossa_gltf_floats(reader, &member,
+                            ossa_gltf_find_accessor(reader, &member, NULL, type, count));
+}
+
+static const ossa_vec2 *read_uvs(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
+                                 const ossa_scene_primitive *primitive) {
+    uint32_t count = primitive->vertex_count;
+    ossa_gltf_uv_map map = {0};
+    if (primitive->material != OSSA_NONE) {
+        map = reader->uv_maps[primitive->material];
+    }
+    char key[KEY_CAPACITY];
+    snprintf(key, sizeof key, "TEXCOORD_%u", map.set);
+    const ossa_gltf_accessor *accessor =
+        ossa_gltf_find_accessor(reader, attributes, key, OSSA_GLTF_VEC2, count);
+    const ossa_vec2 *uvs = (const ossa_vec2 *)ossa_gltf_floats(reader, attributes, accessor);
+    if (!uvs || !map.transformed) {
+        return uvs;
+    }
+    const void **kept =
+        ossa_gltf_derived(reader, accessor, OSSA_GLTF_UVS_RECIPE, primitive->material, 0);
+    if (!*kept) {
+        ossa_vec2 *moved = ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * 2);
+        for (uint32_t v = 0; moved && v < count; v++) {
+            moved[v].x = map.m[0][0] * uvs[v].x + map.m[0][1] * uvs[v].y + map.m[0][2];
+            moved[v].y = map.m[1][0] * uvs[v].x + map.m[1][1] * uvs[v].y + map.m[1][2];
+        }
+        *kept = moved;
+    }
+    return *kept;
+}
+
+static const ossa_vec4 *read_colors(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
+                                    uint32_t count) {
+    uint32_t index = ossa_json_index(attributes, "COLOR_0", reader->document->accessor_count);
+    if (index == OSSA_NONE || reader->document->accessors[index].type != OSSA_GLTF_VEC3) {
+        return read_attribute(reader, attributes, "COLOR_0", OSSA_GLTF_VEC4, count);
+    }
+    const ossa_vec3 *rgb = read_attribute(reader, attributes, "COLOR_0", OSSA_GLTF_VEC3, count);
+    const void **kept = ossa_gltf_derived(reader, &reader->document->accessors[index],
+                                          OSSA_GLTF_COLORS_RECIPE, 0, 0);
+    if (rgb && !*kept) {
+        ossa_vec4 *rgba = ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * 4);
+        for (uint32_t v = 0; rgba && v < count; v++) {
+            rgba[v] = (ossa_vec4){rgb[v].x, rgb[v].y, rgb[v].z, 1};
+        }
+        *kept = rgba;
+    }
+    return *kept;
+}
+
+static uint32_t count_keys_from(const ossa_json_cursor *attributes, const char *prefix) {
+    uint32_t count = 0;
+    for (const char *key = NULL; (key = ossa_json_next_key(attributes->value, key));) {
+        count += strncmp(key, prefix, strlen(prefix)) == 0;
+    }
+    return count;
+}
+
+static const ossa_gltf_accessor *find_set(ossa_gltf_reader *reader,
+                                          const ossa_json_cursor *attributes, const char *prefix,
+                                          uint32_t set, uint32_t count) {
+    char key[KEY_CAPACITY];
+    snprintf(key, sizeof key, "%s%u", prefix, set);
+    ossa_json_require(attributes, key);
+    return ossa_gltf_find_accessor(reader, attributes, key, OSSA_GLTF_VEC4, count);
+}
+
+// A joint index past 16 bits becomes 65,535, which is past the end of every skin.
+static const uint16_t *read_slot_set(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
+                                     uint32_t set, uint32_t count) {
+    const ossa_gltf_accessor *accessor = find_set(reader, attributes, "JOINTS_", set, count);
+    if (!accessor) {
+        return NULL;
+    }
+    const void **kept = ossa_gltf_derived(reader, accessor, OSSA_GLTF_SLOTS_RECIPE, 0, 0);
+    if (!*kept) {
+        const uint32_t *wide = ossa_gltf_integers(reader, attributes, accessor);
+        uint16_t *slots = ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * SET_SIZE / 2);
+        for (size_t i = 0; slots && i < (size_t)count * SET_SIZE; i++) {
+            slots[i] = (uint16_t)ossa_min_u32(wide[i], UINT16_MAX);
+        }
+        *kept = slots;
+    }
+    return *kept;
+}
+
+static const float *read_weight_set(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
+                                    uint32_t set, uint32_t count) {
+    return ossa_gltf_floats(reader, attributes,
+                            find_set(reader, attributes, "WEIGHTS_", set, count));
+}
+
+static void read_influences(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
+                            ossa_scene_primitive *primitive) {
+    uint32_t count = primitive->vertex_count;
+    uint32_t set_count = ossa_max_u32(count_keys_from(attributes, "JOINTS_"),
+                                      count_keys_from(attributes, "WEIGHTS_"));
+    primitive->influence_count = set_count * SET_SIZE;
+    if (set_count == 1) {
+        primitive->slots = read_slot_set(reader, attributes, 0, count);
+        primitive->weights = read_weight_set(reader, attributes, 0, count);
+    }
+    if (set_count <= 1) {
+        return;
+    }
+    uint64_t total = (uint64_t)count * primitive->influence_count;
+    uint16_t *slots = ossa_gltf_new_numbers(reader, attributes, total / 2);
+    float *weights = ossa_gltf_new_numbers(reader, attributes, total);
+    for (uint32_t set = 0; weights && set < set_count; set++) {
+        const uint16_t *set_slots = read_slot_set(reader, attributes, set, count);
+        const float *set_weights = read_weight_set(reader, attributes, set, count);
+        for (size_t v = 0; set_slots && set_weights && v < count; v++) {
+            size_t place = (v * set_count + set) * SET_SIZE;
+            memcpy(slots + place, set_slots + v * SET_SIZE, SET_SIZE * sizeof *slots);
+            memcpy(weights + place, set_weights + v * SET_SIZE, SET_SIZE * sizeof *weights);
+        }
+    }
+    primitive->slots = slots;
+    primitive->weights = weights;
+}
+
+// `corners` is NULL when the vertices are used in order.
+static const uint32_t *list_triangles(ossa_gltf_reader *reader, const ossa_json_cursor *object,
+                                      const uint32_t *corners, uint32_t mode, uint32_t count) {
+    if (corners && mode == OSSA_GLTF_TRIANGLES) {
+        return corners;
+    }
+    uint32_t *indices = ossa_gltf_new_numbers(reader, object, (uint64_t)count * 3);
+    for (uint32_t t = 0; indices && t < count; t++) {
+        const uint32_t orders[][3] = {
+            {t * 3, t * 3 + 1, t * 3 + 2}, {t, t + 1 + t % 2, t + 2 - t % 2}, {t + 1, t + 2, 0}};
+        for (uint32_t c = 0; c < 3; c++) {
+            uint32_t corner = orders[mode - OSSA_GLTF_TRIANGLES][c];
+            indices[t * 3 + c] = corners ? corners[corner] : corner;
+        }
+    }
+    return indices;
+}
+
+static void read_triangles(ossa_gltf_reader *reader, const ossa_json_cursor *object,
+                           ossa_scene_primitive *primitive) {
+    uint32_t mode = ossa_json_uint(object, "mode", OSSA_GLTF_TRIANGLES);
+    if (mode > OSSA_GLTF_FAN) {
+        ossa_json_fail(object, "mode", OSSA_ERROR_MALFORMED, "%u is not one of glTF's", mode);
+    }
+    const ossa_gltf_accessor *accessor =
+        ossa_gltf_find_accessor(reader, object, "indices", OSSA_GLTF_SCALAR, OSSA_NONE);
+    if (mode < OSSA_GLTF_TRIANGLES || !ossa_gltf_ok(object)) {
+        return;
+    }
+    if (accessor && accessor->from_draco) { // Draco decodes a strip to a list.
+        mode = OSSA_GLTF_TRIANGLES;
+    }
+    uint32_t corner_count = accessor ? accessor->count : primitive->vertex_count;
+    uint32_t count =
+        mode == OSSA_GLTF_TRIANGLES ? corner_count / 3 : ossa_max_u32(corner_count, 2) - 2;
+    if (mode == OSSA_GLTF_TRIANGLES && corner_count % 3 != 0) {
+        ossa_json_warn(object, NULL, "%u corners do not make whole triangles; %u are left out",
+                       corner_count, corner_count % 3);
+    }
+    const void *unshared = NULL;
+    const void **kept =
+        accessor ? ossa_gltf_derived(reader, accessor, OSSA_GLTF_TRIANGLES_RECIPE, mode, 0)
+                 : &unshared;
+    if (ossa_gltf_use(reader, object, (uint64_t)count * 3) && !*kept) {
+        const uint32_t *corners = ossa_gltf_integers(reader, object, accessor);
+        *kept = list_triangles(reader, object, corners, mode, count);
+    }
+    primitive->triangle_count = count;
+    primitive->indices = *kept;
+}
+
+static ossa_scene_primitive read_primitive(ossa_gltf_reader *reader,
+                                           const ossa_json_cursor *object) {
+    ossa_scene_primitive primitive = ossa_scene_primitive_defaults();
+    primitive.material = ossa_json_index(object, "material", reader->scene->material_count);
+    ossa_json_require(object, "attributes");
+    ossa_json_cursor attributes = ossa_json_member(object, "attributes");
+    const ossa_gltf_accessor *positions =
+        ossa_gltf_find_accessor(reader, &attributes, "POSITION", OSSA_GLTF_VEC3, OSSA_NONE);
+    if (!positions) {
+        if (ossa_gltf_ok(object)) {
+            ossa_json_warn(object, NULL, "has no POSITION, so it has no vertices");
+        }
+        return primitive;
+    }
+    uint32_t count = primitive.vertex_count = positions->count;
+    primitive.positions = read_attribute(reader, &attributes, "POSITION", OSSA_GLTF_VEC3, count);
+    primitive.normals = read_attribute(reader, &attributes, "NORMAL", OSSA_GLTF_VEC3, count);
+    if (primitive.normals) { // Without normals, glTF has tangents ignored.
+        primitive.tangents = read_attribute(reader, &attributes, "TANGENT", OSSA_GLTF_VEC4, count);
+    }
+    primitive.uvs = read_uvs(reader, &attributes, &primitive);
+    primitive.colors = read_colors(reader, &attributes, count);
+    read_influences(reader, &attributes, &primitive);
+    read_triangles(reader, object, &primitive);
+    ossa_gltf_read_morphs(reader, object, &primitive);
+    return primitive;
+}
+
+// By custom the names are in the mesh's extras, or in older files each primitive's.
+static const char *const *read_morph_names(ossa_gltf_reader *reader, const ossa_json_cursor *object,
+                                           uint32_t count) {
+    const ossa_json *primitives = ossa_json_member_of(object->value, "primitives");
+    const ossa_json *holder = object->value, *list = NULL;
+    for (size_t p = 0; holder && ossa_json_length_of(list) == 0; p++) {
+        list = ossa_json_member_of(ossa_json_member_of(holder, "extras"), "targetNames");
+        holder = ossa_json_element_of(primitives, p);
+    }
+    const char **names = list && count ? ossa_gltf_new(reader, count, sizeof *names) : NULL;
+    for (uint32_t m = 0; names && m < count; m++) {
+        names[m] =
+            ossa_scene_copy_text(reader->scene, ossa_json_string_of(ossa_json_element_of(list, m)));
+    }
+    return names;
+}
+
+static void read_mesh(ossa_gltf_reader *reader, const ossa_json_cursor *object,
+                      ossa_scene_mesh *mesh) {
+    ossa_json_cursor list = ossa_json_array(object, "primitives");
+    mesh->primitives = ossa_gltf_new(reader, list.count, sizeof *mesh->primitives);
+    for (uint32_t p = 0; p < list.count && ossa_gltf_ok(object); p++) {
+        ossa_json_cursor primitive = ossa_json_item(&list, p);
+        mesh->primitives[mesh->primitive_count++] = read_primitive(reader, &primitive);
+        mesh->morph_count = ossa_max_u32(mesh->morph_count, mesh->primitives[p].morph_count);
+    }
+    mesh->morph_names = read_morph_names(reader, object, mesh->morph_count);
+    mesh->morph_weights = ossa_gltf_read_morph_weights(reader, object, mesh->morph_count);
+}
+
+void ossa_gltf_read_meshes(ossa_gltf_reader *reader) {
+    ossa_json_cursor list = ossa_json_array(&reader->root, "meshes");
+    for (uint32_t m = 0; m < list.count && ossa_gltf_ok(&list); m++) {
+        ossa_json_cursor object = ossa_json_item(&list, m);
+        ossa_scene_mesh empty = {.name = ossa_gltf_name(&object)};
+        if (ossa_scene_add_mesh(reader->scene, &empty) == OSSA_NONE) {
+            return;
+        }
+        read_mesh(reader, &object, &reader->scene->meshes[m]);
+    }
+}
