@@ -11,7 +11,7 @@ OSSA_BEGIN_DECLARATIONS
 
 typedef enum ossa_skinning {
     OSSA_SKINNING_LINEAR,
-    OSSA_SKINNING_DUAL_QUATERNION // keeps the volume of twisted limbs; scale is blended linearly
+    OSSA_SKINNING_DUAL_QUATERNION // keeps the volume of twisted limbs, and allows any scale
 } ossa_skinning;
 
 // Where one attribute goes: vertex v is written at data + v * stride.
@@ -24,14 +24,14 @@ typedef struct ossa_deform_job {
     uint32_t size;
     uint32_t mesh;
     const ossa_matrix *palette; // the character's whole palette
-    const float *curves;        // the pose's curves; NULL leaves every morph at zero
+    const float *curves;        // the pose's curves, or NULL; one that is not finite counts as 0
     ossa_skinning skinning;
     uint32_t first_vertex;
     uint32_t vertex_count; // clamps to the mesh; all of it by default
     ossa_stream positions; // ossa_vec3
     ossa_stream normals;   // ossa_vec3 of unit length
     ossa_stream tangents;  // ossa_vec4: unit length, then the handedness
-    bool bypass_cache;     // faster when the output is large and not read again soon
+    bool bypass_cache;     // for large output that is not read soon: packed, and aligned to 64
 } ossa_deform_job;
 
 OSSA_API ossa_deform_job ossa_deform_defaults(void);
@@ -42,6 +42,12 @@ OSSA_API size_t ossa_deform_scratch_size(const ossa_model *model);
 // Morphs and then skins. A mesh out of range writes nothing.
 OSSA_API void ossa_deform(const ossa_context *context, const ossa_model *model,
                           const ossa_deform_job *job, void *scratch);
+
+// Deforms only the listed vertices, in place of the job's range, to the same bits. The i-th goes to
+// element i of each stream; one that is out of range is skipped. Ascending order is fastest.
+OSSA_API void ossa_deform_vertices(const ossa_context *context, const ossa_model *model,
+                                   const ossa_deform_job *job, const uint32_t *vertices,
+                                   uint32_t vertex_count, void *scratch);
 
 // A box that holds every vertex of the deformed mesh, found without deforming it. `mesh` may be
 // OSSA_NONE for all of the model's meshes.

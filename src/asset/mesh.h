@@ -93,6 +93,19 @@ static inline const ossa_baked_geometry *ossa_geometry_of(const ossa_model *mode
     return OSSA_MESH_DATA(model, ossa_baked_geometry, model->meshes->geometries) + mesh->geometry;
 }
 
+typedef struct ossa_mesh_range {
+    uint32_t first, end;
+} ossa_mesh_range;
+
+// All meshes for OSSA_NONE, and none for an index that is out of range.
+static inline ossa_mesh_range ossa_choose_meshes(const ossa_model *model, uint32_t mesh) {
+    uint32_t count = model->meshes->meshes.count;
+    if (mesh == OSSA_NONE) {
+        return (ossa_mesh_range){0, count};
+    }
+    return (ossa_mesh_range){mesh, mesh < count ? mesh + 1 : mesh};
+}
+
 static inline uint32_t ossa_block_count(uint32_t vertex_count) {
     return vertex_count / OSSA_BLOCK_VERTICES + (vertex_count % OSSA_BLOCK_VERTICES != 0);
 }

@@ -8,6 +8,7 @@
 #ifndef OSSA_BASE_SIMD_H
 #define OSSA_BASE_SIMD_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef _MSC_VER

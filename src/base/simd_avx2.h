@@ -69,4 +69,35 @@ SIMD_INLINE void vf_transpose_quads(vfloat v[4]) {
     v[3] = _mm256_shuffle_ps(high01, high23, 0xEE);
 }
 
+SIMD_INLINE void vf_stream(float *target, vfloat v) {
+    _mm256_stream_ps(target, v);
+}
+
+SIMD_INLINE void simd_finish_streaming(void) {
+    _mm_sfence();
+}
+
+SIMD_INLINE bool vm_all(vmask mask) {
+    return _mm256_movemask_ps(mask) == 0xFF;
+}
+
+// Each value first moves to the lane that it will have, and blends then pick its vector.
+SIMD_INLINE void vf_interleave3(vfloat v[3]) {
+    vfloat x = _mm256_permutevar8x32_ps(v[0], _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
+    vfloat y = _mm256_permutevar8x32_ps(v[1], _mm256_setr_epi32(5, 0, 3, 6, 1, 4, 7, 2));
+    vfloat z = _mm256_permutevar8x32_ps(v[2], _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
+    v[0] = _mm256_blend_ps(_mm256_blend_ps(x, y, 0x92), z, 0x24);
+    v[1] = _mm256_blend_ps(_mm256_blend_ps(z, x, 0x92), y, 0x24);
+    v[2] = _mm256_blend_ps(_mm256_blend_ps(y, z, 0x92), x, 0x24);
+}
+
+SIMD_INLINE void vf_interleave4(vfloat v[4]) {
+    vfloat quads[4] = {v[0], v[1], v[2], v[3]};
+    vf_transpose_quads(quads);
+    v[0] = _mm256_permute2f128_ps(quads[0], quads[1], 0x20);
+    v[1] = _mm256_permute2f128_ps(quads[2], quads[3], 0x20);
+    v[2] = _mm256_permute2f128_ps(quads[0], quads[1], 0x31);
+    v[3] = _mm256_permute2f128_ps(quads[2], quads[3], 0x31);
+}
+
 #endif

@@ -73,4 +73,40 @@ SIMD_INLINE void vf_transpose_quads(vfloat v[4]) {
     v[3] = _mm512_shuffle_ps(high01, high23, 0xEE);
 }
 
+SIMD_INLINE void vf_stream(float *target, vfloat v) {
+    _mm512_stream_ps(target, v);
+}
+
+SIMD_INLINE void simd_finish_streaming(void) {
+    _mm_sfence();
+}
+
+SIMD_INLINE bool vm_all(vmask mask) {
+    return _kortestc_mask16_u8(mask, mask);
+}
+
+// One permutation places x and y, and a masked one with the same indices places z.
+SIMD_INLINE void vf_interleave3(vfloat v[3]) {
+    vint first = _mm512_setr_epi32(0, 16, 0, 1, 17, 1, 2, 18, 2, 3, 19, 3, 4, 20, 4, 5);
+    vint second = _mm512_setr_epi32(21, 5, 6, 22, 6, 7, 23, 7, 8, 24, 8, 9, 25, 9, 10, 26);
+    vint third = _mm512_setr_epi32(10, 11, 27, 11, 12, 28, 12, 13, 29, 13, 14, 30, 14, 15, 31, 15);
+    vfloat x = v[0], y = v[1], z = v[2];
+    v[0] = _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, first, y), 0x4924, first, z);
+    v[1] = _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, second, y), 0x2492, second, z);
+    v[2] = _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, third, y), 0x9249, third, z);
+}
+
+SIMD_INLINE void vf_interleave4(vfloat v[4]) {
+    vint low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    vint high = _mm512_setr_epi32(8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+    vfloat low_xz = _mm512_permutex2var_ps(v[0], low, v[2]);
+    vfloat high_xz = _mm512_permutex2var_ps(v[0], high, v[2]);
+    vfloat low_yw = _mm512_permutex2var_ps(v[1], low, v[3]);
+    vfloat high_yw = _mm512_permutex2var_ps(v[1], high, v[3]);
+    v[0] = _mm512_permutex2var_ps(low_xz, low, low_yw);
+    v[1] = _mm512_permutex2var_ps(low_xz, high, low_yw);
+    v[2] = _mm512_permutex2var_ps(high_xz, low, high_yw);
+    v[3] = _mm512_permutex2var_ps(high_xz, high, high_yw);
+}
+
 #endif

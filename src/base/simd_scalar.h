@@ -143,4 +143,29 @@ static inline void vf_transpose_quads(vfloat v[4]) {
     }
 }
 
+static inline bool vm_all(vmask mask) {
+    return mask.lane[0] && mask.lane[1] && mask.lane[2] && mask.lane[3];
+}
+
+// Turns vectors of x, y and z into x, y, z, x, y, z and so on, across all three.
+static inline void vf_interleave3(vfloat v[3]) {
+    const vfloat given[3] = {v[0], v[1], v[2]};
+    for (int i = 0; i < 12; i++) {
+        v[i / 4].lane[i % 4] = given[i % 3].lane[i / 3];
+    }
+}
+
+// The same with four.
+static inline void vf_interleave4(vfloat v[4]) {
+    vf_transpose_quads(v);
+}
+
+// A store that may bypass the cache. `target` must be aligned to the size of a vector, and
+// simd_finish_streaming must follow the last one.
+static inline void vf_stream(float *target, vfloat v) {
+    vf_store(target, v);
+}
+static inline void simd_finish_streaming(void) {
+}
+
 #endif

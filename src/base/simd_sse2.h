@@ -67,4 +67,29 @@ SIMD_INLINE void vf_transpose_quads(vfloat v[4]) {
     v[3] = _mm_shuffle_ps(high01, high23, 0xEE);
 }
 
+SIMD_INLINE void vf_stream(float *target, vfloat v) {
+    _mm_stream_ps(target, v);
+}
+
+SIMD_INLINE void simd_finish_streaming(void) {
+    _mm_sfence();
+}
+
+SIMD_INLINE bool vm_all(vmask mask) {
+    return _mm_movemask_ps(mask) == 0xF;
+}
+
+SIMD_INLINE void vf_interleave3(vfloat v[3]) {
+    vfloat x02_y02 = _mm_shuffle_ps(v[0], v[1], _MM_SHUFFLE(2, 0, 2, 0));
+    vfloat y13_z13 = _mm_shuffle_ps(v[1], v[2], _MM_SHUFFLE(3, 1, 3, 1));
+    vfloat z02_x13 = _mm_shuffle_ps(v[2], v[0], _MM_SHUFFLE(3, 1, 2, 0));
+    v[0] = _mm_shuffle_ps(x02_y02, z02_x13, _MM_SHUFFLE(2, 0, 2, 0));
+    v[1] = _mm_shuffle_ps(y13_z13, x02_y02, _MM_SHUFFLE(3, 1, 2, 0));
+    v[2] = _mm_shuffle_ps(z02_x13, y13_z13, _MM_SHUFFLE(3, 1, 3, 1));
+}
+
+SIMD_INLINE void vf_interleave4(vfloat v[4]) {
+    vf_transpose_quads(v);
+}
+
 #endif

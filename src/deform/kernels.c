@@ -1,0 +1,241 @@
+// Morphs and skins with one vertex in each lane. A block's slots are the same for all of its lanes,
+// so palette entries are broadcast, and nothing is gathered.
+#include "deform/kernels.h"
+
+#include "deform/lanes.h"
+
+// One vector's worth of a block's vertices.
+typedef struct lanes {
+    size_t block, lane;
+    size_t slot_count;
+    const uint16_t *slots;
+    const ossa_float_block *weights;
+} lanes;
+
+SIMD_INLINE lanes lanes_at(const ossa_skin_run *run, size_t block, size_t lane) {
+    size_t start = run->block_starts[block];
+    return (lanes){block, lane, run->block_starts[block + 1] - start, run->slots + start,
+                   run->weights + start};
+}
+
+SIMD_INLINE vfloat load_weight(lanes at, size_t index) {
+    return vf_load(at.weights[index].of + at.lane);
+}
+
+SIMD_INLINE vvec3 load_input(const ossa_skin_run *run, int attribute, lanes at) {
+    return vvec3_load(&run->inputs[attribute][at.block], at.lane);
+}
+
+SIMD_INLINE vfloat load_handedness(const ossa_skin_run *run, lanes at) {
+    return vf_load(run->handedness[at.block].of + at.lane);
+}
+
+// Output
+
+SIMD_INLINE void store(const ossa_skin_run *run, int attribute, lanes at, const vfloat *vectors,
+                       size_t count) {
+    float *target = run->outputs[attribute] + (at.block * OSSA_BLOCK_VERTICES + at.lane) * count;
+    SIMD_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        if (run->bypass_cache) {
+            vf_stream(target + i * SIMD_LANES, vectors[i]);
+        } else {
+            vf_store(target + i * SIMD_LANES, vectors[i]);
+        }
+    }
+}
+
+SIMD_INLINE void store_vec3(const ossa_skin_run *run, int attribute, lanes at, vvec3 v) {
+    vfloat vectors[3] = {v.x, v.y, v.z};
+    vf_interleave3(vectors);
+    store(run, attribute, at, vectors, 3);
+}
+
+// The matrix times the input, of unit length. A rotation may follow the matrix.
+SIMD_INLINE vvec3 turn(const ossa_skin_run *run, int attribute, lanes at, const vmatrix *matrix,
+                       const vmatrix *rotation) {
+    vvec3 rest = load_input(run, attribute, at), turned = vmatrix_apply_vector(matrix, rest);
+    return vvec3_normalize(rotation ? vmatrix_apply_vector(rotation, turned) : turned, rest);
+}
+
+SIMD_INLINE void write_normals(const ossa_skin_run *run, lanes at, const vmatrix *matrix,
+                               const vmatrix *rotation) {
+    if (run->outputs[OSSA_NORMALS]) {
+        store_vec3(run, OSSA_NORMALS, at, turn(run, OSSA_NORMALS, at, matrix, rotation));
+    }
+}
+
+// Where `mirror` is negative, the handedness flips. It may be NULL.
+SIMD_INLINE void write_tangents(const ossa_skin_run *run, lanes at, const vmatrix *matrix,
+                                const vmatrix *rotation, const vfloat *mirror) {
+    if (run->outputs[OSSA_TANGENTS]) {
+        vvec3 tangent = turn(run, OSSA_TANGENTS, at, matrix, rotation);
+        vfloat sign = load_handedness(run, at);
+        vfloat vectors[4] = {tangent.x, tangent.y, tangent.z,
+                             mirror ? vf_flip_sign(sign, *mirror) : sign};
+        vf_interleave4(vectors);
+        store(run, OSSA_TANGENTS, at, vectors, 4);
+    }
+}
+
+// Linear blending
+
+SIMD_INLINE vmatrix blend_matrices(const ossa_matrix *matrices, lanes at) {
+    vmatrix sum = vmatrix_set(&matrices[at.slots[0]]);
+    if (at.slot_count == 1) {
+        return sum;
+    }
+    vfloat weight = load_weight(at, 0);
+    SIMD_UNROLL
+    for (int i = 0; i < 12; i++) {
+        sum.m[i / 4][i % 4] = vf_mul(sum.m[i / 4][i % 4], weight);
+    }
+    for (size_t index = 1; index < at.slot_count; index++) {
+        const ossa_matrix *matrix = &matrices[at.slots[index]];
+        weight = load_weight(at, index);
+        SIMD_UNROLL
+        for (int i = 0; i < 12; i++) {
+            vfloat *element = &sum.m[i / 4][i % 4];
+            *element = vf_mul_add(vf_set(matrix->m[i / 4][i % 4]), weight, *element);
+        }
+    }
+    return sum;
+}
+
+SIMD_INLINE void blend_linear(const ossa_skin_palette *palette, const ossa_skin_run *run,
+                              lanes at) {
+    vmatrix matrix = blend_matrices(palette->matrices, at);
+    if (run->outputs[OSSA_POSITIONS]) {
+        vvec3 position = vmatrix_apply_point(&matrix, load_input(run, OSSA_POSITIONS, at));
+        store_vec3(run, OSSA_POSITIONS, at, position);
+    }
+    if (palette->normal_matrices) {
+        vmatrix normal_matrix = blend_matrices(palette->normal_matrices, at);
+        write_normals(run, at, &normal_matrix, NULL);
+        write_tangents(run, at, &matrix, NULL, &normal_matrix.m[0][3]);
+    } else {
+        write_normals(run, at, &matrix, NULL);
+        write_tangents(run, at, &matrix, NULL, NULL);
+    }
+}
+
+// Dual quaternions
+
+// Of equal weights, the lowest slot's.
+SIMD_INLINE vquat heaviest_rotation(const ossa_dual_quaternion *motions, lanes at) {
+    vquat rotation = vquat_set(&motions[at.slots[0]].real);
+    vfloat most = load_weight(at, 0);
+    for (size_t index = 1; index < at.slot_count; index++) {
+        vfloat weight = load_weight(at, index);
+        rotation = vquat_select(vf_less(most, weight), vquat_set(&motions[at.slots[index]].real),
+                                rotation);
+        most = vf_max(most, weight);
+    }
+    return rotation;
+}
+
+// Each rotation is blended the short way round from the heaviest. With stretches, each slot's
+// motion also carries the vertex to where that slot takes it, so the result's translation is the
+// deformed position, and does not depend on where the mesh has its origin.
+SIMD_INLINE vmatrix blend_motions(const ossa_dual_quaternion *motions, const ossa_matrix *stretches,
+                                  vvec3 position, lanes at) {
+    vquat heaviest = heaviest_rotation(motions, at);
+    vquat real = {vf_set(0), vf_set(0), vf_set(0), vf_set(0)}, dual = real;
+    for (size_t index = 0; index < at.slot_count; index++) {
+        const ossa_dual_quaternion *motion = &motions[at.slots[index]];
+        vquat rotation = vquat_set(&motion->real), translation = vquat_set(&motion->dual);
+        if (stretches) {
+            vmatrix stretch = vmatrix_set(&stretches[at.slots[index]]);
+            translation =
+                vquat_add_product(translation, rotation, vmatrix_apply_vector(&stretch, position));
+        }
+        vfloat weight = vf_flip_sign(load_weight(at, index), vquat_dot(rotation, heaviest));
+        real = vquat_add_scaled(real, rotation, weight);
+        dual = vquat_add_scaled(dual, translation, weight);
+    }
+    return vmatrix_from_dual_quaternion(real, dual);
+}
+
+SIMD_INLINE void blend_rigid(const ossa_skin_palette *palette, const ossa_skin_run *run, lanes at) {
+    vvec3 position = vvec3_scale(load_input(run, OSSA_POSITIONS, at), vf_set(palette->scale));
+    vmatrix motion = blend_motions(palette->motions, NULL, position, at);
+    if (run->outputs[OSSA_POSITIONS]) {
+        store_vec3(run, OSSA_POSITIONS, at, vmatrix_apply_point(&motion, position));
+    }
+    write_normals(run, at, &motion, NULL);
+    write_tangents(run, at, &motion, NULL, NULL);
+}
+
+SIMD_INLINE void blend_stretched(const ossa_skin_palette *palette, const ossa_skin_run *run,
+                                 lanes at) {
+    vvec3 position = load_input(run, OSSA_POSITIONS, at);
+    vmatrix motion = blend_motions(palette->motions, palette->stretches, position, at);
+    if (run->outputs[OSSA_POSITIONS]) {
+        store_vec3(run, OSSA_POSITIONS, at,
+                   (vvec3){motion.m[0][3], motion.m[1][3], motion.m[2][3]});
+    }
+    if (run->outputs[OSSA_NORMALS] || run->outputs[OSSA_TANGENTS]) {
+        vmatrix normal_matrix = blend_matrices(palette->normal_matrices, at);
+        write_normals(run, at, &normal_matrix, &motion);
+        vmatrix stretch = blend_matrices(palette->stretches, at);
+        write_tangents(run, at, &stretch, &motion, &normal_matrix.m[0][3]);
+    }
+}
+
+// The kernels. Those that skin copy their arguments, which vector stores could otherwise alias.
+
+#define FOR_EACH_VECTOR(run, block, lane)                                                          \
+    for (size_t block = 0; (block) < (run).block_count; (block)++)                                 \
+        for (size_t lane = 0; (lane) < OSSA_BLOCK_VERTICES; (lane) += SIMD_LANES)
+
+static void skin_linear(const ossa_skin_palette *given_palette, const ossa_skin_run *given_run) {
+    const ossa_skin_palette palette = *given_palette;
+    const ossa_skin_run run = *given_run;
+    FOR_EACH_VECTOR(run, block, lane) {
+        blend_linear(&palette, &run, lanes_at(&run, block, lane));
+    }
+}
+
+static void skin_dual_quaternion(const ossa_skin_palette *given_palette,
+                                 const ossa_skin_run *given_run) {
+    const ossa_skin_palette palette = *given_palette;
+    const ossa_skin_run run = *given_run;
+    FOR_EACH_VECTOR(run, block, lane) {
+        if (palette.stretches) {
+            blend_stretched(&palette, &run, lanes_at(&run, block, lane));
+        } else {
+            blend_rigid(&palette, &run, lanes_at(&run, block, lane));
+        }
+    }
+}
+
+SIMD_INLINE void add_scaled(ossa_float_block *values, const ossa_float_block *deltas,
+                            vfloat weight) {
+    SIMD_UNROLL
+    for (size_t lane = 0; lane < OSSA_BLOCK_VERTICES; lane += SIMD_LANES) {
+        vfloat sum = vf_mul_add(vf_load(deltas->of + lane), weight, vf_load(values->of + lane));
+        vf_store(values->of + lane, sum);
+    }
+}
+
+static void morph(const ossa_morph_run *given_run, uint32_t first_block, ossa_vec3_block *values) {
+    const ossa_morph_run run = *given_run;
+    vfloat weight = vf_set(run.weight);
+    for (size_t i = 0; i < run.count; i++) {
+        ossa_vec3_block *target = &values[run.blocks[i] - first_block];
+        add_scaled(&target->x, &run.deltas[i].x, weight);
+        add_scaled(&target->y, &run.deltas[i].y, weight);
+        add_scaled(&target->z, &run.deltas[i].z, weight);
+    }
+}
+
+static void finish_bypass(void) {
+    simd_finish_streaming();
+}
+
+const ossa_deform_kernels OSSA_KERNEL(ossa_deform_kernels) = {
+    .morph = morph,
+    .skin_linear = skin_linear,
+    .skin_dual_quaternion = skin_dual_quaternion,
+    .finish_bypass = finish_bypass,
+};
