@@ -1,0 +1,29 @@
+if(NOT TARGET ossa_vulkan)
+    return()
+endif()
+include(${PROJECT_SOURCE_DIR}/cmake/shaders.cmake)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET stb libwebp libwebpmux)
+
+ossa_add_app_library(ossa_render
+    camera.c
+    picture.c
+    raster.c
+    raster_draw.c
+    raster_pipelines.c
+    recorder.c
+    renderer.c
+    shapes.c
+    shot.c
+    skeleton.c
+    stage.c
+    survey.c
+    textures.c
+    weights.c)
+ossa_add_shaders(ossa_render
+    shaders/floor.frag
+    shaders/floor.vert
+    shaders/shadow.frag
+    shaders/surface.frag
+    shaders/surface.vert)
+target_link_libraries(ossa_render PUBLIC ossa_gpu ossa::vulkan PkgConfig::IMAGE_CODECS)

@@ -1,0 +1,30 @@
+// A perspective camera whose up is +Y.
+#ifndef RENDER_CAMERA_H
+#define RENDER_CAMERA_H
+
+#include <ossa/math.h>
+
+// Radians: a little from the side and from above.
+#define RENDER_YAW 0.45f
+#define RENDER_PITCH 0.18f
+
+typedef struct render_camera {
+    ossa_vec3 eye, target;
+    float field_of_view; // radians, from the bottom of the picture to the top
+} render_camera;
+
+// Unit vectors. The camera looks along `forward`.
+typedef struct render_axes {
+    ossa_vec3 right, up, forward;
+} render_axes;
+
+render_axes render_axes_along(ossa_vec3 forward);
+
+// Looks at the middle of `subject` from as near as shows all of it. `yaw` turns the eye from +Z
+// toward +X and `pitch` raises it, in radians. An empty box or a point counts as a unit cube.
+render_camera render_camera_fit(ossa_bounds subject, float aspect, float yaw, float pitch);
+
+// The box itself when it is finite and has a size, and otherwise a unit cube.
+ossa_bounds render_usable_bounds(ossa_bounds bounds);
+
+#endif

@@ -1,0 +1,254 @@
+// Recording a rasterized frame.
+#include "render/raster.h"
+
+#include <string.h>
+
+// From this alpha up, a blended surface is drawn as a solid one. Exporters often mark a whole body
+// as blended for the sake of its eyelashes, and it must still hide its own far side.
+#define SOLID_ALPHA 0.95f
+
+enum { SHAPE_SOLIDS, SHAPE_LINES, OVERLAY_SOLIDS, OVERLAY_LINES, LIST_COUNT };
+
+typedef struct drawing {
+    const render_renderer *renderer;
+    const render_frame *frame;
+    VkCommandBuffer commands;
+    uint32_t character_count;
+    uint32_t list_starts[LIST_COUNT + 1]; // in the buffer of shape vertices
+    ossa_result result;                   // of the first failure, after which nothing is drawn
+    ossa_report *report;
+} drawing;
+
+static const raster_paint PLAIN = {.color = {1, 1, 1, 1}, .roughness = 0.7f};
+static const raster_paint WIRE = {.color = {0.004f, 0.005f, 0.01f, 0.55f}};
+
+static ossa_result upload_cpu_vertices(const drawing *draw) {
+    gpu_buffer *buffer = &draw->renderer->raster->cpu_vertices;
+    size_t size = (size_t)draw->character_count * draw->renderer->vertex_count * sizeof(ossa_vec3);
+    GPU_TRY(render_reserve(draw->renderer->gpu, 2 * size, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, buffer,
+                           draw->report));
+    memcpy(buffer->mapped, draw->frame->positions, size);
+    memcpy((uint8_t *)buffer->mapped + size, draw->frame->normals, size);
+    return OSSA_OK;
+}
+
+static ossa_result upload_shapes(drawing *draw) {
+    static const render_shapes NOTHING;
+    const render_shapes *shapes = draw->frame->shapes ? draw->frame->shapes : &NOTHING;
+    const render_shapes *overlay = draw->frame->overlay ? draw->frame->overlay : &NOTHING;
+    const render_vertex_list lists[LIST_COUNT] = {shapes->triangles, shapes->lines,
+                                                  overlay->triangles, overlay->lines};
+    for (int i = 0; i < LIST_COUNT; i++) {
+        draw->list_starts[i + 1] = draw->list_starts[i] + lists[i].count;
+    }
+    // One more, since each attribute's binding starts part of the way into the first vertex.
+    gpu_buffer *buffer = &draw->renderer->raster->shape_vertices;
+    GPU_TRY(render_reserve(draw->renderer->gpu,
+                           (draw->list_starts[LIST_COUNT] + 1) * sizeof(render_vertex),
+                           VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, buffer, draw->report));
+    for (int i = 0; i < LIST_COUNT; i++) {
+        if (lists[i].count) {
+            memcpy((render_vertex *)buffer->mapped + draw->list_starts[i], lists[i].vertices,
+                   lists[i].count * sizeof(render_vertex));
+        }
+    }
+    return OSSA_OK;
+}
+
+// A mirrored joint turns its triangles inside out, so its skin is drawn from both sides. So is
+// every skin whose palettes are not here to be looked at.
+static void find_mirrored_skins(const drawing *draw) {
+    const ossa_model *model = draw->renderer->model;
+    const ossa_matrix *palettes = draw->frame->poses.palettes;
+    size_t slot_count = ossa_model_slot_count(model);
+    for (uint32_t skin = 0; skin < ossa_model_skin_count(model); skin++) {
+        ossa_skin_info info = ossa_model_skin(model, skin);
+        bool mirrored = !palettes;
+        for (uint32_t character = 0; character < draw->character_count && !mirrored; character++) {
+            const ossa_matrix *slots = &palettes[character * slot_count + info.first_slot];
+            for (uint32_t slot = 0; slot < info.slot_count; slot++) {
+                mirrored |= ossa_matrix_determinant(&slots[slot]) < 0;
+            }
+        }
+        draw->renderer->raster->mirrored_skins[skin] = mirrored;
+    }
+}
+
+// Returns false after a failure. `material` may be OSSA_NONE.
+static bool use(drawing *draw, raster_style style, raster_source source, bool two_sided,
+                const raster_paint *paint, uint32_t material) {
+    const render_raster *raster = draw->renderer->raster;
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    if (draw->result == OSSA_OK) {
+        draw->result =
+            raster_pipeline(draw->renderer, style, source, two_sided, &pipeline, draw->report);
+    }
+    if (draw->result != OSSA_OK) {
+        return false;
+    }
+    uint32_t white = ossa_model_material_count(draw->renderer->model);
+    const VkDescriptorSet sets[] = {raster->stage_set,
+                                    raster->texture_sets[material < white ? material : white]};
+    vkCmdBindPipeline(draw->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vkCmdBindDescriptorSets(draw->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, raster->layout, 0, 2,
+                            sets, 0, NULL);
+    vkCmdPushConstants(draw->commands, raster->layout, VK_SHADER_STAGE_FRAGMENT_BIT, 0,
+                       sizeof *paint, paint);
+    return true;
+}
+
+// `first_vertex` counts the vertices of one character's earlier meshes.
+static void draw_copies(const drawing *draw, uint32_t mesh, uint32_t first_vertex) {
+    const render_renderer *renderer = draw->renderer;
+    const ossa_vulkan_info *info = &renderer->buffers;
+    VkBuffer deformed =
+        draw->frame->positions ? renderer->raster->cpu_vertices.buffer : info->output_buffer;
+    const VkBuffer buffers[RASTER_ATTRIBUTE_COUNT] = {
+        deformed, deformed, info->static_buffer,
+        renderer->shows_weights ? renderer->weight_colors.buffer : info->static_buffer};
+    vkCmdBindIndexBuffer(draw->commands, info->static_buffer, 0, VK_INDEX_TYPE_UINT32);
+    for (uint32_t character = 0; character < draw->character_count; character++) {
+        ossa_vulkan_mesh place = ossa_vulkan_group_mesh(renderer->group, character, mesh);
+        VkDeviceSize vertex = place.first_vertex;
+        VkDeviceSize offsets[RASTER_ATTRIBUTE_COUNT] = {
+            info->positions.offset + vertex * info->positions.stride,
+            info->normals.offset + vertex * info->normals.stride, place.uv_offset,
+            renderer->shows_weights ? (VkDeviceSize)first_vertex * 4 : place.color_offset};
+        if (draw->frame->positions) {
+            VkDeviceSize size = renderer->vertex_count * sizeof(ossa_vec3);
+            offsets[0] = character * size + first_vertex * sizeof(ossa_vec3);
+            offsets[1] = offsets[0] + draw->character_count * size;
+        }
+        vkCmdBindVertexBuffers(draw->commands, 0, RASTER_ATTRIBUTE_COUNT, buffers, offsets);
+        vkCmdDrawIndexed(draw->commands, place.index_count, 1, place.first_index, 0, 0);
+    }
+}
+
+// Narrows a layer (shadow, opaque, blended or wireframe) to the style and paint that the material
+// takes in it. STYLE_COUNT when it has no part in the layer.
+static raster_style choose_style(raster_style layer, const ossa_material *material,
+                                 raster_paint *paint) {
+    *paint = (raster_paint){.color = material->base_color,
+                            .metallic = material->metallic,
+                            .roughness = material->roughness,
+                            .alpha_from = material->alpha_cutoff,
+                            .alpha_below = 2,
+                            .textured = material->image != OSSA_NONE};
+    bool blended = material->alpha_mode == OSSA_ALPHA_BLEND;
+    if (layer == STYLE_WIREFRAME) {
+        *paint = WIRE;
+        return layer;
+    }
+    if (layer == STYLE_BLENDED) {
+        paint->alpha_from = 0.004f;
+        paint->alpha_below = SOLID_ALPHA;
+        return blended ? layer : STYLE_COUNT;
+    }
+    if (material->alpha_mode == OSSA_ALPHA_OPAQUE) {
+        return layer;
+    }
+    if (blended) {
+        paint->alpha_from = layer == STYLE_SHADOW ? 0.5f : SOLID_ALPHA;
+    }
+    return layer == STYLE_SHADOW ? STYLE_SHADOW_CUTOUT : STYLE_CUTOUT;
+}
+
+static void draw_characters(drawing *draw, raster_style layer) {
+    const render_renderer *renderer = draw->renderer;
+    raster_source source = draw->frame->positions ? SOURCE_CPU : SOURCE_GPU;
+    uint32_t first_vertex = 0;
+    for (uint32_t mesh = 0; draw->character_count > 0 && mesh < renderer->mesh_count; mesh++) {
+        ossa_mesh_info info = ossa_model_mesh(renderer->model, mesh);
+        ossa_material material = render_material_of(renderer, mesh);
+        raster_paint paint;
+        raster_style style = choose_style(layer, &material, &paint);
+        bool two_sided = material.double_sided || renderer->raster->mirrored_skins[info.skin] ||
+                         layer == STYLE_SHADOW;
+        if (style != STYLE_COUNT && info.triangle_count > 0 &&
+            use(draw, style, source, two_sided, &paint, info.material)) {
+            draw_copies(draw, mesh, first_vertex);
+        }
+        first_vertex += info.vertex_count;
+    }
+}
+
+static void draw_list(drawing *draw, int list, raster_style style) {
+    uint32_t count = draw->list_starts[list + 1] - draw->list_starts[list];
+    if (count == 0 || !use(draw, style, SOURCE_SHAPES, true, &PLAIN, OSSA_NONE)) {
+        return;
+    }
+    // Shapes have no UVs and no texture, so any two floats will do for them.
+    VkBuffer buffer = draw->renderer->raster->shape_vertices.buffer;
+    const VkBuffer buffers[RASTER_ATTRIBUTE_COUNT] = {buffer, buffer, buffer, buffer};
+    const VkDeviceSize offsets[RASTER_ATTRIBUTE_COUNT] = {0, offsetof(render_vertex, normal), 0,
+                                                          offsetof(render_vertex, color)};
+    vkCmdBindVertexBuffers(draw->commands, 0, RASTER_ATTRIBUTE_COUNT, buffers, offsets);
+    vkCmdDraw(draw->commands, count, 1, draw->list_starts[list], 0);
+}
+
+static void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffer framebuffer,
+                       VkExtent2D extent, const VkClearValue *clears, uint32_t clear_count) {
+    VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = pass,
+                                   .framebuffer = framebuffer,
+                                   .renderArea.extent = extent,
+                                   .clearValueCount = clear_count,
+                                   .pClearValues = clears};
+    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdSetViewport(commands, 0, 1,
+                     &(VkViewport){0, 0, (float)extent.width, (float)extent.height, 0, 1});
+    vkCmdSetScissor(commands, 0, 1, &begin.renderArea);
+}
+
+static void draw_shadows(drawing *draw) {
+    const render_raster *raster = draw->renderer->raster;
+    begin_pass(draw->commands, raster->shadow_pass, raster->shadow_framebuffer,
+               (VkExtent2D){RASTER_SHADOW_SIZE, RASTER_SHADOW_SIZE},
+               &(VkClearValue){.depthStencil.depth = 1}, 1);
+    draw_characters(draw, STYLE_SHADOW);
+    draw_list(draw, SHAPE_SOLIDS, STYLE_SHADOW);
+    vkCmdEndRenderPass(draw->commands);
+}
+
+static void draw_scene(drawing *draw) {
+    const render_renderer *renderer = draw->renderer;
+    VkExtent2D extent = {renderer->options.width, renderer->options.height};
+    const VkClearValue clears[] = {{.depthStencil.depth = 0}, {.color.float32 = RENDER_BACKDROP}};
+    begin_pass(draw->commands, renderer->raster->main_pass, renderer->raster->main_framebuffer,
+               extent, clears, 2);
+    draw_characters(draw, STYLE_OPAQUE);
+    draw_list(draw, SHAPE_SOLIDS, STYLE_OPAQUE);
+    if (draw->frame->floor && use(draw, STYLE_FLOOR, SOURCE_SHAPES, false, &PLAIN, OSSA_NONE)) {
+        vkCmdDraw(draw->commands, 6, 1, 0, 0);
+    }
+    draw_list(draw, SHAPE_LINES, STYLE_LINES);
+    draw_characters(draw, STYLE_BLENDED);
+    if (draw->frame->wireframe && renderer->gpu->features.fillModeNonSolid) {
+        draw_characters(draw, STYLE_WIREFRAME);
+    }
+    if (draw->frame->overlay) {
+        VkClearAttachment depth = {.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT};
+        VkClearRect everywhere = {.rect.extent = extent, .layerCount = 1};
+        vkCmdClearAttachments(draw->commands, 1, &depth, 1, &everywhere);
+        draw_list(draw, OVERLAY_SOLIDS, STYLE_OVERLAY);
+        draw_list(draw, OVERLAY_LINES, STYLE_LINES);
+    }
+    vkCmdEndRenderPass(draw->commands);
+}
+
+ossa_result render_raster_record(render_renderer *renderer, const render_frame *frame,
+                                 VkCommandBuffer commands, ossa_report *report) {
+    drawing draw = {.renderer = renderer,
+                    .frame = frame,
+                    .commands = commands,
+                    .character_count = render_character_count(renderer, frame),
+                    .report = report};
+    if (frame->positions) {
+        GPU_TRY(upload_cpu_vertices(&draw));
+    }
+    GPU_TRY(upload_shapes(&draw));
+    find_mirrored_skins(&draw);
+    draw_shadows(&draw);
+    draw_scene(&draw);
+    return draw.result;
+}

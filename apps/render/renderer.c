@@ -1,0 +1,187 @@
+// The renderer's life, and the part of a frame that rasterizing and ray tracing share.
+#include "render/renderer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+render_options render_defaults(void) {
+    return (render_options){.width = 640, .height = 640, .character_count = 1};
+}
+
+static ossa_result create_deformer(render_renderer *renderer, ossa_report *report) {
+    ossa_vulkan_options options = ossa_vulkan_defaults();
+    options.frames_in_flight = 1;
+    options.layout = OSSA_VULKAN_LAYOUT_COMPACT;
+    options.debug_labels = renderer->gpu->debug_labels;
+    options.ray_tracing = renderer->options.ray_traced;
+    ossa_vulkan_reserve(&options, renderer->model, renderer->options.character_count);
+    ossa_vulkan_device device = gpu_handles(renderer->gpu);
+    GPU_TRY(ossa_vulkan_create(&device, &options, &renderer->vulkan, report));
+    renderer->buffers = ossa_vulkan_describe(renderer->vulkan);
+    GPU_TRY(
+        ossa_vulkan_model_create(renderer->vulkan, renderer->model, &renderer->uploaded, report));
+
+    ossa_vulkan_group_options group = ossa_vulkan_group_defaults();
+    group.character_count = renderer->options.character_count;
+    group.ray_traced = renderer->options.ray_traced;
+    return ossa_vulkan_group_create(renderer->uploaded, &group, &renderer->group, report);
+}
+
+static ossa_result create_parts(render_renderer *renderer, ossa_report *report) {
+    const gpu_device *gpu = renderer->gpu;
+    renderer->mesh_count = ossa_model_mesh_count(renderer->model);
+    for (uint32_t mesh = 0; mesh < renderer->mesh_count; mesh++) {
+        renderer->vertex_count += ossa_model_mesh(renderer->model, mesh).vertex_count;
+    }
+    if (renderer->vertex_count > 0) {
+        GPU_TRY(create_deformer(renderer, report));
+    }
+    GPU_TRY(render_textures_create(gpu, renderer->model, &renderer->textures, report));
+    GPU_TRY(render_reserve(gpu, sizeof(render_stage), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
+                           &renderer->stage, report));
+    GPU_TRY(render_raster_create(renderer, report));
+    return render_resize(renderer, renderer->options.width, renderer->options.height, report);
+}
+
+ossa_result render_create(const gpu_device *gpu, const ossa_model *model,
+                          const render_options *options, render_renderer **renderer,
+                          ossa_report *report) {
+    *renderer = calloc(1, sizeof **renderer);
+    if (!*renderer) {
+        return RENDER_OUT_OF_MEMORY(report);
+    }
+    (*renderer)->gpu = gpu;
+    (*renderer)->model = model;
+    (*renderer)->options = options ? *options : render_defaults();
+    ossa_result result = create_parts(*renderer, report);
+    if (result != OSSA_OK) {
+        render_destroy(*renderer);
+        *renderer = NULL;
+    }
+    return result;
+}
+
+void render_destroy(render_renderer *renderer) {
+    if (!renderer) {
+        return;
+    }
+    const gpu_device *gpu = renderer->gpu;
+    render_raster_destroy(renderer);
+    gpu_buffer_destroy(gpu, &renderer->download);
+    render_picture_destroy(gpu, &renderer->target);
+    gpu_buffer_destroy(gpu, &renderer->stage);
+    gpu_buffer_destroy(gpu, &renderer->weight_colors);
+    render_textures_destroy(gpu, &renderer->textures);
+    ossa_vulkan_group_destroy(renderer->group);
+    ossa_vulkan_model_destroy(renderer->uploaded);
+    ossa_vulkan_destroy(renderer->vulkan);
+    free(renderer);
+}
+
+ossa_result render_resize(render_renderer *renderer, uint32_t width, uint32_t height,
+                          ossa_report *report) {
+    const gpu_device *gpu = renderer->gpu;
+    const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
+    if (width == 0 || height == 0 || width > limits->maxFramebufferWidth ||
+        height > limits->maxFramebufferHeight) {
+        return gpu_fail(report, OSSA_ERROR_LIMIT,
+                        "this GPU draws from 1x1 to %ux%u pixels, not %ux%u",
+                        limits->maxFramebufferWidth, limits->maxFramebufferHeight, width, height);
+    }
+    renderer->options.width = width;
+    renderer->options.height = height;
+    gpu_buffer_destroy(gpu, &renderer->download);
+    render_picture_destroy(gpu, &renderer->target);
+    VkImageUsageFlags usage = renderer->options.ray_traced ? VK_IMAGE_USAGE_STORAGE_BIT
+                                                           : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    render_picture_layout layout = {.width = width,
+                                    .height = height,
+                                    .format = RENDER_COLOR_FORMAT,
+                                    .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
+    GPU_TRY(render_picture_create(gpu, &layout, &renderer->target, report));
+    return render_raster_attach(renderer, report);
+}
+
+VkImage render_image(const render_renderer *renderer) {
+    return renderer->target.image;
+}
+
+ossa_result render_reserve(const gpu_device *gpu, VkDeviceSize size, VkBufferUsageFlags usage,
+                           gpu_buffer *buffer, ossa_report *report) {
+    if (buffer->buffer && buffer->size >= size) {
+        return OSSA_OK;
+    }
+    gpu_buffer_destroy(gpu, buffer);
+    return gpu_buffer_create(gpu, size + size / 4, usage, GPU_MEMORY_UPLOAD, buffer, report);
+}
+
+ossa_material render_material_of(const render_renderer *renderer, uint32_t mesh) {
+    if (!renderer->shows_weights) {
+        return ossa_model_material(renderer->model,
+                                   ossa_model_mesh(renderer->model, mesh).material);
+    }
+    ossa_material plain = ossa_material_defaults();
+    plain.double_sided = true;
+    return plain;
+}
+
+uint32_t render_character_count(const render_renderer *renderer, const render_frame *frame) {
+    bool posed = frame->positions || frame->poses.palettes || frame->poses.device_palettes.buffer;
+    if (!posed || renderer->vertex_count == 0) {
+        return 0;
+    }
+    uint32_t most = renderer->options.character_count;
+    return frame->poses.count < most ? frame->poses.count : most;
+}
+
+static ossa_result deform(render_renderer *renderer, const render_frame *frame,
+                          VkCommandBuffer commands, ossa_report *report) {
+    ossa_vulkan_begin_frame(renderer->vulkan);
+    ossa_vulkan_poses poses = frame->poses;
+    poses.first = 0;
+    poses.count = render_character_count(renderer, frame);
+    if (poses.count > 0 && !frame->positions) {
+        GPU_TRY(ossa_vulkan_pose(renderer->group, &poses, report));
+    }
+    return ossa_vulkan_record(renderer->vulkan, commands, report);
+}
+
+ossa_result render_record(render_renderer *renderer, const render_frame *frame,
+                          VkCommandBuffer commands, ossa_report *report) {
+    if ((frame->shapes && frame->shapes->failed) || (frame->overlay && frame->overlay->failed)) {
+        return RENDER_OUT_OF_MEMORY(report);
+    }
+    if (frame->positions && (!frame->normals || renderer->options.ray_traced)) {
+        return gpu_fail(report, OSSA_ERROR_ARGUMENT,
+                        "vertices from the CPU need normals, and cannot be ray traced");
+    }
+    render_stage stage = render_set_stage(renderer, frame);
+    memcpy(renderer->stage.mapped, &stage, sizeof stage);
+    if (renderer->vulkan) {
+        GPU_TRY(deform(renderer, frame, commands, report));
+    }
+    return render_raster_record(renderer, frame, commands, report);
+}
+
+ossa_result render_capture(render_renderer *renderer, const render_frame *frame,
+                           const uint8_t **pixels, ossa_report *report) {
+    const gpu_device *gpu = renderer->gpu;
+    VkExtent3D extent = {renderer->options.width, renderer->options.height, 1};
+    if (!renderer->download.buffer) {
+        GPU_TRY(gpu_buffer_create(gpu, (VkDeviceSize)extent.width * extent.height * 4, 0,
+                                  GPU_MEMORY_DOWNLOAD, &renderer->download, report));
+    }
+    *pixels = renderer->download.mapped;
+    VkCommandBuffer commands;
+    GPU_TRY(gpu_begin(gpu, &commands, report));
+    ossa_result result = render_record(renderer, frame, commands, report);
+    if (result != OSSA_OK) {
+        gpu_submit(gpu, commands, NULL); // it may hold the model's upload
+        return result;
+    }
+    VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                              .imageExtent = extent};
+    vkCmdCopyImageToBuffer(commands, renderer->target.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                           renderer->download.buffer, 1, &copy);
+    return gpu_submit(gpu, commands, report);
+}

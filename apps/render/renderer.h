@@ -1,0 +1,82 @@
+// What the parts of the renderer share. A part that fails to be made can still be destroyed.
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+
+#include "render/render.h"
+#include "render/textures.h"
+
+#define RENDER_COLOR_FORMAT VK_FORMAT_R8G8B8A8_UNORM
+#define RENDER_OUT_OF_MEMORY(report)                                                               \
+    (gpu_fail(report, OSSA_ERROR_OUT_OF_MEMORY, "out of memory"), OSSA_ERROR_OUT_OF_MEMORY)
+
+// sRGB, of the sky and of the floor far away.
+#define RENDER_BACKDROP                                                                            \
+    { 0.87f, 0.9f, 0.935f, 1 }
+
+typedef struct render_raster render_raster;
+typedef struct render_tracer render_tracer;
+
+struct render_renderer {
+    const gpu_device *gpu;
+    const ossa_model *model;
+    render_options options;
+    uint32_t mesh_count;
+    uint32_t vertex_count; // of one character
+
+    ossa_vulkan *vulkan;
+    ossa_vulkan_model *uploaded;
+    ossa_vulkan_group *group;
+    ossa_vulkan_info buffers;
+
+    render_textures textures;
+    bool shows_weights;
+    gpu_buffer weight_colors; // one character's vertices, mesh after mesh
+
+    gpu_buffer stage; // a render_stage
+    render_picture target;
+    gpu_buffer download;
+
+    render_raster *raster; // one of these two
+    render_tracer *tracer;
+};
+
+// The uniform block of shaders/stage.glsl. Shaders work in stage space, in which the frame's focus
+// fits the unit sphere, so that one set of distances suits models of any size.
+typedef struct render_stage {
+    float camera_projection[4][4]; // rows
+    float light_projection[4][4];
+    ossa_vec4 origin; // in world space; w is the stage's unit
+    ossa_vec4 eye;
+    ossa_vec4 right, up; // from the middle of the picture to its edges, one unit ahead
+    ossa_vec4 forward;
+    ossa_vec4 to_light;
+    ossa_vec4 backdrop; // sRGB
+    ossa_vec2 tile_offset;
+    float tile_size;
+    float floor_height;
+    float shadow_blur; // in the shadow map's UVs
+    float subject_size;
+    uint32_t has_floor;
+} render_stage;
+
+render_stage render_set_stage(const render_renderer *renderer, const render_frame *frame);
+
+// How many characters the frame shows.
+uint32_t render_character_count(const render_renderer *renderer, const render_frame *frame);
+
+// The mesh's own material, or plain white while weights are shown.
+ossa_material render_material_of(const render_renderer *renderer, uint32_t mesh);
+
+// Makes sure that a mapped buffer holds `size` bytes. Its contents may be lost.
+ossa_result render_reserve(const gpu_device *gpu, VkDeviceSize size, VkBufferUsageFlags usage,
+                           gpu_buffer *buffer, ossa_report *report);
+
+// The rasterizer and the ray tracer. Each attaches to a new target, and records after deforming.
+
+ossa_result render_raster_create(render_renderer *renderer, ossa_report *report);
+ossa_result render_raster_attach(render_renderer *renderer, ossa_report *report);
+ossa_result render_raster_record(render_renderer *renderer, const render_frame *frame,
+                                 VkCommandBuffer commands, ossa_report *report);
+void render_raster_destroy(render_renderer *renderer);
+
+#endif

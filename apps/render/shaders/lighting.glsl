@@ -1,0 +1,52 @@
+// A studio: one warm light that casts shadows, a cool sky, and light thrown back by the floor.
+// The rasterizer and the ray tracer differ only in how they find what is hidden from each.
+const vec3 KEY_LIGHT = vec3(0.86, 0.79, 0.69);
+const vec3 SKY_LIGHT = vec3(0.44, 0.48, 0.56);
+const vec3 BOUNCE_LIGHT = vec3(0.29, 0.265, 0.26);
+const vec3 FLOOR_COLOR = vec3(0.63, 0.67, 0.72);
+const float GOLDEN_ANGLE = 2.399963;
+
+struct Surface {
+    vec3 color;
+    vec3 normal;
+    float metallic;
+    float roughness;
+};
+
+// `sunlit` and `open` are the shares of the key light and of the sky that reach the surface.
+vec3 shade(Surface surface, vec3 to_eye, float sunlit, float open) {
+    vec3 normal = surface.normal;
+    float facing = clamp(dot(normal, to_eye), 0, 1);
+    vec3 ambient = mix(BOUNCE_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * (0.8 + 0.35 * facing);
+    vec3 key = KEY_LIGHT * max(dot(normal, stage.to_light.xyz), 0) * sunlit;
+
+    // Metals keep their diffuse colour: without their maps or a world to mirror they turn black.
+    float width = max(surface.roughness * surface.roughness, 0.06);
+    float alignment = max(dot(normal, normalize(stage.to_light.xyz + to_eye)), 0);
+    float spread = width / (alignment * alignment * (width * width - 1) + 1);
+    vec3 highlight = mix(vec3(0.04), surface.color, 0.3 * surface.metallic) * spread * spread / 4;
+    vec3 rim = SKY_LIGHT * (0.1 + 0.6 * surface.color) * pow(1 - facing, 3);
+    return (surface.color * ambient + rim) * open + (surface.color + highlight) * key;
+}
+
+// `pixel` is how much of the floor one pixel covers.
+vec3 shade_floor(vec2 point, vec2 pixel, float sunlit, float open) {
+    vec2 to_seam = abs(fract((point + stage.tile_offset) / stage.tile_size + 0.5) - 0.5);
+    vec2 blur = max(pixel / stage.tile_size, 1e-5);
+    const float half_width = 0.007;
+    vec2 seam = clamp((half_width - to_seam) / blur + 0.5, 0, 1) * min(2 * half_width / blur, 1);
+    vec3 color = FLOOR_COLOR * (1 - 0.22 * max(seam.x, seam.y));
+    return color * (SKY_LIGHT * open + KEY_LIGHT * stage.to_light.y * mix(0.2, 1, sunlit));
+}
+
+float floor_haze(vec2 point) {
+    return smoothstep(1, FLOOR_RADIUS, length(point));
+}
+
+// Leaves middle tones alone, rolls bright ones off toward white, and encodes as sRGB.
+vec3 to_display(vec3 light) {
+    const float knee = 0.75;
+    vec3 excess = max(light - knee, 0);
+    vec3 value = clamp(light, 0, knee) + excess / (1 + excess / (1 - knee));
+    return mix(12.92 * value, 1.055 * pow(value, vec3(1 / 2.4)) - 0.055, step(0.0031308, value));
+}
