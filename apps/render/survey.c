@@ -1,4 +1,5 @@
 #include "render/survey.h"
+#include "render/camera.h"
 
 #include <ossa/pose.h>
 #include <stdlib.h>
