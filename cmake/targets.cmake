@@ -14,6 +14,9 @@ function(ossa_configure_target target)
         -Wall -Wextra -Wconversion -Wshadow -Wvla -ffp-contract=off -fno-math-errno
         $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes>
         $<$<BOOL:${OSSA_WERROR}>:-Werror>)
+    if(MINGW) # Its isfinite macro narrows a double, in a branch that is never taken.
+        target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
     if(OSSA_SANITIZE)
         target_compile_options(${target} PRIVATE
             -fsanitize=${OSSA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
@@ -55,10 +58,19 @@ function(ossa_add_program target)
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
 endfunction()
 
+# Asks the compiler, as src/base/dispatch.h does: its flags may choose another processor than CMake's.
+include(CheckCSourceCompiles)
 set(OSSA_ISAS scalar)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    list(APPEND OSSA_ISAS sse2 avx2 avx512)
-endif()
+macro(ossa_add_isas_if name condition)
+    check_c_source_compiles("#if ${condition}\nint main(void) { return 0; }\n#else\n#error\n#endif"
+                            OSSA_TARGETS_${name})
+    if(OSSA_TARGETS_${name})
+        list(APPEND OSSA_ISAS ${ARGN})
+    endif()
+endmacro()
+ossa_add_isas_if(X86_64 "defined(__x86_64__) || defined(_M_X64)" sse2 avx2 avx512)
+ossa_add_isas_if(ARM_64 "defined(__aarch64__) || defined(_M_ARM64)" neon)
+ossa_add_isas_if(WASM_SIMD "defined(__wasm_simd128__)" wasm)
 if(MSVC)
     set(OSSA_FLAGS_avx2 /arch:AVX2)
     set(OSSA_FLAGS_avx512 /arch:AVX512)

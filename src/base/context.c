@@ -66,8 +66,15 @@ static ossa_isa detect_isa(void) {
     return avx512 ? OSSA_ISA_AVX512 : OSSA_ISA_AVX2;
 }
 #else
+// Every 64-bit ARM has NEON, and a WebAssembly module with SIMD loads only where that runs.
 static ossa_isa detect_isa(void) {
+#if defined(OSSA_ARM_64)
+    return OSSA_ISA_NEON;
+#elif defined(__wasm_simd128__)
+    return OSSA_ISA_WASM;
+#else
     return OSSA_ISA_SCALAR;
+#endif
 }
 #endif
 

@@ -14,6 +14,13 @@
      : (isa) == OSSA_ISA_AVX2 ? &name##_avx2                                                       \
      : (isa) == OSSA_ISA_SSE2 ? &name##_sse2                                                       \
                               : &name##_scalar)
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define OSSA_ARM_64 1
+#define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar, name##_neon
+#define OSSA_SELECT_KERNELS(name, isa) ((isa) == OSSA_ISA_NEON ? &name##_neon : &name##_scalar)
+#elif defined(__wasm_simd128__)
+#define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar, name##_wasm
+#define OSSA_SELECT_KERNELS(name, isa) ((isa) == OSSA_ISA_WASM ? &name##_wasm : &name##_scalar)
 #else
 #define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar
 #define OSSA_SELECT_KERNELS(name, isa) ((void)(isa), &name##_scalar)

@@ -25,11 +25,45 @@
 #include "base/simd_avx2.h"
 #elif defined(OSSA_SIMD_SSE2)
 #include "base/simd_sse2.h"
+#elif defined(OSSA_SIMD_NEON)
+#include "base/simd_neon.h"
+#elif defined(OSSA_SIMD_WASM)
+#include "base/simd_wasm.h"
 #else
 #include "base/simd_scalar.h"
 #endif
 
 #define SIMD_QUADS (SIMD_LANES / 4)
+
+// What follows from a vector being a single quad.
+#if defined(OSSA_SIMD_SSE2) || defined(OSSA_SIMD_NEON) || defined(OSSA_SIMD_WASM)
+SIMD_INLINE vfloat vf_load_quad(const float *source) {
+    return vf_load(source);
+}
+
+SIMD_INLINE vfloat vf_load_spread(const float *source) {
+    return vf_set(*source);
+}
+
+SIMD_INLINE void vf_store_quad(float *target, vfloat v, uint32_t quad) {
+    (void)quad;
+    vf_store(target, v);
+}
+
+SIMD_INLINE void vf_interleave4(vfloat v[4]) {
+    vf_transpose_quads(v);
+}
+#endif
+
+// Neither has an intrinsic for stores that bypass the cache.
+#if defined(OSSA_SIMD_NEON) || defined(OSSA_SIMD_WASM)
+SIMD_INLINE void vf_stream(float *target, vfloat v) {
+    vf_store(target, v);
+}
+
+SIMD_INLINE void simd_finish_streaming(void) {
+}
+#endif
 
 #if !SIMD_FUSED
 // a * b + c

@@ -45,19 +45,6 @@ SIMD_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
     return _mm_or_ps(_mm_and_ps(mask, if_true), _mm_andnot_ps(mask, if_false));
 }
 
-SIMD_INLINE vfloat vf_load_quad(const float *source) {
-    return vf_load(source);
-}
-
-SIMD_INLINE vfloat vf_load_spread(const float *source) {
-    return vf_set(*source);
-}
-
-SIMD_INLINE void vf_store_quad(float *target, vfloat v, uint32_t quad) {
-    (void)quad;
-    vf_store(target, v);
-}
-
 SIMD_INLINE void vf_transpose_quads(vfloat v[4]) {
     vfloat low01 = _mm_unpacklo_ps(v[0], v[1]), high01 = _mm_unpackhi_ps(v[0], v[1]);
     vfloat low23 = _mm_unpacklo_ps(v[2], v[3]), high23 = _mm_unpackhi_ps(v[2], v[3]);
@@ -86,10 +73,6 @@ SIMD_INLINE void vf_interleave3(vfloat v[3]) {
     v[0] = _mm_shuffle_ps(x02_y02, z02_x13, _MM_SHUFFLE(2, 0, 2, 0));
     v[1] = _mm_shuffle_ps(y13_z13, x02_y02, _MM_SHUFFLE(3, 1, 2, 0));
     v[2] = _mm_shuffle_ps(z02_x13, y13_z13, _MM_SHUFFLE(3, 1, 3, 1));
-}
-
-SIMD_INLINE void vf_interleave4(vfloat v[4]) {
-    vf_transpose_quads(v);
 }
 
 #endif
