@@ -1,4 +1,7 @@
 ossa_add_library(ossa_author
+    attach.c
+    attach_floats.c
+    attach_match.c
     bake_mesh.c
     bake_mesh_morphs.c
     bake_mesh_order.c
@@ -9,6 +12,7 @@ ossa_add_library(ossa_author
     hierarchy.c
     normals.c
     scene.c
+    tracks.c
     validate.c
     validate_clips.c
     validate_mesh.c

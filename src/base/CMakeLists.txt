@@ -3,6 +3,7 @@ target_sources(ossa PRIVATE
     elementary.c
     matrix.c
     memory.c
+    names.c
     report.c
     rotation.c)
 if(NOT MSVC)
