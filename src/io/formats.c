@@ -2,6 +2,10 @@
 
 static const ossa_format formats[] = {
     {{"glTF", "{"}, {".gltf", ".glb", ".vrm"}, ossa_read_gltf},
+    {{"HIERARCHY"}, {".bvh"}, ossa_read_bvh},
+    {{"Kaydara FBX", "; FBX"}, {".fbx"}, ossa_read_fbx},
+    {{"<COLLADA"}, {".dae"}, ossa_read_collada},
+    {{NULL}, {".obj"}, ossa_read_obj},
 };
 
 static bool any_matches(const ossa_input *input, const char *const *words, size_t capacity,

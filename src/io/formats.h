@@ -19,5 +19,9 @@ ossa_result ossa_find_format(const ossa_input *input, const ossa_format **format
 bool ossa_input_is_baked(const ossa_input *input);
 
 ossa_result ossa_read_gltf(const ossa_input *input, ossa_scene *scene, ossa_report *report);
+ossa_result ossa_read_bvh(const ossa_input *input, ossa_scene *scene, ossa_report *report);
+ossa_result ossa_read_fbx(const ossa_input *input, ossa_scene *scene, ossa_report *report);
+ossa_result ossa_read_collada(const ossa_input *input, ossa_scene *scene, ossa_report *report);
+ossa_result ossa_read_obj(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 
 #endif

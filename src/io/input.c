@@ -150,6 +150,11 @@ ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, os
     return read_whole(&input->options, path, bytes, report);
 }
 
+void ossa_input_stem(const ossa_input *input, char stem[OSSA_STEM_CAPACITY]) {
+    const char *name = input->path + folder_length(input->path), *dot = strrchr(name, '.');
+    snprintf(stem, OSSA_STEM_CAPACITY, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+}
+
 bool ossa_input_has_extension(const ossa_input *input, const char *extension) {
     const char *own = strrchr(input->path, '.');
     for (; own && *own; own++, extension++) {

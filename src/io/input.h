@@ -23,6 +23,10 @@ void ossa_input_close(ossa_input *input);
 ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, ossa_bytes *bytes,
                                    ossa_report *report);
 
+// The file's name without its folder and extension, cut short to fit.
+#define OSSA_STEM_CAPACITY 256
+void ossa_input_stem(const ossa_input *input, char stem[OSSA_STEM_CAPACITY]);
+
 // `extension` is in lower case, with its dot; the path's may be in any case.
 bool ossa_input_has_extension(const ossa_input *input, const char *extension);
 

@@ -1,0 +1,3 @@
+target_sources(ossa_io PRIVATE
+    read.c
+    words.c)
