@@ -1,6 +1,6 @@
 # Compiles GLSL to SPIR-V that is built into a target.
 #
-#   ossa_add_shaders(target [VULKAN 1.2] [DEFINES A=1 ...] [SUFFIX _a] shaders/mesh.vert ...)
+#   ossa_add_shaders(target shaders/mesh.vert ... [VULKAN 1.2] [SUFFIX _a] [DEFINES A=1 ...])
 #
 # gives the target's sources "mesh.vert.h", which defines `static const uint32_t mesh_vert[]`. With
 # a SUFFIX they are "mesh_a.vert.h" and mesh_a_vert. Shaders may #include files beside them, and

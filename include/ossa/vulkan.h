@@ -60,11 +60,14 @@ typedef struct ossa_vulkan_options {
     VkDeviceSize static_capacity; // bytes, for all models together
     VkDeviceSize upload_capacity; // bytes of palettes and curves in one frame
 
+    // Bytes. Acceleration structures that need more scratch than this are built in several calls.
+    VkDeviceSize ray_scratch_limit;
+
     // Optional: the caller's buffer, of ossa_vulkan_output_size bytes, with storage and both
     // transfer usages. For ray tracing it also needs device-address and build-input usage.
     VkBuffer output_buffer;
 
-    // Who reads the output, for the barriers around deforming. The default is everyone.
+    // Who reads the output or traces rays against it, for the barriers. The default is everyone.
     VkPipelineStageFlags reader_stages;
     VkAccessFlags reader_access;
 } ossa_vulkan_options;

@@ -26,8 +26,8 @@ typedef struct ossa_vulkan_candidate {
     uint32_t refit_count; // since the last build
     bool moved;           // its palette or curves differ from those that rays now see
 
-    // How far its parts have moved against one another since the last build: a root mean square,
-    // as a share of the character's size. 0 when it is posed from the device.
+    // How far its parts have moved around its centre since the last build: a root mean square, as
+    // a share of its size at rest. Morphs do not count, and it is 0 when posed from the device.
     float drift;
     ossa_vulkan_action proposal; // the built-in policy's, before the budget
 } ossa_vulkan_candidate;

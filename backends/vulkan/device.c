@@ -1,0 +1,180 @@
+#include "device.h"
+
+ossa_result ossa_vk_check(VkResult result, const char *action, ossa_report *report) {
+    if (result == VK_SUCCESS) {
+        return OSSA_OK;
+    }
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
+        return OSSA_FAIL(report, OSSA_ERROR_OUT_OF_MEMORY, "%s: the Vulkan driver is out of memory",
+                         action);
+    }
+    return OSSA_FAIL(report, OSSA_ERROR_DEVICE, "%s: the Vulkan driver returned %d", action,
+                     (int)result);
+}
+
+typedef struct loader {
+    const ossa_vulkan_device *handles;
+    PFN_vkGetDeviceProcAddr get_device_proc_addr;
+    const char *missing; // a function that was not found
+} loader;
+
+static PFN_vkVoidFunction find_on_instance(loader *from, const char *name) {
+    PFN_vkVoidFunction found = from->handles->get_instance_proc_addr(from->handles->instance, name);
+    from->missing = found ? from->missing : name;
+    return found;
+}
+
+static PFN_vkVoidFunction find_on_device(loader *from, const char *name) {
+    PFN_vkVoidFunction found = from->get_device_proc_addr(from->handles->device, name);
+    from->missing = found ? from->missing : name;
+    return found;
+}
+
+#define FROM_INSTANCE(name) ((PFN_vk##name)find_on_instance(from, "vk" #name))
+#define LOAD_FROM_INSTANCE(name) device->name = FROM_INSTANCE(name);
+#define LOAD_FROM_DEVICE(name) device->name = (PFN_vk##name)find_on_device(from, "vk" #name);
+
+static ossa_result require_functions(const loader *from, const char *what, ossa_report *report) {
+    if (from->missing) {
+        return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED, "%s is needed, but %s is missing", what,
+                         from->missing);
+    }
+    return OSSA_OK;
+}
+
+static ossa_result load_functions(loader *from, const ossa_vulkan_options *options,
+                                  ossa_vk_device *device, ossa_report *report) {
+    from->get_device_proc_addr = FROM_INSTANCE(GetDeviceProcAddr);
+    if (from->get_device_proc_addr) {
+        OSSA_VK_CORE_FUNCTIONS(LOAD_FROM_DEVICE)
+        OSSA_TRY(require_functions(from, "Vulkan 1.1", report));
+    }
+    if (from->get_device_proc_addr && options->ray_tracing) {
+        OSSA_VK_RAY_FUNCTIONS(LOAD_FROM_DEVICE)
+        OSSA_TRY(require_functions(
+            from, "for ray tracing, Vulkan 1.2 with VK_KHR_acceleration_structure", report));
+    }
+    OSSA_TRY(require_functions(from, "Vulkan 1.1", report));
+    if (options->debug_labels) {
+        OSSA_VK_LABEL_FUNCTIONS(LOAD_FROM_INSTANCE)
+    }
+    return require_functions(from, "for debug labels, VK_EXT_debug_utils", report);
+}
+
+static ossa_result read_properties(loader *from, bool ray_tracing, ossa_vk_device *device,
+                                   ossa_report *report) {
+    PFN_vkGetPhysicalDeviceProperties2 get_properties = FROM_INSTANCE(GetPhysicalDeviceProperties2);
+    PFN_vkGetPhysicalDeviceMemoryProperties get_memory =
+        FROM_INSTANCE(GetPhysicalDeviceMemoryProperties);
+    if (!get_properties || !get_memory) {
+        return require_functions(from, "Vulkan 1.1", report);
+    }
+    VkPhysicalDeviceAccelerationStructurePropertiesKHR rays = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_PROPERTIES_KHR};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = ray_tracing ? &rays : NULL};
+    get_properties(from->handles->physical_device, &all);
+    get_memory(from->handles->physical_device, &device->memory);
+    device->limits = all.properties.limits;
+    device->scratch_alignment = rays.minAccelerationStructureScratchOffsetAlignment;
+    return OSSA_OK;
+}
+
+static ossa_result create_layouts(ossa_vk_device *device, ossa_report *report) {
+    VkDescriptorSetLayoutBinding bindings[OSSA_VK_BINDING_COUNT];
+    for (uint32_t i = 0; i < OSSA_VK_BINDING_COUNT; i++) {
+        bindings[i] =
+            (VkDescriptorSetLayoutBinding){.binding = i,
+                                           .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                           .descriptorCount = 1,
+                                           .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+    }
+    VkDescriptorSetLayoutCreateInfo set = {.sType =
+                                               VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                           .bindingCount = OSSA_VK_BINDING_COUNT,
+                                           .pBindings = bindings};
+    VkResult result =
+        device->CreateDescriptorSetLayout(device->handle, &set, NULL, &device->set_layout);
+    OSSA_TRY(ossa_vk_check(result, "making a descriptor set layout", report));
+    VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, OSSA_VK_PUSH_SIZE};
+    VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                         .setLayoutCount = 1,
+                                         .pSetLayouts = &device->set_layout,
+                                         .pushConstantRangeCount = 1,
+                                         .pPushConstantRanges = &push};
+    result = device->CreatePipelineLayout(device->handle, &layout, NULL, &device->pipeline_layout);
+    return ossa_vk_check(result, "making a pipeline layout", report);
+}
+
+ossa_result ossa_vk_device_open(const ossa_vulkan_device *handles,
+                                const ossa_vulkan_options *options, ossa_vk_device *device,
+                                ossa_report *report) {
+    if (!handles || !handles->get_instance_proc_addr || !handles->instance ||
+        !handles->physical_device || !handles->device) {
+        return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT, "every field of the device must be set");
+    }
+    loader from = {.handles = handles};
+    device->handle = handles->device;
+    OSSA_TRY(load_functions(&from, options, device, report));
+    OSSA_TRY(read_properties(&from, options->ray_tracing, device, report));
+    return create_layouts(device, report);
+}
+
+void ossa_vk_device_close(ossa_vk_device *device) {
+    if (device->set_layout) {
+        device->DestroyPipelineLayout(device->handle, device->pipeline_layout, NULL);
+        device->DestroyDescriptorSetLayout(device->handle, device->set_layout, NULL);
+    }
+}
+
+ossa_result ossa_vk_kernel_create(const ossa_vk_device *device, const uint32_t *code, size_t size,
+                                  uint32_t variant, VkPipeline *kernel, ossa_report *report) {
+    VkShaderModuleCreateInfo source = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
+    VkShaderModule shader;
+    VkResult result = device->CreateShaderModule(device->handle, &source, NULL, &shader);
+    OSSA_TRY(ossa_vk_check(result, "loading a shader", report));
+    VkSpecializationMapEntry entry = {.size = sizeof variant};
+    VkSpecializationInfo constants = {1, &entry, sizeof variant, &variant};
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = shader,
+                  .pName = "main",
+                  .pSpecializationInfo = &constants},
+        .layout = device->pipeline_layout};
+    result = device->CreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, kernel);
+    device->DestroyShaderModule(device->handle, shader, NULL);
+    return ossa_vk_check(result, "making a compute pipeline", report);
+}
+
+void ossa_vk_dispatch(const ossa_vk_device *device, VkCommandBuffer commands, uint32_t count) {
+    if (count > 0) {
+        uint32_t rows = (count - 1) / device->limits.maxComputeWorkGroupCount[0] + 1;
+        device->CmdDispatch(commands, (count - 1) / rows + 1, rows, 1);
+    }
+}
+
+void ossa_vk_barrier(const ossa_vk_device *device, VkCommandBuffer commands, ossa_vk_scope before,
+                     ossa_vk_scope after) {
+    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = before.access,
+                               .dstAccessMask = after.access};
+    device->CmdPipelineBarrier(commands, before.stages, after.stages, 0, 1, &barrier, 0, NULL, 0,
+                               NULL);
+}
+
+void ossa_vk_begin_label(const ossa_vk_device *device, VkCommandBuffer commands, const char *name) {
+    if (device->CmdBeginDebugUtilsLabelEXT) {
+        VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                      .pLabelName = name};
+        device->CmdBeginDebugUtilsLabelEXT(commands, &label);
+    }
+}
+
+void ossa_vk_end_label(const ossa_vk_device *device, VkCommandBuffer commands) {
+    if (device->CmdEndDebugUtilsLabelEXT) {
+        device->CmdEndDebugUtilsLabelEXT(commands);
+    }
+}

@@ -1,0 +1,25 @@
+// Lays a model's meshes out as shaders/records.h describes, with their indices, UVs and colours.
+#ifndef OSSA_VULKAN_PACK_H
+#define OSSA_VULKAN_PACK_H
+
+#include "base/memory.h"
+#include <ossa/vulkan.h>
+
+typedef struct ossa_vk_model_size {
+    uint64_t vertex_count;
+    uint64_t vertex_stride; // with the padding that keeps each character aligned
+    uint64_t bytes;         // enough for the packed model
+} ossa_vk_model_size;
+
+ossa_vk_model_size ossa_vk_measure(const ossa_model *model);
+
+typedef struct ossa_vk_packing {
+    uint32_t *words;          // ossa_vk_measure's bytes, to fill; the chunk table comes first
+    uint32_t address;         // where they will stand in the static buffer, in words
+    ossa_vulkan_mesh *meshes; // one for each mesh, to fill, as if the character began at vertex 0
+} ossa_vk_packing;
+
+ossa_result ossa_vk_pack(const ossa_model *model, const ossa_allocator *allocator,
+                         const ossa_vk_packing *packing, ossa_report *report);
+
+#endif

@@ -1,0 +1,95 @@
+// The ray-tracing side of models and groups. rays.c keeps the structures, rays_motion.c watches
+// the poses, and rays_record.c decides what to do and records it.
+#ifndef OSSA_VULKAN_RAYS_INTERNAL_H
+#define OSSA_VULKAN_RAYS_INTERNAL_H
+
+#include "state.h"
+#include <ossa/vulkan_rays.h>
+
+// The vertices that one palette slot moves, as a point.
+typedef struct ossa_vk_part {
+    ossa_vec3 center; // at rest
+    float share;      // of all the weight
+} ossa_vk_part;
+
+typedef struct ossa_vk_ray_model {
+    VkAccelerationStructureGeometryKHR *geometries; // each mesh, as if it began at vertex 0
+    VkAccelerationStructureBuildRangeInfoKHR *ranges;
+    uint32_t triangle_count;
+    VkDeviceSize structure_size, build_scratch, refit_scratch; // bytes, aligned
+    ossa_vk_part *parts;                                       // one for each slot
+    float size;                                                // metres
+} ossa_vk_ray_model;
+
+typedef struct ossa_vk_ray_character {
+    VkAccelerationStructureKHR structure;
+    VkDeviceAddress address;
+    uint32_t refit_count;
+    float drift;
+    bool built;
+    bool moved;      // since its structure was last refitted or built
+    bool pose_known; // its latest pose came from the CPU, and the group has a copy
+    bool must_build; // a refit may not change which triangles are NaN
+} ossa_vk_ray_character;
+
+typedef struct ossa_vk_ray_group {
+    ossa_vulkan_group *group;
+    struct ossa_vk_ray_group *before, *after;
+    ossa_arena arena;
+    ossa_vk_buffer storage;
+    uint32_t count; // 0 when the model has no triangles
+    ossa_vk_ray_character *characters;
+
+    // For each character, side by side:
+    VkAccelerationStructureGeometryKHR *geometries; // one for each mesh
+    ossa_matrix *palettes;                          // the latest pose
+    float *curves;
+    ossa_skinning *skinnings;
+    ossa_vec3 *built_parts; // where the parts were at the last build
+} ossa_vk_ray_group;
+
+// Everything that recording needs, sized when groups are made.
+typedef struct ossa_vk_ray_scratch {
+    ossa_vk_retiree retiree;
+    ossa_vk_buffer buffer;
+    VkDeviceAddress start; // aligned
+    VkDeviceSize size;     // from there
+    uint32_t capacity;     // of both arrays
+    VkAccelerationStructureBuildGeometryInfoKHR *builds;
+    const VkAccelerationStructureBuildRangeInfoKHR **ranges;
+} ossa_vk_ray_scratch;
+
+typedef struct ossa_vk_rays {
+    ossa_vk_ray_group *groups;
+    uint32_t character_count;
+    VkDeviceSize scratch_wanted; // to build every character at once
+    ossa_vk_ray_scratch *scratch;
+    uint32_t next_turn; // the character, counted through all groups, whose turn it is to rebuild
+} ossa_vk_rays;
+
+// Without ray tracing these two do nothing.
+ossa_result ossa_vk_rays_open(ossa_vulkan *vulkan, ossa_report *report);
+void ossa_vk_rays_close(ossa_vulkan *vulkan);
+
+// Destroying cleans up after a failed creation, and does nothing when there was none.
+ossa_result ossa_vk_ray_model_create(const ossa_model *source, ossa_vulkan_model *model,
+                                     ossa_report *report);
+void ossa_vk_ray_model_destroy(ossa_vulkan_model *model);
+
+// Withdraw a group when the caller destroys it, and destroy it when the GPU has done with it.
+ossa_result ossa_vk_ray_group_create(ossa_vulkan_group *group, ossa_report *report);
+void ossa_vk_ray_group_withdraw(ossa_vulkan_group *group);
+void ossa_vk_ray_group_destroy(ossa_vulkan_group *group);
+
+// A build of one character, without its structure, geometries or scratch.
+VkAccelerationStructureBuildGeometryInfoKHR ossa_vk_build_info(const ossa_vulkan_model *model);
+
+// Fills in the model's parts and size.
+ossa_result ossa_vk_find_parts(const ossa_model *source, ossa_vulkan_model *model,
+                               ossa_report *report);
+
+// Updates `moved` and `drift`. The count must have been clamped to the group.
+void ossa_vk_note_poses(ossa_vulkan_group *group, const ossa_vulkan_poses *poses);
+void ossa_vk_note_build(ossa_vk_ray_group *traced, uint32_t character);
+
+#endif

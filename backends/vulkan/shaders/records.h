@@ -1,0 +1,77 @@
+// The records that the CPU writes and deform.comp reads. This file is both C and GLSL.
+//
+// A model's meshes stand one after another as one array of vertices, cut into chunks. A workgroup
+// keeps one chunk in its registers and deforms it for several characters. An address counts 32-bit
+// words from the start of its binding.
+#ifndef OSSA_VULKAN_RECORDS_H
+#define OSSA_VULKAN_RECORDS_H
+
+#ifdef VULKAN
+#define uint32_t uint
+#define OSSA_NONE 0xFFFFFFFFU
+#else
+#include <stdint.h>
+#endif
+
+#define OSSA_VK_CHUNK_SIZE 128U // vertices, and threads in a workgroup
+#define OSSA_VK_STRIP_SIZE 32U  // vertices that share a list of morphs: the bits of a mask
+#define OSSA_VK_BATCH_SIZE 8U   // the most characters for one workgroup
+
+// A chunk's vertices are four planes of 16 bytes a vertex, so that loads coalesce:
+//   position  | where its fifth and later influences are, or 0; the top bit is set if left-handed
+//   normal    | its first two slots, 16 bits each, as places in the chunk's list of slots
+//   tangent   | the next two
+//   the four heaviest weights, heaviest first
+// Later influences are a count, followed by a place and a weight for each.
+#define OSSA_VK_CHUNK_WORDS (16U * OSSA_VK_CHUNK_SIZE)
+#define OSSA_VK_LEFT_HANDED 0x80000000U
+
+struct ossa_vk_chunk {
+    uint32_t vertices; // address
+    uint32_t slots;    // address of the palette slots that it uses
+    uint32_t slot_count;
+    uint32_t strips; // address of each strip's first morph and then the end; 0 without morphs
+};
+
+// One morph's part of one strip.
+struct ossa_vk_morph {
+    uint32_t curve;
+    uint32_t mask;   // the vertices that it moves
+    uint32_t deltas; // address of nine floats for each: position, normal, tangent
+    uint32_t unused;
+};
+
+// Characters of one model, side by side in the output.
+struct ossa_vk_task {
+    uint32_t first_workgroup;
+    uint32_t chunks; // address
+    uint32_t chunk_count;
+    uint32_t character_count;
+    uint32_t first_vertex;
+    uint32_t vertex_stride;
+    uint32_t palettes; // address
+    uint32_t palette_stride;
+    uint32_t curves; // address, or OSSA_NONE
+    uint32_t curve_stride;
+    uint32_t visibility; // address, or OSSA_NONE
+    uint32_t unused;
+};
+
+struct ossa_vk_constants {
+    uint32_t tasks; // address
+    uint32_t task_count;
+    uint32_t workgroup_count;
+    uint32_t batch_size;
+    uint32_t stride, position, normal, tangent; // the interleaved layout, in words
+};
+
+#define OSSA_VK_BINDING_STATIC 0
+#define OSSA_VK_BINDING_TASKS 1
+#define OSSA_VK_BINDING_PALETTES 2
+#define OSSA_VK_BINDING_CURVES 3
+#define OSSA_VK_BINDING_VISIBILITY 4
+#define OSSA_VK_BINDING_POSITIONS 5
+#define OSSA_VK_BINDING_NORMALS 6
+#define OSSA_VK_BINDING_TANGENTS 7
+
+#endif
