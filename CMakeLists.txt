@@ -22,6 +22,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
 include(cmake/shaders.cmake)
+include(cmake/extras.cmake)
 
 # A folder that has no CMakeLists.txt yet is passed over.
 macro(ossa_add_folders)

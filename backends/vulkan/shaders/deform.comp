@@ -81,7 +81,7 @@ void morph(uint strips, uint own_curves, inout vertex v) {
         uvec4 words = static_quads[at];
         ossa_vk_morph record = ossa_vk_morph(words.x, words.y, words.z, words.w);
         float weight = curves[own_curves + record.curve];
-        if (abs(weight) > 0 && (record.mask & own_bit) != 0) {
+        if (abs(weight) > 0 && !isinf(weight) && (record.mask & own_bit) != 0) {
             uint delta = record.deltas + 9 * bitCount(record.mask & (own_bit - 1));
             v.position += weight * static_vec3(delta);
             v.normal += weight * static_vec3(delta + 3);
