@@ -62,6 +62,18 @@ ossa_matrix ossa_rest_matrix(const ossa_model *model, uint32_t joint) {
     return matrix;
 }
 
+ossa_matrix *ossa_rest_matrices(const ossa_model *model, ossa_arena *arena) {
+    ossa_matrix *matrices = OSSA_ARENA_NEW(arena, ossa_matrix, ossa_model_joint_count(model));
+    for (uint32_t joint = 0; matrices && joint < ossa_model_joint_count(model); joint++) {
+        ossa_joint_info info = ossa_model_joint(model, joint);
+        matrices[joint] = ossa_matrix_from_transform(info.rest);
+        if (info.parent != OSSA_NONE) {
+            matrices[joint] = ossa_matrix_mul(&matrices[info.parent], &matrices[joint]);
+        }
+    }
+    return matrices;
+}
+
 // Replaces `matrix` by motion * matrix, in whole rows, which compilers turn into vector code.
 static inline void premultiply(const ossa_matrix *motion, ossa_matrix *matrix) {
     static const float last_row[4] = {0, 0, 0, 1};
@@ -93,6 +105,12 @@ static ossa_matrix motion_of(const ossa_pivot *pivot) {
     return motion;
 }
 
+static void turn_in_pose(const ossa_pivot *pivot, ossa_pose *pose) {
+    ossa_transform local = pivot->local;
+    local.rotation = ossa_unit_quat(ossa_quat_mul(local.rotation, pivot->turn));
+    ossa_pose_set_joint(pose, pivot->joint, local);
+}
+
 void ossa_apply_turns(const ossa_model *model, const ossa_pivot *pivots, uint32_t count,
                       ossa_pose *pose, ossa_matrix *joints) {
     ossa_matrix motions[OSSA_MAX_CHAIN_LENGTH];
@@ -100,9 +118,7 @@ void ossa_apply_turns(const ossa_model *model, const ossa_pivot *pivots, uint32_
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        ossa_transform local = pivots[i].local;
-        local.rotation = ossa_unit_quat(ossa_quat_mul(local.rotation, pivots[i].turn));
-        ossa_pose_set_joint(pose, pivots[i].joint, local);
+        turn_in_pose(&pivots[i], pose);
         motions[i] = motion_of(&pivots[i]);
         if (i > 0) {
             premultiply(&motions[i - 1], &motions[i]);
@@ -125,17 +141,32 @@ void ossa_apply_turns(const ossa_model *model, const ossa_pivot *pivots, uint32_
     }
 }
 
+// Sets the pivot's turn from a rotation in the space of the matrices.
+static void turn_by(ossa_pivot *pivot, ossa_quat rotation) {
+    ossa_vec3 axis_part = ossa_quat_axis_part(rotation);
+    ossa_vec3 axis = ossa_direction(ossa_vector_into(pivot, axis_part));
+    float sine = ossa_vec3_length(axis_part) * pivot->handedness;
+    pivot->turn = ossa_unit_quat(ossa_quat_of_parts(ossa_vec3_scale(axis, sine), rotation.w));
+}
+
 void ossa_turn_joint(const ossa_model *model, uint32_t joint, ossa_quat rotation, ossa_pose *pose,
                      ossa_matrix *joints) {
     ossa_pivot pivot;
-    if (joint >= ossa_model_joint_count(model) || !ossa_pivot_init(pose, joints, joint, &pivot)) {
-        return;
+    if (joint < ossa_model_joint_count(model) && ossa_pivot_init(pose, joints, joint, &pivot)) {
+        turn_by(&pivot, rotation);
+        ossa_apply_turns(model, &pivot, 1, pose, joints);
     }
-    ossa_vec3 axis_part = ossa_quat_axis_part(rotation);
-    ossa_vec3 axis = ossa_direction(ossa_vector_into(&pivot, axis_part));
-    float sine = ossa_vec3_length(axis_part) * pivot.handedness;
-    pivot.turn = ossa_unit_quat(ossa_quat_of_parts(ossa_vec3_scale(axis, sine), rotation.w));
-    ossa_apply_turns(model, &pivot, 1, pose, joints);
+}
+
+void ossa_turn_joint_alone(uint32_t joint, ossa_quat rotation, ossa_pose *pose,
+                           ossa_matrix *joints) {
+    ossa_pivot pivot;
+    if (ossa_pivot_init(pose, joints, joint, &pivot)) {
+        turn_by(&pivot, rotation);
+        turn_in_pose(&pivot, pose);
+        ossa_matrix motion = motion_of(&pivot);
+        premultiply(&motion, &joints[joint]);
+    }
 }
 
 void ossa_move_joint(const ossa_model *model, uint32_t joint, ossa_vec3 offset, ossa_pose *pose,

@@ -2,7 +2,7 @@
 #ifndef OSSA_RIG_TURN_H
 #define OSSA_RIG_TURN_H
 
-#include "base/report.h"
+#include "base/memory.h"
 #include "rig/geometry.h"
 #include <ossa/ik.h>
 
@@ -51,6 +51,13 @@ uint32_t ossa_subtree_end(const ossa_model *model, uint32_t joint);
 // Applies the turns of up to OSSA_MAX_CHAIN_LENGTH pivots, each below the one before.
 void ossa_apply_turns(const ossa_model *model, const ossa_pivot *pivots, uint32_t count,
                       ossa_pose *pose, ossa_matrix *joints);
+
+// Like ossa_turn_joint, but it leaves the matrices below the joint for the caller to compose.
+void ossa_turn_joint_alone(uint32_t joint, ossa_quat rotation, ossa_pose *pose,
+                           ossa_matrix *joints);
+
+// Every joint's matrix in the rest pose, in model space; NULL when memory runs out.
+ossa_matrix *ossa_rest_matrices(const ossa_model *model, ossa_arena *arena);
 
 // A joint's matrix in the rest pose, in model space. It takes time in proportion to the depth.
 ossa_matrix ossa_rest_matrix(const ossa_model *model, uint32_t joint);

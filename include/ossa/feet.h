@@ -1,0 +1,76 @@
+// Puts the feet of a character, animated on a flat floor, onto the caller's uneven ground.
+//
+// The call changes a pose and its world matrices as the solvers of ik.h do. It does not allocate,
+// and characters may be placed on different threads if the ray-cast callback allows it.
+#ifndef OSSA_FEET_H
+#define OSSA_FEET_H
+
+#include <ossa/ik.h>
+
+OSSA_BEGIN_DECLARATIONS
+
+#define OSSA_MAX_LEGS 8
+
+typedef struct ossa_leg {
+    ossa_limb limb;      // it ends at the ankle
+    ossa_vec3 heel, toe; // two points of the sole, in the ankle's own space
+} ossa_leg;
+
+// The leg above `ankle`, with the sole that it has in the rest pose: level with the model's lowest
+// point, from behind the ankle to beneath its first child.
+OSSA_API ossa_leg ossa_leg_of(const ossa_model *model, uint32_t ankle);
+
+typedef struct ossa_ground_hit {
+    ossa_vec3 point, normal;
+} ossa_ground_hit;
+
+// Lengths here are fractions of a leg's length, so that the defaults suit any size of character.
+typedef struct ossa_feet_options {
+    uint32_t size;
+    uint32_t pelvis; // a joint above all the legs; OSSA_NONE leaves the body where it is
+    const ossa_leg *legs;
+    uint32_t leg_count; // those past OSSA_MAX_LEGS are left alone
+
+    // Finds the first ground within `length` metres along the unit direction, in world space.
+    // It is called three times for each leg.
+    bool (*cast_ray)(void *user, ossa_vec3 origin, ossa_vec3 direction, float length,
+                     ossa_ground_hit *hit);
+    void *user;
+
+    float max_step;     // how far above or below the clip's floor ground is looked for; 0.5
+    float max_tilt;     // radians that a foot turns to match a slope; 0.7
+    float plant_height; // a sole this near the clip's floor is planted; 0.02
+    float max_slide;    // how far a planted foot is held back from the clip; 0.15, or 0 for never
+    float half_life;    // seconds, of the smoothing; 0.04. It never lets a sole into the ground.
+    float weight;       // fade it to 0 while the character is in the air
+} ossa_feet_options;
+
+// No legs and no callback.
+OSSA_API ossa_feet_options ossa_feet_defaults(void);
+
+typedef struct ossa_foot_state {
+    bool planted;
+    float level;       // metres from the clip's floor up to the ground under the foot
+    ossa_vec3 tilt;    // a rotation vector
+    ossa_vec3 slide;   // from where the clip has the foot to where it is held
+    ossa_vec3 sole[2]; // where the clip had the heel and the toe
+} ossa_foot_state;
+
+// One character's memory of the frame before. Zero it to start. It starts afresh by itself when
+// the character moves more than two leg lengths in a frame.
+typedef struct ossa_feet_state {
+    bool started;
+    ossa_vec3 origin;
+    float pelvis_level;
+    ossa_foot_state feet[OSSA_MAX_LEGS];
+} ossa_feet_state;
+
+// `joints` was composed with `placement`, whose plane y = 0 is the clip's floor; NULL means the
+// identity. `seconds` is the time since the last call; negative or NaN counts as 0.
+OSSA_API void ossa_place_feet(const ossa_model *model, const ossa_feet_options *options,
+                              const ossa_matrix *placement, float seconds, ossa_feet_state *state,
+                              ossa_pose *pose, ossa_matrix *joints);
+
+OSSA_END_DECLARATIONS
+
+#endif

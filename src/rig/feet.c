@@ -1,0 +1,216 @@
+// Foot placement. Each foot keeps the height over the ground that the clip gives it over the floor,
+// and the pelvis follows the lowest ground.
+#include "rig/turn.h"
+#include <ossa/feet.h>
+
+enum { HEEL, TOE };
+
+// A foot that the clip lifts by this fraction of the leg no longer follows the slope.
+#define TILT_FADE_HEIGHT 0.2f
+
+// What one call knows about all legs.
+typedef struct stance {
+    ossa_feet_options options;
+    ossa_vec3 origin, up;
+    float smoothing; // how far smoothed values move toward their goals
+} stance;
+
+// One leg as the clip has it.
+typedef struct posed_foot {
+    ossa_vec3 ankle, sole[2];
+    ossa_quat rotation;
+    float leg_length;
+    float clearance; // of the lower sole point, over the clip's floor
+    int lower;       // HEEL or TOE
+} posed_foot;
+
+ossa_leg ossa_leg_of(const ossa_model *model, uint32_t ankle) {
+    ossa_leg leg = {.limb = ossa_limb_of(model, ankle)};
+    ossa_matrix rest = ossa_rest_matrix(model, ankle), into_ankle;
+    ossa_matrix knee = ossa_rest_matrix(model, leg.limb.middle);
+    ossa_matrix_invert(&rest, &into_ankle);
+
+    ossa_vec3 under = ossa_origin(&rest);
+    ossa_vec3 foot = {0, 0, ossa_vec3_distance(under, ossa_origin(&knee)) / 3};
+    if (ankle != OSSA_NONE && ossa_joint_is_below(model, ankle + 1, ankle)) {
+        foot = ossa_matrix_apply_vector(&rest, ossa_model_joint(model, ankle + 1).rest.translation);
+        foot.y = 0;
+    }
+    under.y = ossa_min(under.y, ossa_model_rest_bounds(model).min.y);
+    leg.heel = ossa_matrix_apply_point(&into_ankle, ossa_vec3_add_scaled(under, foot, -0.3f));
+    leg.toe = ossa_matrix_apply_point(&into_ankle, ossa_vec3_add(under, foot));
+    return leg;
+}
+
+ossa_feet_options ossa_feet_defaults(void) {
+    return (ossa_feet_options){.size = sizeof(ossa_feet_options),
+                               .pelvis = OSSA_NONE,
+                               .max_step = 0.5f,
+                               .max_tilt = 0.7f,
+                               .plant_height = 0.02f,
+                               .max_slide = 0.15f,
+                               .half_life = 0.04f,
+                               .weight = 1};
+}
+
+static float height_of(const stance *now, ossa_vec3 point) {
+    return ossa_vec3_dot(ossa_vec3_sub(point, now->origin), now->up);
+}
+
+static bool read_foot(const ossa_model *model, const stance *now, const ossa_leg *leg,
+                      const ossa_matrix *joints, posed_foot *foot) {
+    if (!ossa_joint_is_below(model, leg->limb.end, leg->limb.middle) ||
+        !ossa_joint_is_below(model, leg->limb.middle, leg->limb.root)) {
+        return false;
+    }
+    const ossa_matrix *ankle = &joints[leg->limb.end];
+    ossa_vec3 hip = ossa_origin(&joints[leg->limb.root]);
+    ossa_vec3 knee = ossa_origin(&joints[leg->limb.middle]);
+    foot->ankle = ossa_origin(ankle);
+    foot->rotation = ossa_rotation_of(ankle);
+    foot->sole[HEEL] = ossa_matrix_apply_point(ankle, leg->heel);
+    foot->sole[TOE] = ossa_matrix_apply_point(ankle, leg->toe);
+    foot->leg_length = ossa_vec3_distance(hip, knee) + ossa_vec3_distance(knee, foot->ankle);
+    foot->lower = height_of(now, foot->sole[TOE]) < height_of(now, foot->sole[HEEL]) ? TOE : HEEL;
+    foot->clearance = height_of(now, foot->sole[foot->lower]);
+    return foot->leg_length > 0 && isfinite(foot->leg_length + foot->clearance);
+}
+
+// Where there is no ground, the clip's floor stands in for it.
+static ossa_ground_hit ground_under(const stance *now, const posed_foot *foot, ossa_vec3 point) {
+    float reach = now->options.max_step * foot->leg_length;
+    ossa_vec3 on_floor = ossa_vec3_add_scaled(point, now->up, -height_of(now, point));
+    ossa_ground_hit hit = {on_floor, now->up};
+    bool found =
+        now->options.cast_ray(now->options.user, ossa_vec3_add_scaled(on_floor, now->up, reach),
+                              ossa_vec3_scale(now->up, -1), 2 * reach, &hit);
+    return found && ossa_vec3_is_finite(hit.point) ? hit : (ossa_ground_hit){on_floor, now->up};
+}
+
+// Takes back the movement of whichever sole point bears the weight, so a foot can still roll from
+// heel to toe.
+static void plant(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
+    bool was_planted = state->planted;
+    state->planted = foot->clearance < now->options.plant_height * foot->leg_length;
+    if (state->planted && was_planted) {
+        ossa_vec3 moved = ossa_vec3_sub(foot->sole[foot->lower], state->sole[foot->lower]);
+        state->slide = ossa_vec3_reject(ossa_vec3_sub(state->slide, moved), now->up);
+        state->slide =
+            ossa_vec3_shorten(state->slide, ossa_max(now->options.max_slide, 0) * foot->leg_length);
+    } else if (!state->planted) {
+        state->slide = ossa_vec3_scale(state->slide, 1 - now->smoothing);
+    }
+    state->sole[HEEL] = foot->sole[HEEL];
+    state->sole[TOE] = foot->sole[TOE];
+}
+
+static void follow_slope(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
+    ossa_vec3 middle = ossa_vec3_lerp(foot->sole[HEEL], foot->sole[TOE], 0.5f);
+    ossa_vec3 normal = ground_under(now, foot, ossa_vec3_add(middle, state->slide)).normal;
+    ossa_vec3 slope = ossa_quat_to_rotation_vector(ossa_quat_between(now->up, normal));
+    float contact = 1 - ossa_clamp(foot->clearance / (TILT_FADE_HEIGHT * foot->leg_length), 0, 1);
+    slope = ossa_vec3_scale(ossa_vec3_shorten(slope, ossa_max(now->options.max_tilt, 0)), contact);
+    state->tilt = ossa_vec3_lerp(state->tilt, slope, now->smoothing);
+}
+
+// Returns how far to raise the ankle.
+static float follow_ground(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
+    ossa_quat tilt = ossa_quat_from_rotation_vector(state->tilt);
+    float to_touch = -INFINITY;
+    for (int end = HEEL; end <= TOE; end++) {
+        ossa_vec3 point = ossa_quat_rotate(tilt, ossa_vec3_sub(foot->sole[end], foot->ankle));
+        point = ossa_vec3_add(point, ossa_vec3_add(foot->ankle, state->slide));
+        float depth = height_of(now, ground_under(now, foot, point).point) - height_of(now, point);
+        to_touch = ossa_max(to_touch, depth);
+    }
+
+    // Smoothing may use up the foot's clearance, but no more.
+    float level = to_touch + foot->clearance;
+    float spare = ossa_max(foot->clearance, 0);
+    state->level = ossa_max(ossa_lerp(state->level, level, now->smoothing), level - spare);
+    return state->level + spare - foot->clearance;
+}
+
+static void pose_leg(const ossa_model *model, const stance *now, const ossa_leg *leg,
+                     const posed_foot *foot, const ossa_foot_state *state, float lift,
+                     ossa_pose *pose, ossa_matrix *joints) {
+    float weight = now->options.weight;
+    ossa_limb_goal goal = ossa_limb_goal_defaults();
+    goal.target = ossa_vec3_add_scaled(foot->ankle,
+                                       ossa_vec3_add_scaled(state->slide, now->up, lift), weight);
+
+    // A nearly straight leg does not show which way its knee bends; its toes do.
+    ossa_limb limb = leg->limb;
+    ossa_vec3 knee = ossa_origin(&joints[limb.middle]);
+    ossa_vec3 thigh = ossa_direction(ossa_vec3_sub(knee, ossa_origin(&joints[limb.root])));
+    ossa_vec3 shin = ossa_direction(ossa_vec3_sub(ossa_origin(&joints[limb.end]), knee));
+    ossa_pivot pivot;
+    if (ossa_vec3_is_zero(limb.hinge) && ossa_vec3_dot(thigh, shin) > 0.99f &&
+        ossa_pivot_init(pose, joints, limb.middle, &pivot)) {
+        ossa_vec3 across = ossa_vec3_cross(ossa_vec3_sub(foot->sole[TOE], foot->sole[HEEL]), thigh);
+        limb.hinge = ossa_vec3_scale(ossa_vector_into(&pivot, across), pivot.handedness);
+    }
+    ossa_ik_two_bone(model, &limb, &goal, pose, joints);
+
+    ossa_quat tilt = ossa_quat_from_rotation_vector(ossa_vec3_scale(state->tilt, weight));
+    ossa_quat undo = ossa_quat_inverse(ossa_rotation_of(&joints[limb.end]));
+    ossa_turn_joint(model, limb.end, ossa_quat_mul(ossa_quat_mul(tilt, foot->rotation), undo), pose,
+                    joints);
+}
+
+// Levels are relative to the clip's floor, so they change when the character rises or sinks.
+static void carry_over(stance *now, float leg_length, ossa_feet_state *state) {
+    if (!state->started || !(ossa_vec3_distance(state->origin, now->origin) <= 2 * leg_length)) {
+        *state = (ossa_feet_state){.started = true, .origin = now->origin};
+        now->smoothing = 1;
+    }
+    float sunk = height_of(now, state->origin);
+    state->origin = now->origin;
+    state->pelvis_level += sunk;
+    for (uint32_t i = 0; i < OSSA_MAX_LEGS; i++) {
+        state->feet[i].level += sunk;
+    }
+}
+
+void ossa_place_feet(const ossa_model *model, const ossa_feet_options *options,
+                     const ossa_matrix *placement, float seconds, ossa_feet_state *state,
+                     ossa_pose *pose, ossa_matrix *joints) {
+    stance now = {.options = ossa_feet_defaults(), .up = {0, 1, 0}};
+    if (ossa_read_options(options, &now.options, sizeof now.options, NULL) != OSSA_OK ||
+        !now.options.cast_ray || now.options.leg_count == 0) {
+        return;
+    }
+    if (placement) {
+        now.origin = ossa_origin(placement);
+        now.up = ossa_vec3_normalize(ossa_matrix_column(placement, 1), now.up);
+    }
+    now.options.weight = ossa_clamp(now.options.weight, 0, 1);
+    now.smoothing = ossa_smoothing(ossa_max(seconds, 0), now.options.half_life);
+
+    uint32_t count = ossa_min_u32(now.options.leg_count, OSSA_MAX_LEGS);
+    posed_foot feet[OSSA_MAX_LEGS];
+    for (uint32_t i = 0; i < count; i++) {
+        if (now.options.weight == 0 ||
+            !read_foot(model, &now, &now.options.legs[i], joints, &feet[i])) {
+            state->started = false;
+            return;
+        }
+    }
+    carry_over(&now, feet[0].leg_length, state);
+
+    float lifts[OSSA_MAX_LEGS], lowest = INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        plant(&now, &feet[i], &state->feet[i]);
+        follow_slope(&now, &feet[i], &state->feet[i]);
+        lifts[i] = follow_ground(&now, &feet[i], &state->feet[i]);
+        lowest = ossa_min(lowest, state->feet[i].level);
+    }
+    state->pelvis_level = ossa_lerp(state->pelvis_level, lowest, now.smoothing);
+    ossa_move_joint(model, now.options.pelvis,
+                    ossa_vec3_scale(now.up, state->pelvis_level * now.options.weight), pose,
+                    joints);
+    for (uint32_t i = 0; i < count; i++) {
+        pose_leg(model, &now, &now.options.legs[i], &feet[i], &state->feet[i], lifts[i], pose,
+                 joints);
+    }
+}

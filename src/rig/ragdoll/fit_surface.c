@@ -1,0 +1,140 @@
+// The surface to fit shapes to. Vertices count by the area around them, so that a finely modelled
+// face weighs no more than a coarse one.
+#include "rig/ragdoll/fit.h"
+#include <ossa/mesh.h>
+
+enum { INFLUENCES_USED = 8, RING_POINTS = 6, RINGS = 3 };
+
+static void skin_patch(const ossa_fit *fit, uint32_t mesh, const ossa_skin_info *skin,
+                       uint32_t vertex, ossa_vec3 position, ossa_patch *patch) {
+    ossa_influence influences[INFLUENCES_USED];
+    uint32_t count =
+        ossa_mesh_read_influences(fit->model, mesh, vertex, influences, INFLUENCES_USED);
+    *patch = (ossa_patch){.joint = skin->joints[influences[0].slot]};
+    float total = 0;
+    for (uint32_t i = 0; i < ossa_min_u32(count, INFLUENCES_USED); i++) {
+        uint32_t slot = influences[i].slot;
+        ossa_vec3 in_joint = ossa_matrix_apply_point(&skin->inverse_binds[slot], position);
+        total += influences[i].weight;
+        patch->position = ossa_vec3_lerp(
+            patch->position, ossa_matrix_apply_point(&fit->rest[skin->joints[slot]], in_joint),
+            influences[i].weight / total);
+    }
+}
+
+static bool add_mesh(ossa_fit *fit, uint32_t mesh) {
+    ossa_mesh_info info = ossa_model_mesh(fit->model, mesh);
+    ossa_skin_info skin = ossa_model_skin(fit->model, info.skin);
+    ossa_vec3 *positions =
+        ossa_allocate(&fit->arena.allocator, info.vertex_count, sizeof *positions);
+    if (!positions) {
+        return false;
+    }
+    ossa_mesh_read_vertices(fit->model, mesh, positions, NULL, NULL);
+
+    // A rigid mesh on a node of its own belongs to the bone that holds that node.
+    uint32_t holder = ossa_model_parents(fit->model)[info.joint];
+    bool held = info.rigid && holder != OSSA_NONE &&
+                !ossa_joint_is_below(fit->model, info.joint + 1, info.joint);
+    ossa_patch *patches = fit->patches + fit->patch_count;
+    for (uint32_t v = 0; v < info.vertex_count; v++) {
+        skin_patch(fit, mesh, &skin, v, positions[v], &patches[v]);
+        patches[v].joint = held ? holder : patches[v].joint;
+    }
+    ossa_release(&fit->arena.allocator, positions);
+
+    for (size_t t = 0; t < info.triangle_count; t++) {
+        const uint32_t *corners = &info.indices[3 * t];
+        ossa_vec3 first = patches[corners[0]].position;
+        ossa_vec3 normal = ossa_vec3_cross(ossa_vec3_sub(patches[corners[1]].position, first),
+                                           ossa_vec3_sub(patches[corners[2]].position, first));
+        for (int corner = 0; corner < 3; corner++) {
+            patches[corners[corner]].area += ossa_vec3_length(normal) / 6;
+        }
+    }
+    fit->patch_count += info.vertex_count;
+    return true;
+}
+
+static bool add_meshes(ossa_fit *fit, bool rigid) {
+    for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(fit->model); mesh++) {
+        if (ossa_model_mesh(fit->model, mesh).rigid == rigid && !add_mesh(fit, mesh)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Drops the patches that have no area or no place, and measures the rest.
+static void measure(ossa_fit *fit) {
+    size_t kept = 0;
+    fit->bounds = ossa_bounds_empty();
+    for (size_t i = 0; i < fit->patch_count; i++) {
+        ossa_patch patch = fit->patches[i];
+        if (patch.area > 0 && patch.area < 1e12f && ossa_vec3_length(patch.position) < 1e6f) {
+            fit->bounds = ossa_bounds_add_point(fit->bounds, patch.position);
+            fit->patches[kept++] = patch;
+        }
+    }
+    fit->patch_count = kept;
+    ossa_vec3 sides = ossa_vec3_sub(fit->bounds.max, fit->bounds.min);
+    fit->size = kept ? ossa_max(sides.x, ossa_max(sides.y, sides.z)) : 0;
+}
+
+// Gives a bare skeleton a tube around each bone.
+static bool add_tubes(ossa_fit *fit) {
+    uint32_t joint_count = ossa_model_joint_count(fit->model);
+    const uint32_t *parents = ossa_model_parents(fit->model);
+    float radius = ossa_bounds_diagonal(ossa_model_rest_bounds(fit->model)) / 50;
+    fit->patches =
+        OSSA_ARENA_NEW(&fit->arena, ossa_patch, (size_t)joint_count * RINGS * RING_POINTS);
+    for (uint32_t joint = 0; fit->patches && joint < joint_count; joint++) {
+        if (parents[joint] == OSSA_NONE) {
+            continue;
+        }
+        ossa_vec3 start = ossa_origin(&fit->rest[parents[joint]]);
+        ossa_vec3 bone = ossa_vec3_sub(ossa_origin(&fit->rest[joint]), start);
+        ossa_vec3 spoke = ossa_vec3_scale(ossa_vec3_perpendicular(bone), radius);
+        ossa_quat turn = ossa_quat_from_axis_angle(ossa_direction(bone), 2 * OSSA_PI / RING_POINTS);
+        for (int ring = 0; ring < RINGS; ring++) {
+            ossa_vec3 center = ossa_vec3_add_scaled(start, bone, (float)ring / (RINGS - 1));
+            for (int point = 0; point < RING_POINTS; point++) {
+                spoke = ossa_quat_rotate(turn, spoke);
+                fit->patches[fit->patch_count++] =
+                    (ossa_patch){.position = ossa_vec3_add(center, spoke),
+                                 .area = ossa_vec3_length(bone) * radius,
+                                 .joint = parents[joint]};
+            }
+        }
+    }
+    return fit->patches != NULL;
+}
+
+bool ossa_fit_surface(ossa_fit *fit) {
+    size_t vertex_count = 0;
+    for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(fit->model); mesh++) {
+        vertex_count += ossa_model_mesh(fit->model, mesh).vertex_count;
+    }
+    fit->patches = OSSA_ARENA_NEW(&fit->arena, ossa_patch, vertex_count);
+    if (!fit->patches || !add_meshes(fit, false)) {
+        return false;
+    }
+    measure(fit);
+
+    // Beside a skin, rigid meshes are swords and hats. When the skin covers less than half of the
+    // height, they are the character.
+    ossa_bounds whole = ossa_model_rest_bounds(fit->model);
+    if (!(fit->bounds.max.y - fit->bounds.min.y > (whole.max.y - whole.min.y) / 2)) {
+        if (!add_meshes(fit, true)) {
+            return false;
+        }
+        measure(fit);
+    }
+    if (fit->patch_count == 0) {
+        if (!add_tubes(fit)) {
+            return false;
+        }
+        measure(fit);
+    }
+    return true;
+}
