@@ -1,0 +1,234 @@
+// The joints between a character's bodies: pins, limits, friction and motors; and sleep.
+#include "character.h"
+
+#define SLACK_RATE 1.5f   // radians a second at which widened limits close again
+#define MUSCLE_RATE 25.0f // the fraction of its error that a motor mends in a second
+
+// A character is still when no body has strayed further than this for STILL_SECONDS.
+#define STILL_SECONDS 0.5f
+#define STILL_DISTANCE 0.01f // of its size
+#define STILL_ANGLE 0.05f
+
+static const ossa_vec3 basis[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+static dJointID create_motor(dWorldID world, dBodyID body, dBodyID parent) {
+    dJointID motor = dJointCreateAMotor(world, NULL);
+    dJointAttach(motor, body, parent);
+    dJointSetAMotorMode(motor, dAMotorUser);
+    dJointSetAMotorNumAxes(motor, 3);
+    for (int axis = 0; axis < 3; axis++) {
+        dJointSetAMotorAxis(motor, axis, 0, OSSA_XYZ(basis[axis]));
+    }
+    return motor;
+}
+
+void ossa_ode_add_constraint(ossa_ode_character *character, dWorldID world, uint32_t body) {
+    ossa_ode_limb *limb = &character->limbs[body];
+    dBodyID parent = character->limbs[limb->info.parent].body;
+    limb->pin = dJointCreateBall(world, NULL);
+    dJointAttach(limb->pin, limb->body, parent);
+    limb->stops = create_motor(world, limb->body, parent);
+    limb->muscle = create_motor(world, limb->body, parent);
+}
+
+void ossa_ode_move_pins(ossa_ode_character *character) {
+    ossa_body_state now[OSSA_MAX_BODIES];
+    ossa_ode_read_bodies(character, now);
+    for (uint32_t b = 0; b < character->count; b++) {
+        const ossa_ode_limb *limb = &character->limbs[b];
+        if (limb->pin) {
+            uint32_t parent = limb->info.parent;
+            ossa_vec3 own = limb->info.in_body.position;
+            ossa_vec3 in_parent =
+                ossa_frame_unapply(character->animated[parent].frame,
+                                   ossa_frame_apply(character->animated[b].frame, own));
+            ossa_vec3 first = ossa_frame_apply(now[b].frame, own);
+            ossa_vec3 second = ossa_frame_apply(now[parent].frame, in_parent);
+            dJointSetBallAnchor(limb->pin, OSSA_XYZ(first));
+            dJointSetBallAnchor2(limb->pin, OSSA_XYZ(second));
+        }
+    }
+}
+
+// One limit, as a motor's axis sees it. The axis is in the parent's constraint frame.
+typedef struct stop {
+    ossa_vec3 axis;
+    float angle, low, high;
+} stop;
+
+static void find_stops(const ossa_body_limits *limits, ossa_vec3 angles, stop stops[3]) {
+    // Twist is measured about the line halfway between the two frames' X axes.
+    ossa_vec3 swing = {0, angles.y, angles.z};
+    ossa_quat halfway = ossa_quat_from_rotation_vector(ossa_vec3_scale(swing, 0.5f));
+    float middle = (limits->min_twist + limits->max_twist) / 2;
+    float twist = middle + remainderf(angles.x - middle, 2 * OSSA_PI);
+    stops[0] =
+        (stop){ossa_quat_rotate(halfway, basis[0]), twist, limits->min_twist, limits->max_twist};
+
+    float y = limits->max_swing_y, z = limits->max_swing_z;
+    stops[1] = (stop){basis[1], angles.y, -y, y};
+    stops[2] = (stop){basis[2], angles.z, -z, z};
+    if (y < 0.01f || z < 0.01f) {
+        return; // a hinge, or a cone flattened to a fan
+    }
+    float ratio = sqrtf(ossa_square(angles.y / y) + ossa_square(angles.z / z));
+    if (ratio > 0.1f) {
+        ossa_vec3 normal = ossa_direction((ossa_vec3){0, angles.y / (y * y), angles.z / (z * z)});
+        float outward = ossa_vec3_dot(swing, normal);
+        stops[1] = (stop){ossa_quat_rotate(halfway, normal), outward, -OSSA_PI, outward / ratio};
+        stops[2] = (stop){basis[2], 0, -OSSA_PI, OSSA_PI};
+    }
+}
+
+static float excess_of(const stop stops[3]) {
+    float excess = 0;
+    for (int i = 0; i < 3; i++) {
+        excess = ossa_max(excess,
+                          ossa_max(stops[i].angle - stops[i].high, stops[i].low - stops[i].angle));
+    }
+    return excess;
+}
+
+static bool is_simulated(const ossa_ode_character *character, const ossa_ode_limb *limb) {
+    return limb->pin && (limb->released || character->limbs[limb->info.parent].released);
+}
+
+void ossa_ode_reset_constraints(ossa_ode_character *character) {
+    for (uint32_t b = 0; b < character->count; b++) {
+        ossa_ode_limb *limb = &character->limbs[b];
+        if (limb->pin) {
+            void (*set)(dJointID) = is_simulated(character, limb) ? dJointEnable : dJointDisable;
+            set(limb->pin);
+            set(limb->stops);
+            set(limb->muscle);
+            limb->slack = 2 * OSSA_PI; // the next step takes in what the pose does not need
+        }
+    }
+}
+
+static void update_stops(ossa_ode_character *character, const ossa_body_state *now, uint32_t body,
+                         float seconds) {
+    ossa_ode_limb *limb = &character->limbs[body];
+    stop stops[3];
+    float needed = 0; // a motor may go wherever the animation does
+    if (limb->strength > 0) {
+        find_stops(&limb->info.limits,
+                   ossa_ragdoll_angles(character->ragdoll, character->animated, body), stops);
+        needed = excess_of(stops);
+    }
+    find_stops(&limb->info.limits, ossa_ragdoll_angles(character->ragdoll, now, body), stops);
+    limb->slack = ossa_max(ossa_min(limb->slack, excess_of(stops)) - SLACK_RATE * seconds, needed);
+
+    ossa_quat frame =
+        ossa_quat_mul(now[limb->info.parent].frame.rotation, limb->info.in_parent.rotation);
+    for (int i = 0; i < 3; i++) {
+        ossa_vec3 axis = ossa_quat_rotate(frame, stops[i].axis);
+        dJointSetAMotorAxis(limb->stops, i, 0, OSSA_XYZ(axis));
+        dJointSetAMotorAngle(limb->stops, i, stops[i].angle);
+        dJointSetAMotorParam(limb->stops, dParamLoStop + i * dParamGroup,
+                             stops[i].low - limb->slack);
+        dJointSetAMotorParam(limb->stops, dParamHiStop + i * dParamGroup,
+                             stops[i].high + limb->slack);
+    }
+}
+
+// The spin, relative to the parent, that keeps up with the animation and mends what is off.
+static ossa_vec3 wanted_spin(const ossa_ode_character *character, const ossa_body_state *now,
+                             uint32_t body, float seconds) {
+    uint32_t parent = character->limbs[body].info.parent;
+    const ossa_body_state *animated = character->animated;
+    ossa_quat to_now = ossa_quat_mul(now[parent].frame.rotation,
+                                     ossa_quat_inverse(animated[parent].frame.rotation));
+    ossa_quat goal = ossa_quat_mul(to_now, animated[body].frame.rotation);
+    ossa_vec3 error = ossa_quat_to_rotation_vector(
+        ossa_quat_mul(goal, ossa_quat_inverse(now[body].frame.rotation)));
+    ossa_vec3 spin =
+        ossa_vec3_sub(animated[body].angular_velocity, animated[parent].angular_velocity);
+    return ossa_vec3_add_scaled(ossa_quat_rotate(to_now, spin), error,
+                                ossa_min(MUSCLE_RATE, 0.5f / seconds));
+}
+
+// Friction is a motor that wants no spin.
+static void update_muscle(const ossa_ode_character *character, const ossa_body_state *now,
+                          uint32_t body, float seconds) {
+    const ossa_ode_limb *limb = &character->limbs[body];
+    float share = limb->strength + character->options.joint_friction;
+    ossa_vec3 spin = {0, 0, 0};
+    if (limb->strength > 0) {
+        float ramp = ossa_min(limb->strength / character->options.joint_friction, 1);
+        spin = ossa_vec3_scale(wanted_spin(character, now, body, seconds), ramp);
+    }
+    for (int i = 0; i < 3; i++) {
+        dJointSetAMotorParam(limb->muscle, dParamVel + i * dParamGroup,
+                             ossa_vec3_dot(spin, basis[i]));
+        dJointSetAMotorParam(limb->muscle, dParamFMax + i * dParamGroup,
+                             share * limb->info.holding_torque);
+    }
+}
+
+// Measured by place, not speed: an iterative solver leaves a resting body with a trembling one.
+static void watch_stillness(ossa_ode_character *character, const ossa_body_state *now,
+                            float seconds) {
+    bool moved = character->still_seconds == 0;
+    for (uint32_t b = 0; b < character->count && !moved; b++) {
+        ossa_frame change = ossa_frame_within(character->anchor[b].frame, now[b].frame);
+        moved = ossa_vec3_length(change.position) > STILL_DISTANCE * character->size ||
+                ossa_vec3_length(ossa_quat_axis_part(change.rotation)) > STILL_ANGLE / 2;
+    }
+    for (uint32_t b = 0; b < character->count && moved; b++) {
+        character->anchor[b] = now[b];
+    }
+    character->still_seconds = moved ? seconds : character->still_seconds + seconds;
+}
+
+bool ossa_ode_is_still(const ossa_ode_character *character) {
+    return character->still_seconds >= STILL_SECONDS;
+}
+
+// Returns whether the character sleeps. ODE wakes it when something that moves touches it.
+static bool try_to_sleep(ossa_ode_character *character) {
+    bool awake = false, limp = character->options.may_sleep;
+    for (uint32_t b = 0; b < character->count; b++) {
+        const ossa_ode_limb *limb = &character->limbs[b];
+        awake = awake || dBodyIsEnabled(limb->body);
+        limp = limp && limb->released && limb->strength == 0;
+    }
+    if (!awake) {
+        return true;
+    }
+    if (character->sleeping) {
+        character->sleeping = false;
+        ossa_ode_wake(character);
+    }
+    if (!limp || !ossa_ode_is_still(character)) {
+        return false;
+    }
+    for (uint32_t b = 0; b < character->count; b++) {
+        dBodySetLinearVel(character->limbs[b].body, 0, 0, 0);
+        dBodySetAngularVel(character->limbs[b].body, 0, 0, 0);
+        dBodyDisable(character->limbs[b].body);
+    }
+    character->sleeping = true;
+    return true;
+}
+
+void ossa_ode_prepare_step(ossa_ode_character *character, float seconds) {
+    if (!(seconds > 0 && isfinite(seconds)) || try_to_sleep(character)) {
+        return;
+    }
+    ossa_body_state now[OSSA_MAX_BODIES];
+    ossa_ode_read_bodies(character, now);
+    watch_stillness(character, now, seconds);
+    ossa_ode_clear_tangles(character);
+    float damping = 1 - ossa_exp(-character->options.damping * seconds);
+    for (uint32_t b = 0; b < character->count; b++) {
+        const ossa_ode_limb *limb = &character->limbs[b];
+        if (limb->released) {
+            dBodySetAngularDamping(limb->body, damping);
+        }
+        if (is_simulated(character, limb)) {
+            update_stops(character, now, b, seconds);
+            update_muscle(character, now, b, seconds);
+        }
+    }
+}
