@@ -13,6 +13,8 @@ target_sources(ossa_io PRIVATE
     read_meshes.c
     read_morphs.c
     read_nodes.c
+    read_ragdoll.c
+    read_springs.c
     shear.c
     uri.c)
 

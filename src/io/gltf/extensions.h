@@ -17,6 +17,11 @@ struct ossa_gltf_writer;
 typedef void ossa_gltf_extension_writer(struct ossa_gltf_writer *writer,
                                         const ossa_attachment *attachment);
 
+ossa_gltf_extension_reader ossa_gltf_read_springs, ossa_gltf_read_ragdoll;
+
+// By ossa_shape_kind, ending with NULL.
+extern const char *const ossa_gltf_shape_names[];
+
 // What an object holds under "ossa" in its extras.
 ossa_json_cursor ossa_gltf_own_extras(const ossa_json_cursor *object);
 

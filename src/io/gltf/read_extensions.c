@@ -5,6 +5,8 @@ static const struct row {
     ossa_gltf_extension_reader *read;
     const char *outcome; // of a failure, for the warning: "the springs are left out"
 } rows[] = {
+    {ossa_gltf_read_springs, "the spring bones are left out"},
+    {ossa_gltf_read_ragdoll, "the ragdoll is left out"},
     {NULL, NULL},
 };
 
