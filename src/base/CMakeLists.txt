@@ -1,6 +1,7 @@
 target_sources(ossa PRIVATE
     context.c
     elementary.c
+    hash.c
     matrix.c
     memory.c
     names.c

@@ -1,0 +1,9 @@
+target_sources(ossa PRIVATE
+    attachments.c
+    clip.c
+    materials.c
+    mesh.c
+    mesh_open.c
+    model.c
+    skeleton.c
+    skins.c)

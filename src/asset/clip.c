@@ -1,0 +1,181 @@
+// Validates and describes clips.
+#include "asset/clip.h"
+
+#include <string.h>
+
+static bool targets_are_valid(ossa_section clip, ossa_span span, uint32_t quad_count) {
+    if (!OSSA_SPAN_FITS(clip, uint32_t, span)) {
+        return false;
+    }
+    const uint32_t *targets = OSSA_SPAN_DATA(clip.data, uint32_t, span);
+    for (uint32_t i = 0; i < span.count; i++) {
+        if (targets[i] >= quad_count || (i > 0 && targets[i] <= targets[i - 1])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool times_are_valid(ossa_section clip, ossa_span span) {
+    if (span.count < 2 || !OSSA_SPAN_FITS(clip, float, span)) {
+        return false;
+    }
+    const float *times = OSSA_SPAN_DATA(clip.data, float, span);
+    bool ordered = times[0] >= 0 && isfinite(times[span.count - 1]);
+    for (uint32_t i = 1; i < span.count; i++) {
+        ordered = ordered && times[i] >= times[i - 1];
+    }
+    return ordered;
+}
+
+// The kernels rely on each code starting where the one before it ends.
+static bool fields_fill_row(ossa_section clip, const ossa_track_group *group) {
+    const uint32_t *fields = OSSA_SPAN_DATA(clip.data, uint32_t, group->fields);
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < group->fields.count; i++) {
+        uint32_t width = ossa_field_width(fields[i]);
+        if (ossa_field_offset(fields[i]) != bits || width > OSSA_MAX_CODE_BITS) {
+            return false;
+        }
+        bits += width;
+    }
+    return group->row_size == (bits + 7) / 8;
+}
+
+static bool group_is_valid(ossa_section clip, const ossa_track_group *group, uint32_t quad_count) {
+    uint32_t track_count = group->targets.count;
+    return track_count > 0 && track_count <= OSSA_MAX_GROUP_TRACKS &&
+           group->rotation_count <= track_count && group->stepped <= 1 &&
+           group->fields.count == 4 * track_count && group->bases.count == 4 * track_count &&
+           group->rows.count == (uint64_t)group->times.count * group->row_size &&
+           OSSA_SPAN_FITS(clip, uint32_t, group->fields) &&
+           OSSA_SPAN_FITS(clip, float, group->bases) &&
+           OSSA_SPAN_FITS(clip, uint8_t, group->rows) && times_are_valid(clip, group->times) &&
+           targets_are_valid(clip, group->targets, quad_count) && fields_fill_row(clip, group);
+}
+
+static bool groups_are_valid(ossa_section bytes, const ossa_clip *clip) {
+    if (!OSSA_SPAN_FITS(bytes, ossa_track_group, clip->groups)) {
+        return false;
+    }
+    // Groups that shared their arrays could make a small file slow to check and to sample.
+    const ossa_track_group *group = OSSA_SPAN_DATA(clip, ossa_track_group, clip->groups);
+    uint64_t words = 0;
+    for (uint32_t g = 0; g < clip->groups.count; g++, group++) {
+        words += (uint64_t)group->times.count + group->fields.count;
+        if (words * 4 > bytes.size || !group_is_valid(bytes, group, clip->quad_count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool events_are_valid(ossa_section bytes, const ossa_clip *clip) {
+    if (!OSSA_SPAN_FITS(bytes, ossa_baked_event, clip->events)) {
+        return false;
+    }
+    const ossa_baked_event *event = OSSA_SPAN_DATA(clip, ossa_baked_event, clip->events);
+    float previous = 0;
+    for (uint32_t e = 0; e < clip->events.count; e++, event++) {
+        if (!ossa_text_fits(bytes, event->name) || event->kind > OSSA_EVENT_MARKER ||
+            !(event->time >= previous && event->time <= clip->duration) ||
+            !(event->duration >= 0 && isfinite(event->duration))) {
+            return false;
+        }
+        previous = event->time;
+    }
+    return true;
+}
+
+// Names the part of the clip that is wrong, or returns NULL.
+static const char *find_fault(const ossa_model *model, const ossa_clip *clip) {
+    ossa_section bytes = {(const uint8_t *)clip, clip->size};
+    if (!ossa_clip_fits(model->skeleton, clip)) {
+        return "skeleton";
+    }
+    if (!ossa_text_fits(bytes, clip->name) || !(clip->duration >= 0 && isfinite(clip->duration))) {
+        return "name or duration";
+    }
+    if (!targets_are_valid(bytes, clip->constant_targets, clip->quad_count) ||
+        clip->constants.count != 4 * clip->constant_targets.count ||
+        !OSSA_SPAN_FITS(bytes, float, clip->constants)) {
+        return "constants";
+    }
+    if (!groups_are_valid(bytes, clip)) {
+        return "keys";
+    }
+    return events_are_valid(bytes, clip) ? NULL : "events";
+}
+
+ossa_result ossa_open_clips(ossa_model *model, ossa_section section, ossa_report *report) {
+    const ossa_baked_clips *root = (const ossa_baked_clips *)section.data;
+    if (section.size < sizeof *root || !OSSA_SPAN_FITS(section, uint32_t, root->offsets)) {
+        return OSSA_CORRUPT(report, "the list of clips does not fit its section");
+    }
+    const uint32_t *offsets = OSSA_SPAN_DATA(root, uint32_t, root->offsets);
+    uint64_t end = 0;
+    for (uint32_t c = 0; c < root->offsets.count; c++) {
+        if (offsets[c] < end || offsets[c] % OSSA_CLIP_ALIGNMENT != 0 ||
+            (uint64_t)offsets[c] + sizeof(ossa_clip) > section.size) {
+            return OSSA_CORRUPT(report, "clip %u is out of place", c);
+        }
+        const ossa_clip *clip = (const ossa_clip *)(section.data + offsets[c]);
+        end = (uint64_t)offsets[c] + clip->size;
+        if (clip->size < sizeof *clip || end + OSSA_CLIP_OVERREAD > section.size) {
+            return OSSA_CORRUPT(report, "clip %u does not fit its section", c);
+        }
+        const char *fault = find_fault(model, clip);
+        if (fault) {
+            return OSSA_CORRUPT(report, "clip %u is wrong in its %s", c, fault);
+        }
+    }
+    model->clips = root;
+    return OSSA_OK;
+}
+
+uint32_t ossa_model_clip_count(const ossa_model *model) {
+    return model->clips->offsets.count;
+}
+
+const ossa_clip *ossa_model_clip(const ossa_model *model, uint32_t clip) {
+    const ossa_baked_clips *root = model->clips;
+    if (clip >= root->offsets.count) {
+        return NULL;
+    }
+    uint32_t offset = OSSA_SPAN_DATA(root, uint32_t, root->offsets)[clip];
+    return (const ossa_clip *)((const uint8_t *)root + offset);
+}
+
+uint32_t ossa_model_find_clip(const ossa_model *model, const char *name) {
+    for (uint32_t c = 0; c < ossa_model_clip_count(model); c++) {
+        if (strcmp(ossa_clip_describe(ossa_model_clip(model, c)).name, name) == 0) {
+            return c;
+        }
+    }
+    return OSSA_NONE;
+}
+
+ossa_clip_info ossa_clip_describe(const ossa_clip *clip) {
+    if (!clip) {
+        return (ossa_clip_info){.name = ""};
+    }
+    return (ossa_clip_info){.name = OSSA_SPAN_DATA(clip, char, clip->name),
+                            .duration = clip->duration,
+                            .error = clip->error,
+                            .tolerance = clip->tolerance,
+                            .bytes = clip->size,
+                            .event_count = clip->events.count};
+}
+
+ossa_event ossa_clip_event(const ossa_clip *clip, uint32_t event) {
+    if (!clip || event >= clip->events.count) {
+        return (ossa_event){0};
+    }
+    const ossa_baked_event *baked = OSSA_SPAN_DATA(clip, ossa_baked_event, clip->events) + event;
+    return (ossa_event){OSSA_SPAN_DATA(clip, char, baked->name), baked->time, baked->duration,
+                        (ossa_event_kind)baked->kind};
+}
+
+bool ossa_model_accepts_clip(const ossa_model *model, const ossa_clip *clip) {
+    return ossa_clip_fits(model->skeleton, clip);
+}

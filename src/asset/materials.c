@@ -1,0 +1,77 @@
+// Validates and reads the materials section.
+#include "asset/materials.h"
+
+ossa_result ossa_open_materials(ossa_model *model, ossa_section section, ossa_report *report) {
+    const ossa_baked_materials *root = (const ossa_baked_materials *)section.data;
+    if (section.size < sizeof *root ||
+        !OSSA_SPAN_FITS(section, ossa_baked_material, root->materials) ||
+        !OSSA_SPAN_FITS(section, ossa_baked_image, root->images)) {
+        return OSSA_CORRUPT(report, "the materials' arrays do not fit their section");
+    }
+    const ossa_baked_material *material =
+        OSSA_SPAN_DATA(root, ossa_baked_material, root->materials);
+    for (uint32_t m = 0; m < root->materials.count; m++, material++) {
+        if (!ossa_text_fits(section, material->name) ||
+            (material->image != OSSA_NONE && material->image >= root->images.count) ||
+            material->wrap_u > OSSA_TEXTURE_MIRROR || material->wrap_v > OSSA_TEXTURE_MIRROR ||
+            material->alpha_mode > OSSA_ALPHA_BLEND) {
+            return OSSA_CORRUPT(report, "material %u has a bad name, image or mode", m);
+        }
+    }
+    const ossa_baked_image *image = OSSA_SPAN_DATA(root, ossa_baked_image, root->images);
+    for (uint32_t i = 0; i < root->images.count; i++, image++) {
+        if (!ossa_text_fits(section, image->name) || !ossa_text_fits(section, image->mime_type) ||
+            !OSSA_SPAN_FITS(section, uint8_t, image->data)) {
+            return OSSA_CORRUPT(report, "image %u does not fit its section", i);
+        }
+    }
+    model->materials = root;
+    return OSSA_OK;
+}
+
+ossa_material ossa_material_defaults(void) {
+    return (ossa_material){.name = "",
+                           .base_color = {1, 1, 1, 1},
+                           .image = OSSA_NONE,
+                           .roughness = 1,
+                           .alpha_cutoff = 0.5f};
+}
+
+uint32_t ossa_model_material_count(const ossa_model *model) {
+    return model->materials->materials.count;
+}
+
+ossa_material ossa_model_material(const ossa_model *model, uint32_t material) {
+    const ossa_baked_materials *root = model->materials;
+    if (material >= root->materials.count) {
+        return ossa_material_defaults();
+    }
+    const ossa_baked_material *baked =
+        OSSA_SPAN_DATA(root, ossa_baked_material, root->materials) + material;
+    return (ossa_material){.name = OSSA_SPAN_DATA(root, char, baked->name),
+                           .base_color = baked->base_color,
+                           .image = baked->image,
+                           .wrap_u = (ossa_texture_wrap)baked->wrap_u,
+                           .wrap_v = (ossa_texture_wrap)baked->wrap_v,
+                           .metallic = baked->metallic,
+                           .roughness = baked->roughness,
+                           .alpha_mode = (ossa_alpha_mode)baked->alpha_mode,
+                           .alpha_cutoff = baked->alpha_cutoff,
+                           .double_sided = baked->double_sided != 0};
+}
+
+uint32_t ossa_model_image_count(const ossa_model *model) {
+    return model->materials->images.count;
+}
+
+ossa_image ossa_model_image(const ossa_model *model, uint32_t image) {
+    const ossa_baked_materials *root = model->materials;
+    if (image >= root->images.count) {
+        return (ossa_image){0};
+    }
+    const ossa_baked_image *baked = OSSA_SPAN_DATA(root, ossa_baked_image, root->images) + image;
+    return (ossa_image){.name = OSSA_SPAN_DATA(root, char, baked->name),
+                        .mime_type = OSSA_SPAN_DATA(root, char, baked->mime_type),
+                        .data = OSSA_SPAN_DATA(root, uint8_t, baked->data),
+                        .size = baked->data.count};
+}
