@@ -80,13 +80,21 @@ OSSA_API void ossa_compose(const ossa_context *context, const ossa_model *model,
 OSSA_API void ossa_write_palette(const ossa_context *context, const ossa_model *model,
                                  const ossa_matrix *joints, ossa_matrix *palette);
 
-// All of the above in one call, for one character or a crowd
+// Several steps in one call, for one character or a crowd
 
 typedef struct ossa_clip_layer {
     const ossa_clip *clip;
     float time;   // seconds
     float weight; // a layer of no weight costs nothing
 } ossa_clip_layer;
+
+// The bytes of scratch that one thread needs for the two calls below.
+OSSA_API size_t ossa_animate_scratch_size(const ossa_model *model);
+
+// Samples each layer and blends them like ossa_blend.
+OSSA_API void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
+                                 const ossa_clip_layer *layers, uint32_t layer_count,
+                                 ossa_pose *pose, void *scratch);
 
 // Each array holds its characters one after another, and starts at character 0 whatever the range.
 typedef struct ossa_batch {
@@ -101,9 +109,6 @@ typedef struct ossa_batch {
 
 // One layer for each character, and no arrays.
 OSSA_API ossa_batch ossa_batch_defaults(void);
-
-// The bytes that one thread's calls to ossa_animate need, however many characters they cover.
-OSSA_API size_t ossa_animate_scratch_size(const ossa_model *model);
 
 // Samples, blends and composes `count` characters from `first` on. Threads may run disjoint ranges
 // of one batch, each with its own scratch.

@@ -1,0 +1,45 @@
+// The pose kernels. They work on bare quads, and trust their arguments.
+#ifndef OSSA_POSE_KERNELS_H
+#define OSSA_POSE_KERNELS_H
+
+#include "asset/clip.h"
+#include "base/dispatch.h"
+#include "pose/pose.h"
+
+typedef struct ossa_sample_kernels {
+    // `clip` fits the skeleton, or is NULL. `time` is not NaN.
+    void (*sample)(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
+                   float *quads);
+    void (*sample_track)(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
+                         float time, float quad[4]);
+} ossa_sample_kernels;
+
+typedef struct ossa_blend_kernels {
+    // sum = sum * sum_weight + addend * weight, with rotations brought into one hemisphere.
+    void (*accumulate)(const ossa_pose_layout *layout, float *sum, float sum_weight,
+                       const float *addend, float weight);
+    void (*normalize)(const ossa_pose_layout *layout, float *quads);
+    void (*mean)(const ossa_baked_skeleton *skeleton, const ossa_pose_layer *layers,
+                 uint32_t layer_count, float *result);
+    void (*override)(const ossa_pose_layer *layer, ossa_pose *pose);
+    void (*subtract)(const ossa_pose *reference, ossa_pose *pose);
+    void (*add)(const ossa_pose_layer *difference, ossa_pose *pose);
+} ossa_blend_kernels;
+
+typedef struct ossa_compose_kernels {
+    // The rotations need not be of unit length.
+    void (*compose)(const ossa_baked_skeleton *skeleton, const float *quads,
+                    const ossa_matrix *placement, ossa_matrix *joints);
+    void (*write_palette)(const ossa_baked_skins *skins, const ossa_matrix *joints,
+                          ossa_matrix *palette);
+} ossa_compose_kernels;
+
+OSSA_DECLARE_KERNELS(ossa_sample_kernels, ossa_sample_kernels);
+OSSA_DECLARE_KERNELS(ossa_blend_kernels, ossa_blend_kernels);
+OSSA_DECLARE_KERNELS(ossa_compose_kernels, ossa_compose_kernels);
+
+// Weights outside this range would vanish or overflow when they are summed and inverted.
+#define OSSA_SMALLEST_WEIGHT 1e-30f
+#define OSSA_LARGEST_WEIGHT 1e30f
+
+#endif

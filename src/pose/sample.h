@@ -1,0 +1,15 @@
+// Sampling for the rest of the runtime.
+#ifndef OSSA_POSE_SAMPLE_H
+#define OSSA_POSE_SAMPLE_H
+
+#include "pose/kernels.h"
+
+// ossa_sample into bare quads.
+static inline void ossa_sample_quads(const ossa_context *context, const ossa_model *model,
+                                     const ossa_clip *clip, float time, float *quads) {
+    const ossa_clip *usable = ossa_clip_fits(model->skeleton, clip) ? clip : NULL;
+    OSSA_SELECT_KERNELS(ossa_sample_kernels, context->isa)
+        ->sample(model->skeleton, usable, time > 0 ? time : 0, quads);
+}
+
+#endif

@@ -1,0 +1,156 @@
+// Samples a clip with one lane a track.
+#include "pose/kernels.h"
+#include "pose/unpack.h"
+
+enum { SLERP_TERMS = 4 };
+
+// Where a moment falls among a group's keys.
+typedef struct interval {
+    // Each key's weight sin(u a) / sin(a), as a power series in cos(a) - 1. All tracks share the
+    // coefficients. The baker keeps keys within 90 degrees, where the series is good to 1e-5.
+    vfloat series[2][SLERP_TERMS + 1];
+    const uint8_t *rows[2];
+} interval;
+
+// The last row at or before `time`, short of the final one.
+SIMD_INLINE uint32_t find_row(const float *times, uint32_t row_count, float time) {
+    uint32_t row = 0;
+    for (uint32_t candidates = row_count - 1; candidates > 1; candidates -= candidates / 2) {
+        uint32_t middle = row + candidates / 2;
+        row = times[middle] <= time ? middle : row;
+    }
+    return row;
+}
+
+SIMD_INLINE void expand_weight(float share, vfloat series[SLERP_TERMS + 1]) {
+    vfloat square = vf_set(share * share);
+    series[0] = vf_set(share);
+    SIMD_UNROLL
+    for (int n = 1; n <= SLERP_TERMS; n++) {
+        vfloat ratio =
+            vf_mul(vf_sub(square, vf_set((float)(n * n))), vf_set(1.0f / (float)(n * (2 * n + 1))));
+        series[n] = vf_mul(series[n - 1], ratio);
+    }
+}
+
+SIMD_INLINE void find_interval(const ossa_clip *clip, const ossa_track_group *group, float time,
+                               interval *found) {
+    const float *times = OSSA_SPAN_DATA(clip, float, group->times);
+    uint32_t row = find_row(times, group->times.count, time);
+    float start = times[row], end = times[row + 1];
+    float share = time >= end                       ? 1.0f
+                  : time <= start || group->stepped ? 0.0f
+                                                    : (time - start) / (end - start);
+    found->rows[0] = OSSA_SPAN_DATA(clip, uint8_t, group->rows) + (size_t)row * group->row_size;
+    found->rows[1] = found->rows[0] + group->row_size;
+    expand_weight(1 - share, found->series[0]);
+    expand_weight(share, found->series[1]);
+}
+
+SIMD_INLINE vfloat dot(const vfloat a[4], const vfloat b[4]) {
+    return vf_add(vf_mul_add(a[1], b[1], vf_mul(a[0], b[0])),
+                  vf_mul_add(a[3], b[3], vf_mul(a[2], b[2])));
+}
+
+SIMD_INLINE void decode_keys(const ossa_clip *clip, const ossa_track_group *group,
+                             const interval *moment, uint32_t first, vfloat keys[2][4]) {
+    uint32_t track_count = group->targets.count;
+    const uint32_t *fields = OSSA_SPAN_DATA(clip, uint32_t, group->fields) + first;
+    const float *bases = OSSA_SPAN_DATA(clip, float, group->bases) + first;
+    // Spare lanes are zeroed, as the bytes in them could be slow subnormal numbers.
+    vmask live = vm_first(track_count - first);
+    SIMD_UNROLL
+    for (int component = 0; component < 4; component++) {
+        vint codes[2];
+        unpack_codes(fields, track_count - first, moment->rows, codes);
+        vint step_bits = vi_and(vi_load(fields), vi_set(OSSA_FIELD_STEP_MASK));
+        vfloat step = vf_keep(live, vi_as_float(step_bits));
+        vfloat base = vf_keep(live, vf_load(bases));
+        keys[0][component] = vf_mul_add(vi_to_float(codes[0]), step, base);
+        keys[1][component] = vf_mul_add(vi_to_float(codes[1]), step, base);
+        fields += track_count;
+        bases += track_count;
+    }
+}
+
+// Leaves track `first + 4 * q + i` in quad q of vector i.
+SIMD_INLINE void sample_tracks(const ossa_clip *clip, const ossa_track_group *group,
+                               const interval *moment, uint32_t first, vfloat values[4]) {
+    vfloat keys[2][4];
+    decode_keys(clip, group, moment, first, keys);
+
+    // Other tracks go through the same slerp, as unit keys with no angle between them.
+    vmask rotation = vm_first(group->rotation_count > first ? group->rotation_count - first : 0);
+    vfloat one = vf_set(1);
+    vfloat weights[2];
+    SIMD_UNROLL
+    for (int key = 0; key < 2; key++) {
+        vfloat inverse_length = vf_inverse_sqrt(vf_max(dot(keys[key], keys[key]), vf_set(1e-20f)));
+        weights[key] = vf_select(rotation, inverse_length, one);
+    }
+    vfloat cosine = vf_mul(dot(keys[0], keys[1]), vf_mul(weights[0], weights[1]));
+    vfloat bend = vf_keep(rotation, vf_sub(cosine, one));
+    SIMD_UNROLL
+    for (int key = 0; key < 2; key++) {
+        vfloat sum = moment->series[key][SLERP_TERMS];
+        SIMD_UNROLL
+        for (int n = SLERP_TERMS - 1; n >= 0; n--) {
+            sum = vf_mul_add(sum, bend, moment->series[key][n]);
+        }
+        weights[key] = vf_mul(weights[key], sum);
+    }
+    SIMD_UNROLL
+    for (int component = 0; component < 4; component++) {
+        values[component] =
+            vf_mul_add(keys[0][component], weights[0], vf_mul(keys[1][component], weights[1]));
+    }
+    vf_transpose_quads(values);
+}
+
+static void sample_group(const ossa_clip *clip, const ossa_track_group *group, float time,
+                         float *restrict quads) {
+    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, group->targets);
+    uint32_t track_count = group->targets.count;
+    interval moment;
+    find_interval(clip, group, time, &moment);
+    for (uint32_t first = 0; first < track_count; first += SIMD_LANES) {
+        vfloat values[4];
+        sample_tracks(clip, group, &moment, first, values);
+        // Spare lanes land on the last track's quad first, and it overwrites them: no branches.
+        uint32_t last = track_count - 1 - first;
+        SIMD_UNROLL
+        for (int i = 1; i <= SIMD_LANES; i++) {
+            uint32_t lane = (uint32_t)(SIMD_LANES - i);
+            size_t target = targets[first + (lane < last ? lane : last)];
+            vf_store_quad(quads + target * 4, values[lane % 4], lane / 4);
+        }
+    }
+}
+
+static void sample(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
+                   float *restrict quads) {
+    memcpy(quads, ossa_rest_quads(skeleton), skeleton->rest.count * sizeof(float));
+    if (!clip) {
+        return;
+    }
+    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, clip->constant_targets);
+    const float *constants = OSSA_SPAN_DATA(clip, float, clip->constants);
+    for (size_t i = 0, count = clip->constant_targets.count; i < count; i++) {
+        memcpy(quads + (size_t)targets[i] * 4, constants + i * 4, 4 * sizeof(float));
+    }
+    const ossa_track_group *groups = OSSA_SPAN_DATA(clip, ossa_track_group, clip->groups);
+    for (uint32_t g = 0; g < clip->groups.count; g++) {
+        sample_group(clip, &groups[g], time, quads);
+    }
+}
+
+static void sample_track(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
+                         float time, float quad[4]) {
+    interval moment;
+    vfloat values[4];
+    find_interval(clip, group, time, &moment);
+    sample_tracks(clip, group, &moment, track, values);
+    vf_store_quad(quad, values[0], 0);
+}
+
+const ossa_sample_kernels OSSA_KERNEL(ossa_sample_kernels) = {sample, sample_track};
