@@ -2,15 +2,28 @@ ossa_add_library(ossa_author
     attach.c
     attach_floats.c
     attach_match.c
+    bake.c
+    bake_clips.c
+    bake_materials.c
     bake_mesh.c
     bake_mesh_morphs.c
     bake_mesh_order.c
     bake_mesh_tangents.c
     bake_mesh_weights.c
-    record.c
+    bake_plan.c
+    bake_reach.c
+    bake_skeleton.c
     channel.c
+    compress/encode.c
+    compress/groups.c
+    compress/levers.c
+    compress/measure.c
+    compress/rows.c
+    compress/search.c
+    compress/tracks.c
     hierarchy.c
     normals.c
+    record.c
     scene.c
     tracks.c
     validate.c

@@ -14,6 +14,12 @@ typedef struct ossa_planned_mesh {
     bool rigid;    // every vertex follows slot 0, whatever weights the primitive has
 } ossa_planned_mesh;
 
+// The skin that one joint carries, in the joint's own space.
+typedef struct ossa_joint_reach {
+    ossa_bounds box;
+    float morph_scale; // of the inverse binds of its meshes that morph; 0 when none do
+} ossa_joint_reach;
+
 typedef struct ossa_bake_plan {
     const ossa_scene *scene; // validated
     ossa_bake_options options;
@@ -36,10 +42,26 @@ typedef struct ossa_bake_plan {
     ossa_planned_mesh *meshes;
 
     ossa_bounds rest_bounds;
+    ossa_joint_reach *joint_reach; // by joint
+    float *morph_lengths;          // by curve: the morph's longest offset
+
+    const struct ossa_baked_skeleton *skeleton; // once its section is baked
 } ossa_bake_plan;
 
-// Fills in everything after `arena`.
+// Fills in the fields from `node_of_joint` to `morph_lengths`; the second call is its last step.
 ossa_result ossa_plan_bake(ossa_bake_plan *plan, ossa_report *report);
+ossa_result ossa_measure_reach(ossa_bake_plan *plan, ossa_report *report);
+
+// The length of a matrix's longest axis.
+static inline float ossa_largest_scale(const ossa_matrix *m) {
+    float largest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        ossa_vec3 column = ossa_matrix_column(m, axis);
+        float square = ossa_vec3_dot(column, column);
+        largest = square > largest ? square : largest;
+    }
+    return sqrtf(largest);
+}
 
 // Each writes one section, root struct first, into an empty writer whose status the caller checks.
 ossa_result ossa_bake_skeleton(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);

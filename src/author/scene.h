@@ -44,4 +44,8 @@ static inline uint32_t ossa_node_morph_count(const ossa_scene *scene, uint32_t n
     return mesh == OSSA_NONE ? 0 : scene->meshes[mesh].morph_count;
 }
 
+static inline ossa_matrix ossa_inverse_bind(const ossa_scene_skin *skin, uint32_t slot) {
+    return skin->inverse_binds ? skin->inverse_binds[slot] : ossa_matrix_identity();
+}
+
 #endif

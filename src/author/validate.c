@@ -1,7 +1,7 @@
 // Validates a scene's nodes, skins and materials, and sets the meshes and clips going.
 #include "author/validate.h"
 
-enum { MAX_SKIN_SLOTS = 65535 };
+#include "asset/skeleton.h"
 
 static bool refers_within(uint32_t index, uint32_t count) {
     return index == OSSA_NONE || index < count;
@@ -45,9 +45,9 @@ static ossa_result validate_skin(const ossa_scene *scene, uint32_t s, ossa_repor
     if (skin->slot_count == 0 || !skin->nodes) {
         return OSSA_INVALID(report, "skins[%u].joints: a skin needs at least one joint", s);
     }
-    if (skin->slot_count > MAX_SKIN_SLOTS) {
+    if (skin->slot_count > OSSA_MAX_SKIN_SLOTS) {
         return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "skins[%u].joints: %u joints; the limit is %d",
-                         s, skin->slot_count, MAX_SKIN_SLOTS);
+                         s, skin->slot_count, OSSA_MAX_SKIN_SLOTS);
     }
     for (uint32_t slot = 0; slot < skin->slot_count; slot++) {
         if (skin->nodes[slot] >= scene->node_count) {

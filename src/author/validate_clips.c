@@ -103,7 +103,7 @@ static ossa_result normalise_rotations(const channel_check *check) {
 
 static ossa_result validate_events(ossa_scene_clip *clip, uint32_t index, ossa_report *report) {
     for (uint32_t e = 0; e < clip->event_count; e++) {
-        const ossa_event *event = &clip->events[e];
+        ossa_event *event = &clip->events[e];
         if (!(event->time >= 0 && event->duration >= 0 &&
               event->time + event->duration <= OSSA_LARGEST_NUMBER)) {
             return OSSA_INVALID(report,
@@ -114,6 +114,12 @@ static ossa_result validate_events(ossa_scene_clip *clip, uint32_t index, ossa_r
             return OSSA_INVALID(report, "animations[%u]: event \"%s\" is of an unknown kind", index,
                                 event->name);
         }
+        if (event->time > clip->duration * (1 + 1e-6f)) {
+            ossa_warn(report,
+                      "animations[%u]: event \"%s\" at %g s is past the end; moved it to %g s",
+                      index, event->name, event->time, clip->duration);
+        }
+        event->time = fminf(event->time, clip->duration);
     }
     return OSSA_OK;
 }

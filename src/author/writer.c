@@ -55,6 +55,13 @@ void ossa_writer_set(ossa_writer *writer, ossa_span span, size_t index, const vo
     }
 }
 
+void ossa_writer_clear(ossa_writer *writer) {
+    if (writer->bytes.data) {
+        memset(writer->bytes.data, 0, writer->bytes.size);
+    }
+    writer->bytes.size = 0;
+}
+
 ossa_result ossa_writer_status(const ossa_writer *writer, ossa_report *report) {
     if (writer->status == OSSA_ERROR_LIMIT) {
         return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "the output would be larger than 2 GiB");

@@ -27,6 +27,9 @@ OSSA_SHARED ossa_span ossa_writer_text(ossa_writer *writer, const char *text);
 OSSA_SHARED void ossa_writer_set(ossa_writer *writer, ossa_span span, size_t index,
                                  const void *element, size_t element_size);
 
+// Empties the writer, and keeps its memory.
+void ossa_writer_clear(ossa_writer *writer);
+
 OSSA_SHARED ossa_result ossa_writer_status(const ossa_writer *writer, ossa_report *report);
 
 #endif

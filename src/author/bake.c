@@ -1,0 +1,95 @@
+// Bakes a scene: plans it, writes each section, and joins them into a file.
+#include "asset/file.h"
+#include "asset/model.h"
+#include "author/bake_plan.h"
+
+#include <string.h>
+
+// The skeleton comes first, since clips are measured by playing them on it.
+static const struct section_baker {
+    uint32_t tag;
+    ossa_result (*bake)(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+} bakers[] = {
+    {OSSA_SECTION_SKELETON, ossa_bake_skeleton},
+    {OSSA_SECTION_SKINS, ossa_bake_skins},
+    {OSSA_SECTION_MATERIALS, ossa_bake_materials},
+    {OSSA_SECTION_MESHES, ossa_bake_meshes},
+    {OSSA_SECTION_CLIPS, ossa_bake_clips},
+    {OSSA_SECTION_ATTACHMENTS, ossa_bake_attachments},
+};
+
+enum { SECTION_COUNT = OSSA_COUNT_OF(bakers) };
+
+ossa_bake_options ossa_bake_defaults(void) {
+    return (ossa_bake_options){.size = sizeof(ossa_bake_options)};
+}
+
+static ossa_result bake_sections(ossa_bake_plan *plan, ossa_writer *sections, ossa_report *report) {
+    OSSA_TRY(ossa_plan_bake(plan, report));
+    if (plan->options.clips_only) {
+        // Their reach has been measured, so the clips are still as exact as these meshes need.
+        plan->mesh_count = 0;
+        plan->skin_count = 0;
+    }
+    for (size_t s = 0; s < SECTION_COUNT; s++) {
+        sections[s].bytes.allocator = plan->options.allocator;
+        OSSA_TRY(bakers[s].bake(plan, &sections[s], report));
+        OSSA_TRY(ossa_writer_status(&sections[s], report));
+    }
+    return OSSA_OK;
+}
+
+static ossa_result join_sections(const ossa_writer *sections, ossa_bytes *file,
+                                 ossa_report *report) {
+    ossa_file_section table[SECTION_COUNT];
+    size_t size = sizeof(ossa_file_header) + sizeof table;
+    for (size_t s = 0; s < SECTION_COUNT; s++) {
+        size_t offset = ossa_round_up(size, OSSA_SECTION_ALIGNMENT);
+        if ((uint64_t)offset + sections[s].bytes.size > INT32_MAX) {
+            return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "the model would be larger than 2 GiB");
+        }
+        table[s] = (ossa_file_section){bakers[s].tag, OSSA_SECTION_VERSION, (uint32_t)offset,
+                                       (uint32_t)sections[s].bytes.size};
+        size = offset + table[s].size;
+    }
+    file->data = ossa_allocate(&file->allocator, size, 1);
+    if (!file->data) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    file->size = size;
+    ossa_file_header *header = (ossa_file_header *)file->data;
+    *header = (ossa_file_header){
+        .version = OSSA_FILE_VERSION, .size = (uint32_t)size, .section_count = SECTION_COUNT};
+    memcpy(header->magic, OSSA_FILE_MAGIC, sizeof header->magic);
+    memcpy(header + 1, table, sizeof table);
+    for (size_t s = 0; s < SECTION_COUNT; s++) {
+        memcpy(file->data + table[s].offset, sections[s].bytes.data, table[s].size);
+    }
+    header->checksum = ossa_file_checksum(file->data, size);
+    return OSSA_OK;
+}
+
+ossa_result ossa_bake_model(ossa_scene *scene, const ossa_bake_options *options, ossa_model **model,
+                            ossa_report *report) {
+    *model = NULL;
+    ossa_bake_plan plan = {.scene = scene, .options = ossa_bake_defaults()};
+    OSSA_TRY(ossa_read_options(options, &plan.options, sizeof plan.options, report));
+    if (!(plan.options.tolerance >= 0 && isfinite(plan.options.tolerance))) {
+        return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
+                         "options.tolerance must be finite and not negative");
+    }
+    OSSA_TRY(ossa_scene_validate(scene, report));
+
+    plan.arena.allocator = plan.options.allocator;
+    ossa_writer sections[SECTION_COUNT] = {0};
+    ossa_bytes file = {.allocator = plan.options.allocator};
+    ossa_result result = bake_sections(&plan, sections, report);
+    ossa_arena_release(&plan.arena);
+    if (result == OSSA_OK) {
+        result = join_sections(sections, &file, report);
+    }
+    for (size_t s = 0; s < SECTION_COUNT; s++) {
+        ossa_bytes_release(&sections[s].bytes);
+    }
+    return result == OSSA_OK ? ossa_model_adopt(&file, model, report) : result;
+}

@@ -1,0 +1,89 @@
+// Writes the clips section, compressing one clip at a time.
+#include "author/compress/compress.h"
+
+#include <stdlib.h>
+
+// As a share of the rest pose's diagonal: 0.1 mm on a human.
+static const float default_tolerance = 4e-5f;
+
+// The share of the tolerance that choosing rows may use. Errors there need not add up, so it is
+// generous at first, and smaller only when the clip then misses the tolerance.
+static const float shape_shares[] = {0.25f, 0.03f};
+
+// Events at one time keep their order.
+static int compare_events(const void *a, const void *b) {
+    const ossa_event *first = *(const ossa_event *const *)a,
+                     *second = *(const ossa_event *const *)b;
+    return first->time < second->time || (first->time == second->time && first < second) ? -1 : 1;
+}
+
+static bool sort_events(ossa_compression *work) {
+    work->events = OSSA_ARENA_NEW(&work->arena, const ossa_event *, work->clip->event_count);
+    if (!work->events) {
+        return false;
+    }
+    for (uint32_t e = 0; e < work->clip->event_count; e++) {
+        work->events[e] = &work->clip->events[e];
+    }
+    qsort(work->events, work->clip->event_count, sizeof(const ossa_event *), compare_events);
+    return true;
+}
+
+static bool compress(ossa_compression *work, ossa_writer *encoded, bool *within) {
+    bool fine = sort_events(work) && ossa_gather_tracks(work) && ossa_find_levers(work) &&
+                ossa_group_tracks(work);
+    for (uint32_t s = 0; fine && s < work->set_count; s++) {
+        fine = ossa_choose_rows(work, &work->sets[s]);
+    }
+    return fine && ossa_search_encoding(work, encoded, within);
+}
+
+static ossa_result bake_clip(const ossa_bake_plan *plan, uint32_t index, ossa_writer *encoded,
+                             ossa_report *report) {
+    float diagonal = ossa_bounds_diagonal(plan->rest_bounds);
+    float size = diagonal > 1e-20f && isfinite(diagonal) ? diagonal : 1;
+    float tolerance =
+        plan->options.tolerance > 0 ? plan->options.tolerance : size * default_tolerance;
+    bool within = false;
+    for (size_t attempt = 0; attempt < OSSA_COUNT_OF(shape_shares) && !within; attempt++) {
+        ossa_compression work = {.plan = plan,
+                                 .clip = &plan->scene->clips[index],
+                                 .arena.allocator = plan->options.allocator,
+                                 .tolerance = tolerance,
+                                 .model_size = size,
+                                 .shape_share = shape_shares[attempt]};
+        bool fine = compress(&work, encoded, &within);
+        ossa_arena_release(&work.arena);
+        OSSA_TRY(ossa_writer_status(encoded, report));
+        if (!fine) {
+            return OSSA_OUT_OF_MEMORY(report);
+        }
+    }
+    if (!within) {
+        ossa_warn(report,
+                  "animations[%u]: its error of %g m is past the tolerance of %g m, which is "
+                  "finer than floats can hold its motion",
+                  index, (double)((const ossa_clip *)encoded->bytes.data)->error,
+                  (double)tolerance);
+    }
+    return OSSA_OK;
+}
+
+ossa_result ossa_bake_clips(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report) {
+    ossa_span root = OSSA_WRITE(writer, ossa_baked_clips, NULL, 1);
+    ossa_baked_clips clips = {OSSA_WRITE(writer, uint32_t, NULL, plan->scene->clip_count)};
+    ossa_writer_set(writer, root, 0, &clips, sizeof clips);
+    ossa_writer encoded = {.bytes.allocator = plan->options.allocator};
+    ossa_result result = OSSA_OK;
+    for (uint32_t c = 0; c < plan->scene->clip_count && result == OSSA_OK; c++) {
+        result = bake_clip(plan, c, &encoded, report);
+        if (result == OSSA_OK) {
+            const ossa_clip *clip = (const ossa_clip *)encoded.bytes.data;
+            ossa_span bytes = ossa_writer_append(writer, clip, clip->size, 1, OSSA_CLIP_ALIGNMENT);
+            ossa_writer_set(writer, clips.offsets, c, &bytes.offset, sizeof bytes.offset);
+        }
+    }
+    OSSA_WRITE(writer, uint8_t, NULL, OSSA_CLIP_OVERREAD);
+    ossa_bytes_release(&encoded.bytes);
+    return result;
+}
