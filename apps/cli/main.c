@@ -4,10 +4,16 @@
 
 #include <string.h>
 
+extern const cli_command cli_bake_command;
+extern const cli_command cli_check_command;
 extern const cli_command cli_info_command;
+extern const cli_command cli_pose_command;
 
 const cli_command *const cli_commands[] = {
-    &cli_info_command, //
+    &cli_info_command,  //
+    &cli_check_command, //
+    &cli_pose_command,  //
+    &cli_bake_command,  //
     NULL,
 };
 

@@ -1,0 +1,19 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+ossa_add_program(ossa_tool
+    arguments.c
+    bake.c
+    check.c
+    help.c
+    info.c
+    input.c
+    main.c
+    output.c
+    pose.c
+    save.c
+    LIBRARIES ossa::io PkgConfig::JANSSON)
+target_include_directories(ossa_tool PRIVATE ${PROJECT_SOURCE_DIR}/apps)
+target_compile_definitions(ossa_tool PRIVATE _GNU_SOURCE)
+set_target_properties(ossa_tool PROPERTIES
+    OUTPUT_NAME ossa RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,67 @@
+// ossa bake: writes the runtime's own file, and says what each clip costs.
+#include "cli/input.h"
+#include "cli/output.h"
+
+static void print_sizes(const char *path, const ossa_model *model) {
+    uint32_t count = ossa_model_clip_count(model);
+    size_t size, clip_bytes = 0;
+    if (count > 0) {
+        puts("    bytes  seconds  error (mm)  clip");
+    }
+    for (uint32_t c = 0; c < count; c++) {
+        ossa_clip_info clip = ossa_clip_describe(ossa_model_clip(model, c));
+        cli_print_line(stdout, "%9zu %8.3f %11.4f  %s", clip.bytes, clip.duration,
+                       clip.error * 1000, clip.name);
+        clip_bytes += clip.bytes;
+    }
+    if (count > 0) {
+        printf("%zu bytes a clip on average, for a tolerance of %.4g mm\n", clip_bytes / count,
+               ossa_clip_describe(ossa_model_clip(model, 0)).tolerance * 1000);
+    }
+    ossa_model_bytes(model, &size);
+    cli_print_line(stdout, "%s: %zu bytes, %zu of them in clips", path, size, clip_bytes);
+}
+
+static int bake_scene(const cli_call *call, ossa_scene *scene) {
+    ossa_bake_options options = ossa_bake_defaults();
+    options.tolerance = (float)cli_number(call, "tolerance", options.tolerance);
+    options.clips_only = cli_has(call, "clips-only");
+    options.generate_tangents = cli_has(call, "tangents");
+    ossa_model *model;
+    int status =
+        cli_check(call, call->file, ossa_bake_model(scene, &options, &model, call->report));
+    const char *path = cli_text(call, "output");
+    if (status == CLI_DONE) {
+        size_t size;
+        const void *bytes = ossa_model_bytes(model, &size);
+        status = cli_save(path, bytes, size);
+    }
+    if (status == CLI_DONE) {
+        print_sizes(path, model);
+    }
+    ossa_model_destroy(model);
+    return status;
+}
+
+static int run(const cli_call *call) {
+    ossa_scene *scene;
+    int status = cli_load_scene(call, &scene);
+    if (status == CLI_DONE) {
+        status = bake_scene(call, scene);
+    }
+    ossa_scene_destroy(scene);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"tolerance", CLI_POSITIVE, "METRES",
+     "how far compression may move the skin; 0.1 mm on a human by default", false},
+    {"clips-only", CLI_FLAG, NULL, "leave out all but the skeleton and the clips", false},
+    {"tangents", CLI_FLAG, NULL, "make tangents for the meshes that have none", false},
+    CLI_INPUT_OPTIONS,
+    {"output", CLI_PATH, "OUT.ossa", "the file to write", true},
+    {0},
+};
+
+const cli_command cli_bake_command = {"bake", "FILE", "Write the runtime's own compact .ossa file",
+                                      options, run};

@@ -1,0 +1,130 @@
+#include "cli/input.h"
+
+#include "cli/output.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAMES_SHOWN = 50 };
+
+static ossa_load_options load_options(const cli_call *call) {
+    ossa_load_options options = ossa_load_defaults();
+    options.scale = (float)cli_number(call, "scale", options.scale);
+    return options;
+}
+
+int cli_load_other_scene(const cli_call *call, const char *path, ossa_scene **scene) {
+    ossa_load_options options = load_options(call);
+    return cli_check(call, path, ossa_load_scene(path, &options, scene, call->report));
+}
+
+int cli_load_scene(const cli_call *call, ossa_scene **scene) {
+    return cli_load_other_scene(call, call->file, scene);
+}
+
+// A baked file is played as it is: going through a scene would compress its clips twice.
+static bool plays_as_baked(const cli_call *call) {
+    const char *extension = strrchr(call->file, '.');
+    return extension && strcasecmp(extension, ".ossa") == 0 && !cli_has(call, "clips");
+}
+
+static int bake_and_destroy(const cli_call *call, ossa_scene *scene, ossa_model **model) {
+    ossa_result result = ossa_bake_model(scene, NULL, model, call->report);
+    ossa_scene_destroy(scene);
+    return cli_check(call, call->file, result);
+}
+
+int cli_load_model(const cli_call *call, ossa_model **model) {
+    *model = NULL;
+    if (!cli_has(call, "clips")) {
+        ossa_load_options options = load_options(call);
+        return cli_check(call, call->file,
+                         ossa_load_model(call->file, &options, model, call->report));
+    }
+    ossa_scene *scene;
+    int status = cli_load_scene(call, &scene);
+    return status == CLI_DONE ? bake_and_destroy(call, scene, model) : status;
+}
+
+// A name comes before an index, since a clip may be called "2".
+static int choose(const cli_call *call, const char **names, uint32_t count, uint32_t *clip) {
+    const char *wanted = cli_text(call, "clip");
+    for (*clip = 0; wanted && *clip < count; ++*clip) {
+        if (strcmp(names[*clip], wanted) == 0) {
+            return CLI_DONE;
+        }
+    }
+    *clip = OSSA_NONE;
+    if (!wanted) {
+        return CLI_DONE;
+    }
+    if (*wanted && !wanted[strspn(wanted, "0123456789")] && strtod(wanted, NULL) < count) {
+        *clip = (uint32_t)strtod(wanted, NULL);
+        return CLI_DONE;
+    }
+    cli_fail("%s has no clip \"%s\"; it has %s", call->file ? call->file : "the model", wanted,
+             count > 0 ? "these:" : "no clips");
+    for (uint32_t c = 0; c < count && c < NAMES_SHOWN; c++) {
+        cli_note("%4u  %s", c, names[c]);
+    }
+    if (count > NAMES_SHOWN) {
+        cli_note("and %u more, which `ossa info` lists", count - NAMES_SHOWN);
+    }
+    return CLI_FAILED;
+}
+
+int cli_choose_clip(const cli_call *call, const ossa_model *model, uint32_t *clip) {
+    uint32_t count = ossa_model_clip_count(model);
+    const char **names = cli_allocate(count, sizeof *names);
+    for (uint32_t c = 0; c < count; c++) {
+        names[c] = ossa_clip_describe(ossa_model_clip(model, c)).name;
+    }
+    int status = choose(call, names, count, clip);
+    free(names);
+    return status;
+}
+
+int cli_choose_scene_clip(const cli_call *call, const ossa_scene *scene, uint32_t *clip) {
+    const char **names = cli_allocate(scene->clip_count, sizeof *names);
+    for (uint32_t c = 0; c < scene->clip_count; c++) {
+        names[c] = scene->clips[c].name;
+    }
+    int status = choose(call, names, scene->clip_count, clip);
+    free(names);
+    return status;
+}
+
+static int import_one_clip(const cli_call *call, ossa_model **model, uint32_t *clip) {
+    ossa_scene *scene;
+    int status = cli_load_scene(call, &scene);
+    if (status == CLI_DONE) {
+        status = cli_choose_scene_clip(call, scene, clip);
+    }
+    if (status != CLI_DONE) {
+        ossa_scene_destroy(scene);
+        return status;
+    }
+    for (uint32_t c = 0; c < scene->clip_count; c++) {
+        scene->clips[c].channel_count = c == *clip ? scene->clips[c].channel_count : 0;
+    }
+    return bake_and_destroy(call, scene, model);
+}
+
+int cli_load_for_clip(const cli_call *call, ossa_model **model, const ossa_clip **clip) {
+    *model = NULL;
+    *clip = NULL;
+    uint32_t index = OSSA_NONE;
+    int status;
+    if (plays_as_baked(call)) {
+        status = cli_load_model(call, model);
+        status = status == CLI_DONE ? cli_choose_clip(call, *model, &index) : status;
+    } else {
+        status = import_one_clip(call, model, &index);
+    }
+    if (status == CLI_DONE) {
+        *clip = ossa_model_clip(*model, index);
+    } else {
+        ossa_model_destroy(*model);
+        *model = NULL;
+    }
+    return status;
+}

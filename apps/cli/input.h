@@ -1,0 +1,35 @@
+// Reading a command's FILE, and choosing one of its clips. Each call returns an exit status, and
+// has printed the reason unless that is CLI_DONE.
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "cli/command.h"
+#include <ossa/io.h>
+
+// clang-format off
+// For the table of every command that reads a file.
+#define CLI_INPUT_OPTIONS                                                                          \
+    {"scale", CLI_POSITIVE, "METRES", "the unit of a BVH or OBJ file, which name none", false}
+
+#define CLI_CLIP_OPTION                                                                            \
+    {"clip", CLI_TEXT, "CLIP", "a name or an index; without it, the rest pose", false}
+#define CLI_TIME_OPTION                                                                            \
+    {"time", CLI_NUMBER, "SECONDS", "the moment in the clip, which clamps to its ends", false}
+// clang-format on
+
+// Reads the call's FILE as the input options say. On failure the result is NULL.
+int cli_load_scene(const cli_call *call, ossa_scene **scene);
+int cli_load_model(const cli_call *call, ossa_model **model);
+
+// Reads another file that the call names.
+int cli_load_other_scene(const cli_call *call, const char *path, ossa_scene **scene);
+
+// A model for a command that plays only the clip of --clip, which is NULL without that option.
+// Other clips are not compressed, which takes most of the time of importing a library.
+int cli_load_for_clip(const cli_call *call, ossa_model **model, const ossa_clip **clip);
+
+// The index of the clip that --clip names, or OSSA_NONE without it.
+int cli_choose_clip(const cli_call *call, const ossa_model *model, uint32_t *clip);
+int cli_choose_scene_clip(const cli_call *call, const ossa_scene *scene, uint32_t *clip);
+
+#endif

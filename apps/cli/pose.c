@@ -1,0 +1,140 @@
+// ossa pose: one moment of the deformed scene, as an OBJ file.
+#include "cli/input.h"
+#include "cli/output.h"
+
+#include <ossa/deform.h>
+#include <ossa/pose.h>
+#include <stdlib.h>
+
+// Every mesh's vertices, one mesh after another, in the baked order.
+typedef struct surface {
+    ossa_vec3 *positions, *normals;
+} surface;
+
+static void deform_on_cpu(const ossa_model *model, ossa_deform_job job, surface deformed) {
+    ossa_context context = ossa_context_fastest();
+    void *scratch = cli_allocate(ossa_deform_scratch_size(model), 1);
+    size_t first = 0;
+    for (job.mesh = 0; job.mesh < ossa_model_mesh_count(model); job.mesh++) {
+        job.positions.data = deformed.positions + first;
+        job.normals.data = deformed.normals + first;
+        ossa_deform(&context, model, &job, scratch);
+        first += ossa_model_mesh(model, job.mesh).vertex_count;
+    }
+    free(scratch);
+}
+
+static void print_vectors(FILE *obj, const char *kind, const ossa_vec3 *vectors,
+                          const uint32_t *order, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        ossa_vec3 v = vectors[order[i]];
+        fprintf(obj, "%s %.9g %.9g %.9g\n", kind, v.x, v.y, v.z);
+    }
+}
+
+// glTF turns the triangles of a mesh around when its node is mirrored; OBJ has no such rule.
+static bool is_mirrored(const ossa_model *model, const ossa_mesh_info *mesh,
+                        const ossa_matrix *palette) {
+    uint32_t slot = ossa_model_skin(model, mesh->skin).first_slot;
+    return mesh->rigid && ossa_matrix_determinant(&palette[slot]) < 0;
+}
+
+static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, size_t first,
+                       bool mirrored) {
+    uint32_t *baked_of_source = cli_allocate(mesh->vertex_count, sizeof *baked_of_source);
+    for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+        baked_of_source[mesh->source_vertices[v]] = v;
+    }
+    print_vectors(obj, "v", deformed.positions + first, baked_of_source, mesh->vertex_count);
+    print_vectors(obj, "vn", deformed.normals + first, baked_of_source, mesh->vertex_count);
+    free(baked_of_source);
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        fputc('f', obj);
+        for (size_t corner = 0; corner < 3; corner++) {
+            uint32_t vertex = mesh->indices[3 * t + (mirrored ? 2 - corner : corner)];
+            size_t number = first + mesh->source_vertices[vertex] + 1;
+            fprintf(obj, " %zu//%zu", number, number);
+        }
+        fputc('\n', obj);
+    }
+}
+
+static int save_obj(const char *path, const ossa_model *model, const ossa_matrix *palette,
+                    surface deformed) {
+    char *text = NULL;
+    size_t size = 0, first = 0;
+    FILE *obj = open_memstream(&text, &size);
+    if (!obj) {
+        return cli_fail("out of memory");
+    }
+    for (uint32_t m = 0; m < ossa_model_mesh_count(model); m++) {
+        ossa_mesh_info mesh = ossa_model_mesh(model, m);
+        // The numbers make the name unique, and keep it from ending in a line continuation.
+        cli_print_line(obj, "o %s_%u_%u", *mesh.name ? mesh.name : "mesh",
+                       ossa_model_joint(model, mesh.joint).node, mesh.primitive);
+        print_mesh(obj, &mesh, deformed, first, is_mirrored(model, &mesh, palette));
+        first += mesh.vertex_count;
+    }
+    bool failed = ferror(obj);
+    int status =
+        fclose(obj) != 0 || failed ? cli_fail("out of memory") : cli_save(path, text, size);
+    free(text);
+    return status;
+}
+
+static int pose_model(const cli_call *call, const ossa_model *model, const ossa_clip *clip) {
+    ossa_context context = ossa_context_fastest();
+    ossa_clip_layer layer = {clip, (float)cli_number(call, "time", 0), 1};
+    ossa_batch batch = ossa_batch_defaults();
+    batch.layers = &layer;
+    batch.palettes = cli_allocate(ossa_model_slot_count(model), sizeof *batch.palettes);
+    batch.curves = cli_allocate(ossa_model_curve_count(model), sizeof *batch.curves);
+    void *scratch = cli_allocate(ossa_animate_scratch_size(model), 1);
+    ossa_animate(&context, model, &batch, 0, 1, scratch);
+    free(scratch);
+
+    size_t vertex_count = 0;
+    for (uint32_t m = 0; m < ossa_model_mesh_count(model); m++) {
+        vertex_count += ossa_model_mesh(model, m).vertex_count;
+    }
+    if (vertex_count == 0) {
+        cli_print_warning(NULL, "the file has no mesh, so the OBJ file is empty");
+    }
+    surface deformed = {cli_allocate(vertex_count, sizeof(ossa_vec3)),
+                        cli_allocate(vertex_count, sizeof(ossa_vec3))};
+    ossa_deform_job job = ossa_deform_defaults();
+    job.palette = batch.palettes;
+    job.curves = batch.curves;
+    job.skinning = (ossa_skinning)cli_choice(call, "skinning");
+    deform_on_cpu(model, job, deformed);
+    int status = save_obj(cli_text(call, "output"), model, batch.palettes, deformed);
+    free(deformed.positions);
+    free(deformed.normals);
+    free(batch.palettes);
+    free(batch.curves);
+    return status;
+}
+
+static int run(const cli_call *call) {
+    ossa_model *model;
+    const ossa_clip *clip;
+    int status = cli_load_for_clip(call, &model, &clip);
+    if (status == CLI_DONE) {
+        status = pose_model(call, model, clip);
+    }
+    ossa_model_destroy(model);
+    return status;
+}
+
+static const cli_option options[] = {
+    CLI_CLIP_OPTION,
+    CLI_TIME_OPTION,
+    {"backend", CLI_CHOICE, "cpu", "what morphs and skins", false},
+    {"skinning", CLI_CHOICE, "linear|dual-quaternion", "how joints are blended", false},
+    CLI_INPUT_OPTIONS,
+    {"output", CLI_PATH, "OUT.obj", "the file to write", true},
+    {0},
+};
+
+const cli_command cli_pose_command = {
+    "pose", "FILE", "Write the deformed scene at one moment as OBJ", options, run};
