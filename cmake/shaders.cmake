@@ -4,7 +4,7 @@
 #
 # gives the target's sources "mesh.vert.h", which defines `static const uint32_t mesh_vert[]`. With
 # a SUFFIX they are "mesh_a.vert.h" and mesh_a_vert. Shaders may #include files beside them, and
-# from the project's include/ folder.
+# from the project's include/ and shaders/ folders. HLSL files are named like mesh.vert.hlsl.
 function(ossa_add_shaders target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "VULKAN;SUFFIX" "DEFINES")
     find_program(OSSA_GLSLANG NAMES glslangValidator glslang REQUIRED)
@@ -24,7 +24,8 @@ function(ossa_add_shaders target)
              "#include <stdint.h>\nstatic const uint32_t ${symbol}[] = {\n#include \"${name}.inc\"\n};\n")
         add_custom_command(OUTPUT ${folder}/${name}.inc
             COMMAND ${OSSA_GLSLANG} --quiet --target-env vulkan${arg_VULKAN} ${arg_DEFINES}
-                    -I${PROJECT_SOURCE_DIR}/include --depfile ${folder}/${name}.d
+                    -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/shaders -e main
+                    --depfile ${folder}/${name}.d
                     -x -o ${folder}/${name}.inc ${source}
             DEPENDS ${source} DEPFILE ${folder}/${name}.d
             COMMENT "Compiling shader ${name}" VERBATIM)
