@@ -39,7 +39,9 @@ OSSA_API ossa_result ossa_load_scene(const char *path, const ossa_load_options *
 OSSA_API ossa_result ossa_load_model(const char *path, const ossa_load_options *options,
                                      ossa_model **model, ossa_report *report);
 
-// Writes a scene as a binary glTF file in memory.
+// Validates the scene and writes it as a binary glTF file, in memory from the scene's allocator.
+// A scene that was read from glTF keeps all of that file that ossa does not understand, matched by
+// index (clips by name first). Release `glb` with ossa_bytes_release; after a failure it is empty.
 OSSA_API ossa_result ossa_write_glb(ossa_scene *scene, ossa_bytes *glb, ossa_report *report);
 
 OSSA_END_DECLARATIONS

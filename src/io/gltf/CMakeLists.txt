@@ -16,7 +16,22 @@ target_sources(ossa_io PRIVATE
     read_ragdoll.c
     read_springs.c
     shear.c
-    uri.c)
+    uri.c
+    write.c
+    write_accessors.c
+    write_clips.c
+    write_conform.c
+    write_extras.c
+    write_influences.c
+    write_keys.c
+    write_materials.c
+    write_meshes.c
+    write_morphs.c
+    write_nodes.c
+    write_pack.c
+    write_plain.c
+    write_prune.c
+    write_tree.c)
 
 option(OSSA_MESHOPT "Read glTF compressed with meshoptimizer, if that is installed" ON)
 if(OSSA_MESHOPT)

@@ -7,7 +7,7 @@ void *ossa_gltf_allocate(ossa_arena *arena, const ossa_json_cursor *at, size_t c
                          size_t element_size) {
     void *memory = ossa_gltf_ok(at) ? ossa_arena_allocate(arena, count, element_size) : NULL;
     if (!memory) {
-        ossa_json_fail(at, NULL, OSSA_ERROR_OUT_OF_MEMORY, "out of memory");
+        ossa_gltf_out_of_memory(at);
     }
     return memory;
 }

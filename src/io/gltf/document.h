@@ -72,6 +72,7 @@ typedef struct ossa_gltf_document {
     ossa_gltf_bytes *buffers, *views;
     ossa_gltf_accessor *accessors;
     ossa_image *images;
+    uint32_t attachment_count; // that its extensions gave the scene
 } ossa_gltf_document;
 
 // Fills a document whose arena has its allocator. Close it even after a failure.
@@ -89,6 +90,10 @@ void ossa_gltf_open_images(ossa_gltf_document *document, const ossa_json_cursor 
 
 static inline bool ossa_gltf_ok(const ossa_json_cursor *at) {
     return at->status->result == OSSA_OK;
+}
+
+static inline void ossa_gltf_out_of_memory(const ossa_json_cursor *at) {
+    ossa_json_fail(at, NULL, OSSA_ERROR_OUT_OF_MEMORY, "out of memory");
 }
 
 // Allocates, or fails the cursor's status.

@@ -1,5 +1,5 @@
 // Root extensions and extras that travel as a scene's attachments: VRM's springs, say. Each has a
-// file of its own, a row in read_extensions.c and, if it can be written, one in write_extensions.c.
+// file of its own and a row in read_extensions.c. Writing keeps their JSON as it was.
 #ifndef OSSA_IO_GLTF_EXTENSIONS_H
 #define OSSA_IO_GLTF_EXTENSIONS_H
 
@@ -10,12 +10,6 @@
 // form a cycle. It reports through the cursor; a failure becomes a warning, so it should set its
 // attachment only while `root->status->result` is OSSA_OK.
 typedef void ossa_gltf_extension_reader(const ossa_json_cursor *root, ossa_scene *scene);
-
-// Runs when the scene has an attachment with the row's tag that its glTF source did not give.
-// All else is in the tree by then, and write.h has the calls that edit it.
-struct ossa_gltf_writer;
-typedef void ossa_gltf_extension_writer(struct ossa_gltf_writer *writer,
-                                        const ossa_attachment *attachment);
 
 ossa_gltf_extension_reader ossa_gltf_read_springs, ossa_gltf_read_ragdoll;
 

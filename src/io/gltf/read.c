@@ -2,8 +2,8 @@
 #include "author/scene.h"
 #include "io/formats.h"
 
-ossa_result ossa_gltf_read(const ossa_gltf_document *document, ossa_scene *scene,
-                           ossa_report *report) {
+static ossa_result read_document(const ossa_gltf_document *document, ossa_scene *scene,
+                                 ossa_report *report) {
     static void (*const steps[])(ossa_gltf_reader *) = {
         ossa_gltf_read_materials, ossa_gltf_read_meshes, ossa_gltf_read_nodes,
         ossa_gltf_read_skins,     ossa_gltf_read_clips,  ossa_gltf_read_extensions};
@@ -44,5 +44,7 @@ ossa_result ossa_read_gltf(const ossa_input *input, ossa_scene *scene, ossa_repo
     document->arena.allocator = ossa_scene_allocator(scene);
     ossa_scene_storage_of(scene)->source = (ossa_scene_source){document, release_document};
     OSSA_TRY(ossa_gltf_open(input, document, report));
-    return ossa_gltf_read(document, scene, report);
+    OSSA_TRY(read_document(document, scene, report));
+    document->attachment_count = scene->attachment_count;
+    return OSSA_OK;
 }

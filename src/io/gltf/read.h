@@ -42,10 +42,6 @@ typedef struct ossa_gltf_reader {
     size_t delta_capacity;
 } ossa_gltf_reader;
 
-// Fills an empty scene, which points into the document for its images.
-ossa_result ossa_gltf_read(const ossa_gltf_document *document, ossa_scene *scene,
-                           ossa_report *report);
-
 // The document that a scene was loaded from, or NULL.
 const ossa_gltf_document *ossa_gltf_document_of(ossa_scene *scene);
 
@@ -73,7 +69,14 @@ void ossa_gltf_read_clip_extras(ossa_gltf_reader *reader, const ossa_json_cursor
 bool ossa_gltf_read_target(const ossa_json_cursor *object, uint32_t node_count,
                            ossa_scene_channel *channel);
 
+ossa_material ossa_gltf_read_material(const ossa_json_cursor *root, const ossa_json_cursor *object,
+                                      const ossa_scene *scene);
 ossa_gltf_uv_map ossa_gltf_read_uv_map(const ossa_json_cursor *material);
+
+static inline ossa_vec2 ossa_gltf_map_uv(const ossa_gltf_uv_map *map, ossa_vec2 uv) {
+    return (ossa_vec2){map->m[0][0] * uv.x + map->m[0][1] * uv.y + map->m[0][2],
+                       map->m[1][0] * uv.x + map->m[1][1] * uv.y + map->m[1][2]};
+}
 
 // Splits a sheared matrix into `outer` * `inner`. Returns false, with all of it in `inner`, when
 // one transform is enough.
@@ -85,6 +88,8 @@ extern const char *const ossa_gltf_alpha_names[];
 
 enum { OSSA_GLTF_CLAMP = 33071, OSSA_GLTF_MIRROR = 33648, OSSA_GLTF_REPEAT = 10497 };
 enum { OSSA_GLTF_POINTS = 0, OSSA_GLTF_TRIANGLES = 4, OSSA_GLTF_STRIP, OSSA_GLTF_FAN };
+enum { OSSA_GLTF_KEY_CAPACITY = 24 }; // for a numbered attribute's name
+enum { OSSA_GLTF_SET_SIZE = 4 };      // the influences in one JOINTS_n
 
 // Taking data from accessors, within the limits (read_data.c). All give NULL after any failure.
 

@@ -61,10 +61,10 @@ static uint32_t read_source(const ossa_scene *scene, const ossa_json_cursor *tex
     return image;
 }
 
-static void read_texture(ossa_gltf_reader *reader, const ossa_json_cursor *reference,
-                         ossa_material *material) {
+static void read_texture(const ossa_json_cursor *document, const ossa_json_cursor *reference,
+                         const ossa_scene *scene, ossa_material *material) {
     ossa_json_attempt attempt;
-    ossa_json_cursor root = ossa_json_try(&attempt, reader->root), info = *reference;
+    ossa_json_cursor root = ossa_json_try(&attempt, *document), info = *reference;
     info.status = root.status;
     ossa_json_cursor textures = ossa_json_array(&root, "textures");
     ossa_json_cursor samplers = ossa_json_array(&root, "samplers");
@@ -73,13 +73,14 @@ static void read_texture(ossa_gltf_reader *reader, const ossa_json_cursor *refer
         ossa_json_item(&textures, ossa_json_index(&info, "index", textures.count));
     ossa_json_cursor sampler =
         ossa_json_item(&samplers, ossa_json_index(&texture, "sampler", samplers.count));
-    material->image = read_source(reader->scene, &texture);
+    material->image = read_source(scene, &texture);
     material->wrap_u = read_wrap(&sampler, "wrapS");
     material->wrap_v = read_wrap(&sampler, "wrapT");
     ossa_json_forgive(&attempt, "the base colour is drawn without it");
 }
 
-static ossa_material read_material(ossa_gltf_reader *reader, const ossa_json_cursor *object) {
+ossa_material ossa_gltf_read_material(const ossa_json_cursor *root, const ossa_json_cursor *object,
+                                      const ossa_scene *scene) {
     color_source source;
     find_color_source(object, &source);
     ossa_material material = ossa_material_defaults();
@@ -98,7 +99,7 @@ static ossa_material read_material(ossa_gltf_reader *reader, const ossa_json_cur
     material.alpha_cutoff = ossa_json_float(object, "alphaCutoff", 0.5f);
     material.double_sided = ossa_json_bool(object, "doubleSided", false);
     if (source.texture.value) {
-        read_texture(reader, &source.texture, &material);
+        read_texture(root, &source.texture, scene, &material);
     }
     return material;
 }
@@ -123,7 +124,7 @@ void ossa_gltf_read_materials(ossa_gltf_reader *reader) {
         ossa_gltf_allocate(&reader->scratch, &list, list.count, sizeof *reader->uv_maps);
     for (uint32_t m = 0; m < list.count && ossa_gltf_ok(&list); m++) {
         ossa_json_cursor object = ossa_json_item(&list, m);
-        ossa_material material = read_material(reader, &object);
+        ossa_material material = ossa_gltf_read_material(&reader->root, &object, reader->scene);
         reader->uv_maps[m] = ossa_gltf_read_uv_map(&object);
         ossa_scene_add_material(reader->scene, &material);
     }

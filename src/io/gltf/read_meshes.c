@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { KEY_CAPACITY = 24, SET_SIZE = 4 };
-
 static const void *read_attribute(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
                                   const char *key, ossa_gltf_type type, uint32_t count) {
     ossa_json_cursor member = ossa_json_member(attributes, key);
@@ -20,7 +18,7 @@ static const ossa_vec2 *read_uvs(ossa_gltf_reader *reader, const ossa_json_curso
     if (primitive->material != OSSA_NONE) {
         map = reader->uv_maps[primitive->material];
     }
-    char key[KEY_CAPACITY];
+    char key[OSSA_GLTF_KEY_CAPACITY];
     snprintf(key, sizeof key, "TEXCOORD_%u", map.set);
     const ossa_gltf_accessor *accessor =
         ossa_gltf_find_accessor(reader, attributes, key, OSSA_GLTF_VEC2, count);
@@ -33,8 +31,7 @@ static const ossa_vec2 *read_uvs(ossa_gltf_reader *reader, const ossa_json_curso
     if (!*kept) {
         ossa_vec2 *moved = ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * 2);
         for (uint32_t v = 0; moved && v < count; v++) {
-            moved[v].x = map.m[0][0] * uvs[v].x + map.m[0][1] * uvs[v].y + map.m[0][2];
-            moved[v].y = map.m[1][0] * uvs[v].x + map.m[1][1] * uvs[v].y + map.m[1][2];
+            moved[v] = ossa_gltf_map_uv(&map, uvs[v]);
         }
         *kept = moved;
     }
@@ -71,7 +68,7 @@ static uint32_t count_keys_from(const ossa_json_cursor *attributes, const char *
 static const ossa_gltf_accessor *find_set(ossa_gltf_reader *reader,
                                           const ossa_json_cursor *attributes, const char *prefix,
                                           uint32_t set, uint32_t count) {
-    char key[KEY_CAPACITY];
+    char key[OSSA_GLTF_KEY_CAPACITY];
     snprintf(key, sizeof key, "%s%u", prefix, set);
     ossa_json_require(attributes, key);
     return ossa_gltf_find_accessor(reader, attributes, key, OSSA_GLTF_VEC4, count);
@@ -87,8 +84,9 @@ static const uint16_t *read_slot_set(ossa_gltf_reader *reader, const ossa_json_c
     const void **kept = ossa_gltf_derived(reader, accessor, OSSA_GLTF_SLOTS_RECIPE, 0, 0);
     if (!*kept) {
         const uint32_t *wide = ossa_gltf_integers(reader, attributes, accessor);
-        uint16_t *slots = ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * SET_SIZE / 2);
-        for (size_t i = 0; slots && i < (size_t)count * SET_SIZE; i++) {
+        uint16_t *slots =
+            ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * OSSA_GLTF_SET_SIZE / 2);
+        for (size_t i = 0; slots && i < (size_t)count * OSSA_GLTF_SET_SIZE; i++) {
             slots[i] = (uint16_t)ossa_min_u32(wide[i], UINT16_MAX);
         }
         *kept = slots;
@@ -107,7 +105,7 @@ static void read_influences(ossa_gltf_reader *reader, const ossa_json_cursor *at
     uint32_t count = primitive->vertex_count;
     uint32_t set_count = ossa_max_u32(count_keys_from(attributes, "JOINTS_"),
                                       count_keys_from(attributes, "WEIGHTS_"));
-    primitive->influence_count = set_count * SET_SIZE;
+    primitive->influence_count = set_count * OSSA_GLTF_SET_SIZE;
     if (set_count == 1) {
         primitive->slots = read_slot_set(reader, attributes, 0, count);
         primitive->weights = read_weight_set(reader, attributes, 0, count);
@@ -122,9 +120,11 @@ static void read_influences(ossa_gltf_reader *reader, const ossa_json_cursor *at
         const uint16_t *set_slots = read_slot_set(reader, attributes, set, count);
         const float *set_weights = read_weight_set(reader, attributes, set, count);
         for (size_t v = 0; set_slots && set_weights && v < count; v++) {
-            size_t place = (v * set_count + set) * SET_SIZE;
-            memcpy(slots + place, set_slots + v * SET_SIZE, SET_SIZE * sizeof *slots);
-            memcpy(weights + place, set_weights + v * SET_SIZE, SET_SIZE * sizeof *weights);
+            size_t place = (v * set_count + set) * OSSA_GLTF_SET_SIZE;
+            memcpy(slots + place, set_slots + v * OSSA_GLTF_SET_SIZE,
+                   OSSA_GLTF_SET_SIZE * sizeof *slots);
+            memcpy(weights + place, set_weights + v * OSSA_GLTF_SET_SIZE,
+                   OSSA_GLTF_SET_SIZE * sizeof *weights);
         }
     }
     primitive->slots = slots;

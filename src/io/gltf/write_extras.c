@@ -1,0 +1,71 @@
+// Events, markers and named curves, under "ossa" in extras.
+#include "io/gltf/write.h"
+
+#include <string.h>
+
+// One of the lists under "ossa", being rewritten. The object gains no extras until it has an item.
+typedef struct own_list {
+    ossa_gltf_writer *writer;
+    json_t *object;
+    const char *key;
+    size_t count;
+} own_list;
+
+// An item that keeps its name and place also keeps the members that ossa does not know.
+static json_t *next_item(own_list *list, const char *name) {
+    ossa_gltf_writer *writer = list->writer;
+    json_t *own =
+        ossa_gltf_object(writer, ossa_gltf_object(writer, list->object, "extras"), "ossa");
+    json_t *item = ossa_gltf_item(writer, ossa_gltf_list(writer, own, list->key), list->count++);
+    const char *old = json_string_value(json_object_get(item, "name"));
+    if (!old || !name || strcmp(old, name) != 0) {
+        json_object_clear(item);
+        ossa_gltf_set(writer, item, "name", ossa_gltf_text(writer, name));
+    }
+    return item;
+}
+
+static void end_list(const own_list *list) {
+    json_t *own = json_object_get(json_object_get(list->object, "extras"), "ossa");
+    ossa_gltf_trim(own, list->key, list->count);
+}
+
+void ossa_gltf_write_curve_rests(ossa_gltf_writer *writer) {
+    own_list list = {writer, writer->json, "curves", 0};
+    for (uint32_t c = 0; c < writer->scene->curve_count; c++) {
+        const ossa_scene_curve *curve = &writer->scene->curves[c];
+        ossa_gltf_set_float(writer, next_item(&list, curve->name), "rest", curve->rest, 0);
+    }
+    end_list(&list);
+}
+
+static void write_events(own_list list, const ossa_scene_clip *clip, ossa_event_kind kind) {
+    for (uint32_t e = 0; e < clip->event_count; e++) {
+        const ossa_event *event = &clip->events[e];
+        if (event->kind == kind) {
+            json_t *item = next_item(&list, event->name);
+            ossa_gltf_set_float(list.writer, item, "time", event->time, NAN);
+            ossa_gltf_set_float(list.writer, item, "duration", event->duration, 0);
+        }
+    }
+    end_list(&list);
+}
+
+void ossa_gltf_write_clip_extras(ossa_gltf_writer *writer, json_t *animation,
+                                 const ossa_scene_clip *clip) {
+    write_events((own_list){writer, animation, "events", 0}, clip, OSSA_EVENT_NOTIFY);
+    write_events((own_list){writer, animation, "markers", 0}, clip, OSSA_EVENT_MARKER);
+    own_list list = {writer, animation, "curves", 0};
+    for (uint32_t c = 0; c < clip->channel_count; c++) {
+        const ossa_scene_channel *channel = &clip->channels[c];
+        if (channel->path != OSSA_PATH_CURVE) {
+            continue;
+        }
+        json_t *item = next_item(&list, writer->scene->curves[channel->target].name);
+        ossa_gltf_set_text(writer, item, "interpolation",
+                           ossa_gltf_interpolation_names[channel->interpolation]);
+        ossa_gltf_set_floats(writer, item, "times", channel->key_count, channel->times, NULL);
+        ossa_gltf_set_floats(writer, item, "values", channel->float_count, channel->values, NULL);
+    }
+    end_list(&list);
+}
