@@ -5,6 +5,7 @@ ossa_add_program(ossa_tool
     arguments.c
     bake.c
     check.c
+    convert.c
     help.c
     info.c
     input.c

@@ -6,14 +6,16 @@
 
 extern const cli_command cli_bake_command;
 extern const cli_command cli_check_command;
+extern const cli_command cli_convert_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_pose_command;
 
 const cli_command *const cli_commands[] = {
-    &cli_info_command,  //
-    &cli_check_command, //
-    &cli_pose_command,  //
-    &cli_bake_command,  //
+    &cli_info_command,    //
+    &cli_check_command,   //
+    &cli_pose_command,    //
+    &cli_bake_command,    //
+    &cli_convert_command, //
     NULL,
 };
 

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include <jansson.h>
+#include <ossa/io.h>
 
 #define CLI_PRINTF(place) __attribute__((format(printf, place, (place) + 1)))
 
@@ -32,5 +33,8 @@ int cli_print_json(json_t *document);
 // Writes under a temporary name and renames, so that a failure or an interrupt never damages an
 // existing file.
 int cli_save(const char *path, const void *data, size_t size);
+
+// Saves the scene as binary glTF, under the name that -o gives.
+int cli_save_glb(const cli_call *call, ossa_scene *scene);
 
 #endif

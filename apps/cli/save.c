@@ -76,3 +76,14 @@ int cli_save(const char *path, const void *data, size_t size) {
     }
     return error ? cli_fail("cannot write %s: %s", path, strerror(error)) : CLI_DONE;
 }
+
+int cli_save_glb(const cli_call *call, ossa_scene *scene) {
+    const char *path = cli_text(call, "output");
+    ossa_bytes glb;
+    int status = cli_check(call, path, ossa_write_glb(scene, &glb, call->report));
+    if (status == CLI_DONE) {
+        status = cli_save(path, glb.data, glb.size);
+    }
+    ossa_bytes_release(&glb);
+    return status;
+}
