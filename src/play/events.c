@@ -1,0 +1,203 @@
+// Finds the events that a sweep crossed.
+//
+// Positions are compared as whole microseconds, or ticks. One step's end is the next one's start,
+// so however time is divided each tick is passed once. Events are moved one tick in from the ends
+// of the clip, which leaves none on the seam between two laps.
+#include "play/events.h"
+
+#include "play/playhead.h"
+#include <string.h>
+
+#define TICKS_A_SECOND 1e6
+
+// One place in a lap where an event fires. A ranged event in a ping-pong has the most: four.
+typedef struct tripwire {
+    int64_t tick;
+    double position;
+    ossa_event_edge edge; // when crossed forward
+} tripwire;
+
+enum { MAX_TRIPWIRES = 4, SHORTEST_CLIP = 3 };
+
+typedef struct tick_sweep {
+    const ossa_sweep *sweep;
+    int64_t from, to, duration;
+    bool reverse;
+} tick_sweep;
+
+static int64_t tick_of(double seconds) {
+    return (int64_t)(ossa_clamp_double(seconds, 0, 1e12) * TICKS_A_SECOND + 0.5);
+}
+
+static int64_t clamp_tick(int64_t tick, int64_t low, int64_t high) {
+    return tick < low ? low : tick > high ? high : tick;
+}
+
+// The way back is measured from the end of the lap, as its tripwires are.
+static int64_t tick_of_position(double position, double duration) {
+    return position > duration ? 2 * tick_of(duration) - tick_of(2 * duration - position)
+                               : tick_of(position);
+}
+
+static tick_sweep in_ticks(const ossa_sweep *sweep) {
+    tick_sweep ticks = {.sweep = sweep,
+                        .from = tick_of_position(sweep->from, sweep->duration),
+                        .to = tick_of_position(sweep->to, sweep->duration),
+                        .duration = tick_of(sweep->duration)};
+    ticks.reverse = sweep->laps < 0 || (sweep->laps == 0 && ticks.to < ticks.from);
+    return ticks;
+}
+
+static tripwire on_the_way_back(const tick_sweep *ticks, tripwire wire, ossa_event_edge edge) {
+    double lap = 2.0 * ticks->sweep->duration;
+    return (tripwire){2 * ticks->duration - wire.tick, lap - wire.position, edge};
+}
+
+// Writes them in the order of the lap.
+static uint32_t tripwires_of(const tick_sweep *ticks, ossa_event event, tripwire *wires) {
+    if (event.kind != OSSA_EVENT_NOTIFY || ticks->duration < SHORTEST_CLIP) {
+        return 0;
+    }
+    bool returns = ticks->sweep->wrap == OSSA_WRAP_PING_PONG;
+    int64_t last = ticks->duration - 1;
+    double begin = ossa_clamp_double(event.time, 0, ticks->sweep->duration);
+    if (!(event.duration > 0)) {
+        wires[0] = (tripwire){clamp_tick(tick_of(begin), 1, last), begin, OSSA_EDGE_POINT};
+        wires[1] = on_the_way_back(ticks, wires[0], OSSA_EDGE_POINT);
+        bool at_a_turn = wires[0].tick == 1 || wires[0].tick == last;
+        return returns && !at_a_turn ? 2 : 1;
+    }
+    double end = ossa_clamp_double(begin + event.duration, 0, ticks->sweep->duration);
+    wires[0] = (tripwire){clamp_tick(tick_of(begin), 1, last - 1), begin, OSSA_EDGE_BEGIN};
+    wires[1] = (tripwire){clamp_tick(tick_of(end), wires[0].tick + 1, last), end, OSSA_EDGE_END};
+    wires[2] = on_the_way_back(ticks, wires[1], OSSA_EDGE_BEGIN);
+    wires[3] = on_the_way_back(ticks, wires[0], OSSA_EDGE_END);
+    return returns ? 4 : 2;
+}
+
+typedef struct lap_range {
+    int64_t first, last;
+} lap_range;
+
+// The laps, counted from the sweep's start, in which it crosses the wire. A point fires on arrival
+// from either side; an edge fires when playback changes sides, so that edges pair up.
+static lap_range laps_crossing(const tick_sweep *ticks, tripwire wire) {
+    int64_t side = wire.tick + (ticks->reverse && wire.edge == OSSA_EDGE_POINT ? 1 : 0);
+    int64_t from_past = ticks->from >= side, to_past = ticks->to >= side;
+    int64_t laps = ticks->sweep->laps;
+    return ticks->reverse ? (lap_range){laps + to_past, from_past - 1}
+                          : (lap_range){from_past, laps + to_past - 1};
+}
+
+// Events of one moment stay in the order in which they came.
+static void insert(ossa_event_buffer *buffer, const ossa_fired_event *event) {
+    uint32_t place = buffer->count;
+    while (place > 0 && buffer->events[place - 1].offset > event->offset) {
+        place--;
+    }
+    if (place >= buffer->capacity) {
+        return;
+    }
+    buffer->count += buffer->count < buffer->capacity;
+    memmove(&buffer->events[place + 1], &buffer->events[place],
+            (buffer->count - 1 - place) * sizeof *event);
+    buffer->events[place] = *event;
+}
+
+static void fire(const ossa_event_list *list, ossa_event event, tripwire wire, double offset,
+                 float duration, const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
+    float weight = stamp->weight + stamp->weight_rate * (float)offset;
+    ossa_fired_event fired = {.name = event.name,
+                              .clip = list->clip,
+                              .offset = stamp->offset + offset,
+                              .time = (float)ossa_time_of_position(wire.position, duration),
+                              .weight = weight > 0 ? weight : 0,
+                              .edge = wire.edge,
+                              .heaviest = stamp->heaviest,
+                              .mirrored = stamp->mirrored};
+    insert(buffer, &fired);
+}
+
+static double offset_of(const ossa_sweep *sweep, int64_t lap, double position) {
+    double length = ossa_lap_length(sweep->duration, sweep->wrap);
+    double whole = ((double)sweep->laps * length + sweep->to - sweep->from) / sweep->pace;
+    double offset = ((double)lap * length + position - sweep->from) / sweep->pace;
+    return ossa_clamp_double(offset, 0, ossa_finite_or_zero(whole));
+}
+
+static ossa_event_edge opposite(ossa_event_edge edge) {
+    return edge == OSSA_EDGE_BEGIN ? OSSA_EDGE_END : edge == OSSA_EDGE_END ? OSSA_EDGE_BEGIN : edge;
+}
+
+// Fires the crossings of one lap, and returns the number of them in the whole sweep.
+static uint64_t fire_lap(const ossa_event_list *list, const tick_sweep *ticks, int64_t lap,
+                         const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
+    bool weightless = !(stamp->weight > 0 || stamp->weight_rate > 0);
+    uint64_t total = 0;
+    for (uint32_t e = 0; e < list->count; e++) {
+        ossa_event event = ossa_event_list_item(list, ticks->reverse ? list->count - 1 - e : e);
+        tripwire wires[MAX_TRIPWIRES];
+        uint32_t count = tripwires_of(ticks, event, wires);
+        for (uint32_t w = 0; w < count; w++) {
+            tripwire wire = wires[ticks->reverse ? count - 1 - w : w];
+            lap_range laps = laps_crossing(ticks, wire);
+            if (laps.last < laps.first || (weightless && wire.edge == OSSA_EDGE_POINT)) {
+                continue;
+            }
+            total += (uint64_t)(laps.last - laps.first + 1);
+            if (lap >= laps.first && lap <= laps.last) {
+                wire.edge = ticks->reverse ? opposite(wire.edge) : wire.edge;
+                fire(list, event, wire, offset_of(ticks->sweep, lap, wire.position),
+                     ticks->sweep->duration, stamp, buffer);
+            }
+        }
+    }
+    return total;
+}
+
+void ossa_fire_crossed(const ossa_event_list *list, const ossa_sweep *sweep,
+                       const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
+    tick_sweep ticks = in_ticks(sweep);
+    uint32_t count_before = buffer->count;
+    uint64_t total = fire_lap(list, &ticks, 0, stamp, buffer);
+
+    // Each whole lap fires something, so the laps past the buffer's capacity need only be counted.
+    int64_t lap_count = sweep->laps < 0 ? -sweep->laps : sweep->laps;
+    for (int64_t l = 1; total > 0 && l <= lap_count && l <= buffer->capacity; l++) {
+        fire_lap(list, &ticks, ticks.reverse ? -l : l, stamp, buffer);
+    }
+    buffer->dropped += total - (buffer->count - count_before);
+}
+
+void ossa_fire_open_ranges(const ossa_event_list *list, const ossa_sweep *sweep,
+                           ossa_event_edge edge, const ossa_event_stamp *stamp,
+                           ossa_event_buffer *buffer) {
+    tick_sweep ticks = in_ticks(sweep);
+    for (uint32_t e = 0; e < list->count; e++) {
+        ossa_event event = ossa_event_list_item(list, e);
+        tripwire wires[MAX_TRIPWIRES];
+        uint32_t count = tripwires_of(&ticks, event, wires);
+        for (uint32_t w = 0; w + 1 < count; w += 2) {
+            if (wires[w].edge == OSSA_EDGE_BEGIN && wires[w].tick <= ticks.from &&
+                ticks.from < wires[w + 1].tick) {
+                buffer->dropped += buffer->count >= buffer->capacity;
+                tripwire here = {ticks.from, sweep->from, edge};
+                fire(list, event, here, 0, sweep->duration, stamp, buffer);
+            }
+        }
+    }
+}
+
+void ossa_collect_clip_events(const ossa_clip *clip, const ossa_sweep *sweep, float weight,
+                              ossa_event_buffer *buffer) {
+    ossa_event_list list = ossa_event_list_of(clip);
+    ossa_event_stamp stamp = {.weight = weight, .heaviest = true};
+    ossa_fire_crossed(&list, sweep, &stamp, buffer);
+}
+
+void ossa_collect_events(const ossa_event *events, uint32_t count, const ossa_sweep *sweep,
+                         float weight, ossa_event_buffer *buffer) {
+    ossa_event_list list = {.events = events, .count = count};
+    ossa_event_stamp stamp = {.weight = weight, .heaviest = true};
+    ossa_fire_crossed(&list, sweep, &stamp, buffer);
+}

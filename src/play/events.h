@@ -1,0 +1,38 @@
+// The events of one clip or list, as graphs collect them.
+#ifndef OSSA_PLAY_EVENTS_H
+#define OSSA_PLAY_EVENTS_H
+
+#include <ossa/play.h>
+
+// Reads a list of events, or a clip's own when there is no list.
+typedef struct ossa_event_list {
+    const ossa_clip *clip;
+    const ossa_event *events;
+    uint32_t count;
+} ossa_event_list;
+
+static inline ossa_event ossa_event_list_item(const ossa_event_list *list, uint32_t index) {
+    return list->events ? list->events[index] : ossa_clip_event(list->clip, index);
+}
+
+static inline ossa_event_list ossa_event_list_of(const ossa_clip *clip) {
+    return (ossa_event_list){.clip = clip, .count = ossa_clip_describe(clip).event_count};
+}
+
+// What every event of one sweep is stamped with.
+typedef struct ossa_event_stamp {
+    double offset;     // of the sweep in the whole step
+    float weight;      // at that offset
+    float weight_rate; // its change in a second
+    bool heaviest, mirrored;
+} ossa_event_stamp;
+
+void ossa_fire_crossed(const ossa_event_list *list, const ossa_sweep *sweep,
+                       const ossa_event_stamp *stamp, ossa_event_buffer *buffer);
+
+// Fires `edge` for each range that the sweep's start lies in: for a clip that appears or vanishes.
+void ossa_fire_open_ranges(const ossa_event_list *list, const ossa_sweep *sweep,
+                           ossa_event_edge edge, const ossa_event_stamp *stamp,
+                           ossa_event_buffer *buffer);
+
+#endif

@@ -1,0 +1,97 @@
+// An animator's memory and parameters.
+#include "play/graph/animator.h"
+
+#include <string.h>
+
+size_t ossa_animator_size(const ossa_graph *graph) {
+    return graph->animator_size;
+}
+
+static size_t most_clips_in_a_layer(const ossa_graph *graph) {
+    return (size_t)OSSA_MAX_ACTIVE_STATES * graph->most_motions;
+}
+
+size_t ossa_graph_scratch_size(const ossa_graph *graph) {
+    size_t layers = graph->layer_count, clips = most_clips_in_a_layer(graph);
+    return ossa_scratch_size(layers * OSSA_MAX_ACTIVE_STATES, sizeof(ossa_track_plan)) +
+           ossa_scratch_size(layers * clips, sizeof(ossa_weighted_motion)) +
+           ossa_scratch_size(clips, sizeof(ossa_clip_layer)) +
+           ossa_scratch_size(graph->parameter_count, sizeof(float)) +
+           ossa_scratch_size(OSSA_WORK_POSES, graph->pose_size) +
+           ossa_scratch_size(graph->joint_count, sizeof(ossa_matrix)) + OSSA_CACHE_LINE +
+           ossa_animate_scratch_size(graph->model);
+}
+
+ossa_workspace ossa_workspace_of(const ossa_context *context, const ossa_graph *graph,
+                                 void *scratch) {
+    size_t layers = graph->layer_count, clips = most_clips_in_a_layer(graph);
+    ossa_workspace work = {.context = context, .graph = graph};
+    work.plans = ossa_scratch_take(&scratch, layers * OSSA_MAX_ACTIVE_STATES, sizeof *work.plans);
+    work.clips = ossa_scratch_take(&scratch, layers * clips, sizeof *work.clips);
+    work.samples = ossa_scratch_take(&scratch, clips, sizeof *work.samples);
+    work.values = ossa_scratch_take(&scratch, graph->parameter_count, sizeof *work.values);
+    work.poses = ossa_scratch_take(&scratch, OSSA_WORK_POSES, graph->pose_size);
+    work.joints = ossa_scratch_take(&scratch, graph->joint_count, sizeof *work.joints);
+    work.rest = scratch;
+    return work;
+}
+
+ossa_pose *ossa_workspace_pose(const ossa_workspace *work, uint32_t index) {
+    return ossa_pose_init(work->graph->model, work->poses + index * work->graph->pose_size);
+}
+
+static float as_type(uint32_t type, float value) {
+    return type == OSSA_PARAMETER_FLOAT ? value
+           : type == OSSA_PARAMETER_INT ? (float)floor(value + 0.5)
+                                        : (float)(value != 0);
+}
+
+ossa_animator *ossa_animator_init(const ossa_graph *graph, void *memory) {
+    if (!memory) {
+        return NULL;
+    }
+    ossa_animator *animator = memset(memory, 0, graph->animator_size);
+    for (uint32_t p = 0; p < graph->parameter_count; p++) {
+        const ossa_program_parameter *parameter = &graph->program.parameters[p];
+        float value = as_type(parameter->type, parameter->initial);
+        ossa_animator_values(graph, animator)[p] = value;
+        ossa_animator_targets(graph, animator)[p] = value;
+    }
+    for (uint32_t l = 0; l < graph->layer_count; l++) {
+        ossa_animator_seek(graph, animator, graph->program.layers[l].states.first, 0);
+    }
+    return animator;
+}
+
+void ossa_animator_seek(const ossa_graph *graph, ossa_animator *animator, uint32_t state,
+                        float offset) {
+    if (state >= graph->program.header->states.count) {
+        return;
+    }
+    const ossa_bound_state *bound = &graph->states[state];
+    ossa_track track = ossa_track_start(graph, bound->entry, ossa_clamp(offset, 0, 1),
+                                        ossa_animator_values(graph, animator));
+    animator->machines[bound->layer] = (ossa_machine){
+        .tracks = {track}, .track_count = 1, .inertia_transition = OSSA_NO_TRANSITION};
+}
+
+void ossa_animator_set(const ossa_graph *graph, ossa_animator *animator, uint32_t parameter,
+                       float value) {
+    if (parameter >= graph->parameter_count || !isfinite(value)) {
+        return;
+    }
+    const ossa_program_parameter *stored = &graph->program.parameters[parameter];
+    float *current = &ossa_animator_values(graph, animator)[parameter];
+    value = as_type(stored->type, value);
+    ossa_animator_targets(graph, animator)[parameter] = value;
+    if (stored->half_life == 0) {
+        *current = value;
+    }
+    animator->is_smoothing |= *current != value;
+}
+
+float ossa_animator_get(const ossa_graph *graph, const ossa_animator *animator,
+                        uint32_t parameter) {
+    return parameter < graph->parameter_count ? ossa_animator_targets(graph, animator)[parameter]
+                                              : 0;
+}

@@ -1,0 +1,149 @@
+// Finds a program's clips, and gathers their events, markers and root motion.
+#include "play/graph/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const ossa_clip *find_clip(const ossa_graph *graph, const ossa_graph_options *options,
+                                  const char *name) {
+    const ossa_clip *clip = ossa_model_clip(graph->model, ossa_model_find_clip(graph->model, name));
+    for (uint32_t l = 0; !clip && l < options->library_count; l++) {
+        const ossa_model *library = options->libraries[l];
+        clip = ossa_model_clip(library, ossa_model_find_clip(library, name));
+    }
+    return clip;
+}
+
+// The first state that plays the clip, or NULL.
+static const char *user_of(const ossa_program *program, uint32_t clip) {
+    for (uint32_t s = 0; s < program->header->states.count; s++) {
+        ossa_run run = program->states[s].motions;
+        for (uint32_t m = 0; m < run.count; m++) {
+            if (program->motions[run.first + m].clip == clip) {
+                return ossa_program_state_name(program, s);
+            }
+        }
+    }
+    return NULL;
+}
+
+static ossa_result refuse_clip(const ossa_program *program, uint32_t clip, const char *problem,
+                               ossa_report *report) {
+    const char *name = ossa_program_text(program, program->clips[clip].name);
+    const char *user = user_of(program, clip);
+    return user ? OSSA_FAIL(report, OSSA_ERROR_MALFORMED, "state \"%s\": clip \"%s\" %s", user,
+                            name, problem)
+                : OSSA_FAIL(report, OSSA_ERROR_MALFORMED, "clip \"%s\" %s", name, problem);
+}
+
+// A total order, so that every platform's qsort gives the same.
+static int compare_events(const void *left, const void *right) {
+    const ossa_event *a = left, *b = right;
+    if (a->time != b->time) {
+        return a->time < b->time ? -1 : 1;
+    }
+    int order = strcmp(a->name, b->name);
+    return order != 0 ? order : (a->duration > b->duration) - (a->duration < b->duration);
+}
+
+static ossa_event_list gather_events(ossa_graph *graph, const ossa_graph_options *options,
+                                     uint32_t index, ossa_event_kind kind) {
+    const ossa_clip *clip = graph->clips[index].clip;
+    ossa_run added = graph->program.clips[index].events;
+    uint32_t own_count = ossa_clip_describe(clip).event_count;
+    size_t most = (size_t)own_count + added.count;
+    for (uint32_t e = 0; e < options->event_count; e++) {
+        most += options->events[e].clip == clip;
+    }
+    ossa_event *events = OSSA_ARENA_NEW(&graph->arena, ossa_event, most);
+    if (!events) {
+        return (ossa_event_list){0};
+    }
+    uint32_t count = 0;
+    for (uint32_t e = 0; e < added.count; e++) {
+        const ossa_program_event *event = &graph->program.events[added.first + e];
+        if (event->kind == (uint32_t)kind) {
+            events[count++] = (ossa_event){ossa_program_text(&graph->program, event->name),
+                                           event->time, event->duration, kind};
+        }
+    }
+    bool replaced = kind == OSSA_EVENT_MARKER && count > 0;
+    for (uint32_t e = 0; e < own_count && !replaced; e++) {
+        ossa_event event = ossa_clip_event(clip, e);
+        if (event.kind == kind) {
+            events[count++] = event;
+        }
+    }
+    for (uint32_t e = 0; e < options->event_count && kind == OSSA_EVENT_NOTIFY; e++) {
+        ossa_event event = options->events[e].event;
+        if (options->events[e].clip == clip && event.kind == kind && event.name) {
+            events[count++] = event;
+        }
+    }
+    qsort(events, count, sizeof *events, compare_events);
+    return (ossa_event_list){.clip = clip, .events = events, .count = count};
+}
+
+static ossa_result check_events(const ossa_graph *graph, uint32_t index, ossa_report *report) {
+    const ossa_program *program = &graph->program;
+    const ossa_bound_clip *bound = &graph->clips[index];
+    if (bound->markers.count > OSSA_MAX_MARKERS) {
+        return refuse_clip(program, index, "has more than 256 markers", report);
+    }
+    ossa_run added = program->clips[index].events;
+    for (uint32_t e = 0; e < added.count; e++) {
+        const ossa_program_event *event = &program->events[added.first + e];
+        if (event->time > bound->duration + 1e-3f) {
+            return OSSA_FAIL(report, OSSA_ERROR_MALFORMED,
+                             "clip \"%s\" lasts %g s, but its event \"%s\" is at %g s",
+                             ossa_clip_describe(bound->clip).name, (double)bound->duration,
+                             ossa_program_text(program, event->name), (double)event->time);
+        }
+    }
+    return OSSA_OK;
+}
+
+static ossa_result bind_clip(ossa_graph *graph, const ossa_graph_options *options, uint32_t index,
+                             ossa_report *report) {
+    const ossa_program *program = &graph->program;
+    const ossa_clip *clip =
+        find_clip(graph, options, ossa_program_text(program, program->clips[index].name));
+    if (!clip) {
+        return refuse_clip(program, index, "is not in the model", report);
+    }
+    if (!ossa_model_accepts_clip(graph->model, clip)) {
+        return refuse_clip(program, index, "was baked for another skeleton", report);
+    }
+    for (uint32_t earlier = 0; earlier < index; earlier++) {
+        if (graph->clips[earlier].clip == clip) {
+            return refuse_clip(program, index, "is listed twice", report);
+        }
+    }
+    ossa_bound_clip *bound = &graph->clips[index];
+    bound->clip = clip;
+    bound->duration = ossa_clip_describe(clip).duration;
+    bound->events = gather_events(graph, options, index, OSSA_EVENT_NOTIFY);
+    bound->markers = gather_events(graph, options, index, OSSA_EVENT_MARKER);
+    for (uint32_t e = 0; e < bound->events.count; e++) {
+        bound->has_ranges |= bound->events.events[e].duration > 0;
+    }
+    if (graph->arena.failed ||
+        (graph->root.joint != OSSA_NONE &&
+         !ossa_root_track_build(graph->model, clip, graph->root, &graph->arena, &bound->root))) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    return check_events(graph, index, report);
+}
+
+ossa_result ossa_bind_clips(ossa_graph *graph, const ossa_graph_options *options,
+                            ossa_report *report) {
+    uint32_t count = graph->program.header->clips.count;
+    graph->clips = OSSA_ARENA_NEW(&graph->arena, ossa_bound_clip, count);
+    if (!graph->clips) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    for (uint32_t c = 0; c < count; c++) {
+        OSSA_TRY(bind_clip(graph, options, c, report));
+    }
+    return OSSA_OK;
+}

@@ -1,0 +1,132 @@
+// What tools and debug displays ask of a graph and an animator.
+#include "play/graph/animator.h"
+
+#include <string.h>
+
+uint32_t ossa_graph_parameter_count(const ossa_graph *graph) {
+    return graph->parameter_count;
+}
+
+static void mention(ossa_parameter_info *info, float value) {
+    info->low = value < info->low ? value : info->low;
+    info->high = value > info->high ? value : info->high;
+}
+
+static void mention_points(const ossa_program *program, ossa_run run, uint32_t parameter,
+                           ossa_parameter_info *info) {
+    const ossa_program_motion *motions = &program->motions[run.first];
+    for (uint32_t m = 0; m < run.count; m++) {
+        const ossa_program_motion *space = &motions[m];
+        for (uint32_t p = 0; space->clip == OSSA_NONE && p < space->points.count; p++) {
+            ossa_vec2 at = motions[space->points.first + p].at;
+            if (space->blend_x == parameter || space->blend_y == parameter) {
+                mention(info, space->blend_x == parameter ? at.x : at.y);
+            }
+        }
+    }
+}
+
+ossa_parameter_info ossa_graph_parameter(const ossa_graph *graph, uint32_t parameter) {
+    if (parameter >= graph->parameter_count) {
+        return (ossa_parameter_info){0};
+    }
+    const ossa_program *program = &graph->program;
+    const ossa_program_parameter *stored = &program->parameters[parameter];
+    ossa_parameter_info info = {ossa_program_text(program, stored->name),
+                                (ossa_parameter_type)stored->type, stored->initial, stored->initial,
+                                stored->initial};
+    for (uint32_t c = 0; c < program->header->conditions.count; c++) {
+        if (program->conditions[c].parameter == parameter) {
+            mention(&info, program->conditions[c].value);
+        }
+    }
+    for (uint32_t s = 0; s < program->header->states.count; s++) {
+        mention_points(program, program->states[s].motions, parameter, &info);
+    }
+    return info;
+}
+
+uint32_t ossa_graph_find_parameter(const ossa_graph *graph, const char *name) {
+    const ossa_program *program = &graph->program;
+    for (uint32_t p = 0; p < graph->parameter_count; p++) {
+        if (strcmp(ossa_program_text(program, program->parameters[p].name), name) == 0) {
+            return p;
+        }
+    }
+    return OSSA_NONE;
+}
+
+uint32_t ossa_graph_layer_count(const ossa_graph *graph) {
+    return graph->layer_count;
+}
+
+uint32_t ossa_graph_find_state(const ossa_graph *graph, uint32_t layer, const char *name) {
+    ossa_run run = layer < graph->layer_count ? graph->program.layers[layer].states : (ossa_run){0};
+    for (uint32_t s = 1; s < run.count; s++) {
+        if (strcmp(ossa_program_state_name(&graph->program, run.first + s), name) == 0) {
+            return run.first + s;
+        }
+    }
+    return OSSA_NONE;
+}
+
+ossa_root ossa_graph_root(const ossa_graph *graph) {
+    return graph->root;
+}
+
+static ossa_active_state describe_track(const ossa_graph *graph, const ossa_track *track,
+                                        float weight) {
+    ossa_active_state active = {.state = track->state,
+                                .name = ossa_program_state_name(&graph->program, track->state),
+                                .progress = ossa_track_progress(graph, track, 0),
+                                .weight = weight,
+                                .played = (float)track->played};
+    const ossa_program_transition *entry = ossa_track_entry(graph, track);
+    active.entered_from = entry ? ossa_program_state_name(&graph->program, entry->from) : NULL;
+    return active;
+}
+
+ossa_layer_status ossa_animator_layer(const ossa_graph *graph, const ossa_animator *animator,
+                                      uint32_t layer) {
+    if (layer >= graph->layer_count) {
+        return (ossa_layer_status){0};
+    }
+    const ossa_machine *machine = &animator->machines[layer];
+    ossa_layer_status status = {
+        .name = ossa_program_state_name(&graph->program, graph->program.layers[layer].states.first),
+        .weight = ossa_layer_weight(graph, layer, ossa_animator_values(graph, animator)),
+        .inertializing = machine->inertia_transition != OSSA_NO_TRANSITION,
+        .state_count = machine->track_count};
+    float weights[OSSA_MAX_ACTIVE_STATES];
+    ossa_track_weights(graph, machine, 0, weights);
+    for (uint32_t t = 0; t < machine->track_count; t++) {
+        status.states[machine->track_count - 1 - t] =
+            describe_track(graph, &machine->tracks[t], weights[t]);
+    }
+    return status;
+}
+
+uint32_t ossa_animator_clips(const ossa_graph *graph, const ossa_animator *animator, uint32_t layer,
+                             ossa_clip_layer *clips, uint32_t capacity) {
+    if (layer >= graph->layer_count) {
+        return 0;
+    }
+    const ossa_machine *machine = &animator->machines[layer];
+    float weights[OSSA_MAX_ACTIVE_STATES];
+    ossa_track_weights(graph, machine, 0, weights);
+    uint32_t total = 0;
+    for (uint32_t t = 0; t < machine->track_count; t++) {
+        const ossa_track *track = &machine->tracks[t];
+        ossa_weighted_motion active[OSSA_MAX_STATE_MOTIONS];
+        uint32_t count =
+            ossa_weigh_motions(graph, track->state, ossa_animator_values(graph, animator), active);
+        for (uint32_t a = 0; a < count; a++, total++) {
+            if (total < capacity) {
+                clips[total] = (ossa_clip_layer){active[a].motion->clip->clip,
+                                                 ossa_track_time(graph, track, active[a].motion),
+                                                 weights[t] * active[a].weight};
+            }
+        }
+    }
+    return total;
+}
