@@ -21,6 +21,10 @@ ossa_add_library(ossa_author
     compress/rows.c
     compress/search.c
     compress/tracks.c
+    graph/compile.c
+    graph/compiler.c
+    graph/states.c
+    graph/transitions.c
     hierarchy.c
     normals.c
     record.c

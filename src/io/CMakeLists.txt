@@ -10,4 +10,4 @@ ossa_add_library(ossa_io
 target_link_libraries(ossa_io PUBLIC ossa_author PRIVATE PkgConfig::JANSSON)
 
 # Each of these adds its own sources and dependencies to ossa_io.
-ossa_add_folders(gltf assimp bvh)
+ossa_add_folders(gltf assimp bvh graph)
