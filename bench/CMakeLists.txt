@@ -1,0 +1,18 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+ossa_add_program(ossa_bench
+    assets.c
+    main.c
+    pose.c
+    rows.c
+    timing.c
+    LIBRARIES ossa::io ossa_demo PkgConfig::JANSSON)
+target_include_directories(ossa_bench PRIVATE .)
+target_compile_definitions(ossa_bench PRIVATE _POSIX_C_SOURCE=200809L)
+set_target_properties(ossa_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+set(OZZ_ROOT "" CACHE PATH "An installed ozz-animation, to measure beside ossa")
+if(OZZ_ROOT)
+    add_subdirectory(ozz)
+endif()
