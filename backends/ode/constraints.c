@@ -43,9 +43,9 @@ void ossa_ode_move_pins(ossa_ode_character *character) {
                 ossa_frame_unapply(character->animated[parent].frame,
                                    ossa_frame_apply(character->animated[b].frame, own));
             ossa_vec3 first = ossa_frame_apply(now[b].frame, own);
-            ossa_vec3 second = ossa_frame_apply(now[parent].frame, in_parent);
             dJointSetBallAnchor(limb->pin, OSSA_XYZ(first));
-            dJointSetBallAnchor2(limb->pin, OSSA_XYZ(second));
+            dJointSetBallAnchor2(limb->pin,
+                                 OSSA_XYZ(in_parent)); // unlike the first, not in world space
         }
     }
 }

@@ -110,7 +110,7 @@ void ossa_ode_add_contacts(dWorldID world, dSpaceID space, dJointGroupID contact
 bool ossa_ode_cast_ray(const ossa_ode_character *character, ossa_vec3 origin, ossa_vec3 direction,
                        float length, ossa_body_hit *hit) {
     direction = ossa_vec3_normalize(direction, (ossa_vec3){0, 0, 0});
-    if (ossa_vec3_is_zero(direction) || !ossa_vec3_is_finite(origin) || !(length > 0)) {
+    if (ossa_is_zero(direction) || !ossa_vec3_is_finite(origin) || !(length > 0)) {
         return false;
     }
     dGeomRaySet(character->ray, OSSA_XYZ(origin), OSSA_XYZ(direction));

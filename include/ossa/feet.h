@@ -12,12 +12,14 @@ OSSA_BEGIN_DECLARATIONS
 #define OSSA_MAX_LEGS 8
 
 typedef struct ossa_leg {
-    ossa_limb limb;      // it ends at the ankle
-    ossa_vec3 heel, toe; // two points of the sole, in the ankle's own space
+    ossa_limb limb;       // it ends at the ankle
+    ossa_vec3 heel, ball; // two points of the sole, in the ankle's own space
+    uint32_t toes;        // a joint at or below the ankle
+    ossa_vec3 tip;        // the sole's front end, in that joint's own space
 } ossa_leg;
 
-// The leg above `ankle`, with the sole that it has in the rest pose: level with the model's lowest
-// point, from behind the ankle to beneath its first child.
+// The leg above `ankle`, with the sole that the foot's skin has in the rest pose. Its first child
+// is taken for the toes. This reads every vertex, so keep the result.
 OSSA_API ossa_leg ossa_leg_of(const ossa_model *model, uint32_t ankle);
 
 typedef struct ossa_ground_hit {
@@ -32,7 +34,7 @@ typedef struct ossa_feet_options {
     uint32_t leg_count; // those past OSSA_MAX_LEGS are left alone
 
     // Finds the first ground within `length` metres along the unit direction, in world space.
-    // It is called three times for each leg.
+    // It is called up to five times for each leg.
     bool (*cast_ray)(void *user, ossa_vec3 origin, ossa_vec3 direction, float length,
                      ossa_ground_hit *hit);
     void *user;
@@ -53,7 +55,7 @@ typedef struct ossa_foot_state {
     float level;       // metres from the clip's floor up to the ground under the foot
     ossa_vec3 tilt;    // a rotation vector
     ossa_vec3 slide;   // from where the clip has the foot to where it is held
-    ossa_vec3 sole[2]; // where the clip had the heel and the toe
+    ossa_vec3 sole[3]; // where the clip had the heel, the ball and the tip
 } ossa_foot_state;
 
 // One character's memory of the frame before. Zero it to start. It starts afresh by itself when

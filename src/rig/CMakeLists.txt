@@ -1,6 +1,7 @@
 target_sources(ossa PRIVATE
     chain.c
     feet.c
+    leg.c
     limit.c
     look_at.c
     ragdoll/bodies.c

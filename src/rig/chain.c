@@ -134,30 +134,63 @@ static void shake(solver *chain) {
     }
 }
 
+static void read_rotations(const solver *chain, ossa_quat *rotations) {
+    for (uint32_t i = 0; i < chain->count; i++) {
+        rotations[i] = chain->links[i].rotation;
+    }
+}
+
+// Near full stretch or a limit, sweeps creep along in one direction. This goes on in the direction
+// that led from `earlier`, by ever longer strides while they help. Returns the miss.
+static float stride_on(solver *chain, const ossa_quat *earlier) {
+    ossa_quat kept[OSSA_MAX_CHAIN_LENGTH];
+    float least = miss_of(chain);
+    for (int stride = 0; stride < 5; stride++) {
+        read_rotations(chain, kept);
+        for (uint32_t i = 0; i < chain->count; i++) {
+            ossa_quat again = ossa_quat_mul(kept[i], ossa_quat_inverse(earlier[i]));
+            set_rotation(&chain->links[i], ossa_quat_mul(again, kept[i]));
+        }
+        float miss = miss_of(chain);
+        if (!(miss < least)) {
+            for (uint32_t i = 0; i < chain->count; i++) {
+                chain->links[i].rotation = kept[i];
+            }
+            break;
+        }
+        least = miss;
+    }
+    return least;
+}
+
 // Leaves the best rotations that it saw in `best`, and returns how far they miss.
 static float iterate(solver *chain, void (*sweep)(solver *), const ossa_chain_goal *goal,
                      ossa_quat *best) {
     bool within_reach = ossa_vec3_length(chain->target) < chain->length;
-    float least = INFINITY, previous = INFINITY;
-    for (uint32_t round = 0;; round++) {
-        float miss = miss_of(chain);
-        if (miss < least || round == 0) {
-            least = miss;
-            for (uint32_t i = 0; i < chain->count; i++) {
-                best[i] = chain->links[i].rotation;
-            }
-        }
-        bool stalled = !(miss < previous * 0.9995f);
-        if (least <= goal->tolerance * chain->length || round == goal->max_iterations ||
-            (stalled && !within_reach)) {
-            return least;
-        }
-        previous = stalled ? INFINITY : miss;
-        if (stalled) {
-            shake(chain);
-        }
+    float enough = goal->tolerance * chain->length;
+    float miss = miss_of(chain), least = miss;
+    ossa_quat earlier[2][OSSA_MAX_CHAIN_LENGTH]; // before the last two sweeps
+    read_rotations(chain, best);
+    for (uint32_t round = 0; round < goal->max_iterations && least > enough; round++) {
+        float before = miss;
+        read_rotations(chain, earlier[round % 2]);
         sweep(chain);
+        miss = miss_of(chain);
+        if (round > 1 && miss > enough) {
+            miss = stride_on(chain, earlier[(round + 1) % 2]);
+        }
+        if (miss < least) {
+            least = miss;
+            read_rotations(chain, best);
+        }
+        if (within_reach && !(miss < before * 0.99f)) {
+            shake(chain);
+            miss = INFINITY;
+        } else if (!(miss < before - enough / 100)) {
+            break;
+        }
     }
+    return least;
 }
 
 static bool find_pivots(const ossa_model *model, const ossa_chain *chain, const ossa_pose *pose,

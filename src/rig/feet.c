@@ -2,45 +2,32 @@
 // and the pelvis follows the lowest ground.
 #include "rig/turn.h"
 #include <ossa/feet.h>
+#include <string.h>
 
-enum { HEEL, TOE };
+enum { HEEL, BALL, TIP, SOLE_POINTS };
 
 // A foot that the clip lifts by this fraction of the leg no longer follows the slope.
 #define TILT_FADE_HEIGHT 0.2f
+
+// A swinging foot starts to rise for ground that it will reach within this many half-lives.
+#define LOOK_AHEAD 1.5f
 
 // What one call knows about all legs.
 typedef struct stance {
     ossa_feet_options options;
     ossa_vec3 origin, up;
+    float seconds;
     float smoothing; // how far smoothed values move toward their goals
 } stance;
 
 // One leg as the clip has it.
 typedef struct posed_foot {
-    ossa_vec3 ankle, sole[2];
+    ossa_vec3 ankle, sole[SOLE_POINTS];
     ossa_quat rotation;
     float leg_length;
-    float clearance; // of the lower sole point, over the clip's floor
-    int lower;       // HEEL or TOE
+    float clearance; // of the lowest sole point, over the clip's floor
+    int lowest;
 } posed_foot;
-
-ossa_leg ossa_leg_of(const ossa_model *model, uint32_t ankle) {
-    ossa_leg leg = {.limb = ossa_limb_of(model, ankle)};
-    ossa_matrix rest = ossa_rest_matrix(model, ankle), into_ankle;
-    ossa_matrix knee = ossa_rest_matrix(model, leg.limb.middle);
-    ossa_matrix_invert(&rest, &into_ankle);
-
-    ossa_vec3 under = ossa_origin(&rest);
-    ossa_vec3 foot = {0, 0, ossa_vec3_distance(under, ossa_origin(&knee)) / 3};
-    if (ankle != OSSA_NONE && ossa_joint_is_below(model, ankle + 1, ankle)) {
-        foot = ossa_matrix_apply_vector(&rest, ossa_model_joint(model, ankle + 1).rest.translation);
-        foot.y = 0;
-    }
-    under.y = ossa_min(under.y, ossa_model_rest_bounds(model).min.y);
-    leg.heel = ossa_matrix_apply_point(&into_ankle, ossa_vec3_add_scaled(under, foot, -0.3f));
-    leg.toe = ossa_matrix_apply_point(&into_ankle, ossa_vec3_add(under, foot));
-    return leg;
-}
 
 ossa_feet_options ossa_feet_defaults(void) {
     return (ossa_feet_options){.size = sizeof(ossa_feet_options),
@@ -60,7 +47,8 @@ static float height_of(const stance *now, ossa_vec3 point) {
 static bool read_foot(const ossa_model *model, const stance *now, const ossa_leg *leg,
                       const ossa_matrix *joints, posed_foot *foot) {
     if (!ossa_joint_is_below(model, leg->limb.end, leg->limb.middle) ||
-        !ossa_joint_is_below(model, leg->limb.middle, leg->limb.root)) {
+        !ossa_joint_is_below(model, leg->limb.middle, leg->limb.root) ||
+        leg->toes >= ossa_model_joint_count(model)) {
         return false;
     }
     const ossa_matrix *ankle = &joints[leg->limb.end];
@@ -69,10 +57,15 @@ static bool read_foot(const ossa_model *model, const stance *now, const ossa_leg
     foot->ankle = ossa_origin(ankle);
     foot->rotation = ossa_rotation_of(ankle);
     foot->sole[HEEL] = ossa_matrix_apply_point(ankle, leg->heel);
-    foot->sole[TOE] = ossa_matrix_apply_point(ankle, leg->toe);
+    foot->sole[BALL] = ossa_matrix_apply_point(ankle, leg->ball);
+    foot->sole[TIP] = ossa_matrix_apply_point(&joints[leg->toes], leg->tip);
     foot->leg_length = ossa_vec3_distance(hip, knee) + ossa_vec3_distance(knee, foot->ankle);
-    foot->lower = height_of(now, foot->sole[TOE]) < height_of(now, foot->sole[HEEL]) ? TOE : HEEL;
-    foot->clearance = height_of(now, foot->sole[foot->lower]);
+    foot->lowest = HEEL;
+    for (int point = BALL; point < SOLE_POINTS; point++) {
+        bool lower = height_of(now, foot->sole[point]) < height_of(now, foot->sole[foot->lowest]);
+        foot->lowest = lower ? point : foot->lowest;
+    }
+    foot->clearance = height_of(now, foot->sole[foot->lowest]);
     return foot->leg_length > 0 && isfinite(foot->leg_length + foot->clearance);
 }
 
@@ -93,19 +86,17 @@ static void plant(const stance *now, const posed_foot *foot, ossa_foot_state *st
     bool was_planted = state->planted;
     state->planted = foot->clearance < now->options.plant_height * foot->leg_length;
     if (state->planted && was_planted) {
-        ossa_vec3 moved = ossa_vec3_sub(foot->sole[foot->lower], state->sole[foot->lower]);
+        ossa_vec3 moved = ossa_vec3_sub(foot->sole[foot->lowest], state->sole[foot->lowest]);
         state->slide = ossa_vec3_reject(ossa_vec3_sub(state->slide, moved), now->up);
         state->slide =
             ossa_vec3_shorten(state->slide, ossa_max(now->options.max_slide, 0) * foot->leg_length);
     } else if (!state->planted) {
         state->slide = ossa_vec3_scale(state->slide, 1 - now->smoothing);
     }
-    state->sole[HEEL] = foot->sole[HEEL];
-    state->sole[TOE] = foot->sole[TOE];
 }
 
 static void follow_slope(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
-    ossa_vec3 middle = ossa_vec3_lerp(foot->sole[HEEL], foot->sole[TOE], 0.5f);
+    ossa_vec3 middle = ossa_vec3_lerp(foot->sole[HEEL], foot->sole[TIP], 0.5f);
     ossa_vec3 normal = ground_under(now, foot, ossa_vec3_add(middle, state->slide)).normal;
     ossa_vec3 slope = ossa_quat_to_rotation_vector(ossa_quat_between(now->up, normal));
     float contact = 1 - ossa_clamp(foot->clearance / (TILT_FADE_HEIGHT * foot->leg_length), 0, 1);
@@ -113,11 +104,22 @@ static void follow_slope(const stance *now, const posed_foot *foot, ossa_foot_st
     state->tilt = ossa_vec3_lerp(state->tilt, slope, now->smoothing);
 }
 
+// The level of the ground toward which a foot is moving.
+static float level_ahead(const stance *now, const posed_foot *foot, const ossa_foot_state *state) {
+    if (state->planted || now->smoothing == 1 || !(now->seconds > 0)) {
+        return -INFINITY;
+    }
+    ossa_vec3 moved = ossa_vec3_sub(foot->sole[TIP], state->sole[TIP]);
+    ossa_vec3 ahead = ossa_vec3_scale(moved, LOOK_AHEAD * now->options.half_life / now->seconds);
+    ahead = ossa_vec3_add(foot->sole[TIP], ossa_vec3_shorten(ahead, foot->leg_length / 3));
+    return height_of(now, ground_under(now, foot, ahead).point);
+}
+
 // Returns how far to raise the ankle.
 static float follow_ground(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
     ossa_quat tilt = ossa_quat_from_rotation_vector(state->tilt);
     float to_touch = -INFINITY;
-    for (int end = HEEL; end <= TOE; end++) {
+    for (int end = HEEL; end < SOLE_POINTS; end++) {
         ossa_vec3 point = ossa_quat_rotate(tilt, ossa_vec3_sub(foot->sole[end], foot->ankle));
         point = ossa_vec3_add(point, ossa_vec3_add(foot->ankle, state->slide));
         float depth = height_of(now, ground_under(now, foot, point).point) - height_of(now, point);
@@ -127,7 +129,8 @@ static float follow_ground(const stance *now, const posed_foot *foot, ossa_foot_
     // Smoothing may use up the foot's clearance, but no more.
     float level = to_touch + foot->clearance;
     float spare = ossa_max(foot->clearance, 0);
-    state->level = ossa_max(ossa_lerp(state->level, level, now->smoothing), level - spare);
+    float goal = ossa_max(level, level_ahead(now, foot, state));
+    state->level = ossa_max(ossa_lerp(state->level, goal, now->smoothing), level - spare);
     return state->level + spare - foot->clearance;
 }
 
@@ -145,9 +148,9 @@ static void pose_leg(const ossa_model *model, const stance *now, const ossa_leg 
     ossa_vec3 thigh = ossa_direction(ossa_vec3_sub(knee, ossa_origin(&joints[limb.root])));
     ossa_vec3 shin = ossa_direction(ossa_vec3_sub(ossa_origin(&joints[limb.end]), knee));
     ossa_pivot pivot;
-    if (ossa_vec3_is_zero(limb.hinge) && ossa_vec3_dot(thigh, shin) > 0.99f &&
+    if (ossa_is_zero(limb.hinge) && ossa_vec3_dot(thigh, shin) > 0.99f &&
         ossa_pivot_init(pose, joints, limb.middle, &pivot)) {
-        ossa_vec3 across = ossa_vec3_cross(ossa_vec3_sub(foot->sole[TOE], foot->sole[HEEL]), thigh);
+        ossa_vec3 across = ossa_vec3_cross(ossa_vec3_sub(foot->sole[TIP], foot->sole[HEEL]), thigh);
         limb.hinge = ossa_vec3_scale(ossa_vector_into(&pivot, across), pivot.handedness);
     }
     ossa_ik_two_bone(model, &limb, &goal, pose, joints);
@@ -185,7 +188,8 @@ void ossa_place_feet(const ossa_model *model, const ossa_feet_options *options,
         now.up = ossa_vec3_normalize(ossa_matrix_column(placement, 1), now.up);
     }
     now.options.weight = ossa_clamp(now.options.weight, 0, 1);
-    now.smoothing = ossa_smoothing(ossa_max(seconds, 0), now.options.half_life);
+    now.seconds = ossa_clamp(seconds, 0, 1);
+    now.smoothing = ossa_smoothing(now.seconds, now.options.half_life);
 
     uint32_t count = ossa_min_u32(now.options.leg_count, OSSA_MAX_LEGS);
     posed_foot feet[OSSA_MAX_LEGS];
@@ -203,6 +207,7 @@ void ossa_place_feet(const ossa_model *model, const ossa_feet_options *options,
         plant(&now, &feet[i], &state->feet[i]);
         follow_slope(&now, &feet[i], &state->feet[i]);
         lifts[i] = follow_ground(&now, &feet[i], &state->feet[i]);
+        memcpy(state->feet[i].sole, feet[i].sole, sizeof feet[i].sole);
         lowest = ossa_min(lowest, state->feet[i].level);
     }
     state->pelvis_level = ossa_lerp(state->pelvis_level, lowest, now.smoothing);

@@ -16,7 +16,7 @@ static inline float ossa_max(float a, float b) {
     return a > b ? a : b;
 }
 
-static inline bool ossa_vec3_is_zero(ossa_vec3 v) {
+static inline bool ossa_is_zero(ossa_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
 

@@ -12,7 +12,7 @@ static float clamp_angle(float angle, float low, float high) {
 
 ossa_quat ossa_limit_rotation(const ossa_joint_limit *limit, ossa_quat rest, ossa_quat rotation) {
     ossa_vec3 axis = ossa_direction(limit->axis);
-    if (limit->kind == OSSA_LIMIT_NONE || ossa_vec3_is_zero(axis)) {
+    if (limit->kind == OSSA_LIMIT_NONE || ossa_is_zero(axis)) {
         return rotation;
     }
     ossa_quat turn = ossa_quat_mul(ossa_quat_inverse(rest), rotation);

@@ -189,7 +189,7 @@ static ossa_vec3 turn_out_of_ball(ossa_vec3 direction, float length, ossa_vec3 t
         return direction; // the ball holds every place that the tail can reach
     }
     ossa_vec3 aside = ossa_direction(ossa_vec3_reject(direction, toward));
-    aside = ossa_vec3_is_zero(aside) ? ossa_vec3_perpendicular(toward) : aside;
+    aside = ossa_is_zero(aside) ? ossa_vec3_perpendicular(toward) : aside;
     cosine = ossa_min(cosine, 1);
     return ossa_vec3_add_scaled(ossa_vec3_scale(toward, cosine), aside, sqrtf(1 - cosine * cosine));
 }
@@ -242,7 +242,7 @@ static ossa_vec3 swing_bone(const simulation *run, uint32_t index, float moment,
 
     ossa_vec3 direction = ossa_direction(
         ossa_vec3_add_scaled(ossa_vec3_sub(state->tail, swung->start), move, fraction));
-    direction = ossa_vec3_is_zero(direction) ? posed : direction;
+    direction = ossa_is_zero(direction) ? posed : direction;
     direction = avoid_obstacles(run, sprung, swung->start, direction, length);
     swung->rotation = ossa_quat_mul(ossa_swing(posed, direction), swung->rotation);
     return ossa_vec3_add_scaled(swung->start, direction, length);

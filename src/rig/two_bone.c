@@ -101,7 +101,7 @@ static bool solve(const ossa_limb *limb, const ossa_limb_goal *goal, ossa_vec3 e
     // A mirror between the two joints reverses the sense of a turn.
     float sense = root->handedness * middle->handedness;
     ossa_vec3 own_hinge = ossa_direction(limb->hinge);
-    if (ossa_vec3_is_zero(own_hinge)) {
+    if (ossa_is_zero(own_hinge)) {
         shape.hinge = natural_hinge(&shape);
         own_hinge = ossa_vector_into(middle, ossa_vector_out_of(root, shape.hinge));
         own_hinge = ossa_vec3_scale(ossa_direction(own_hinge), sense);
@@ -117,7 +117,7 @@ static bool solve(const ossa_limb *limb, const ossa_limb_goal *goal, ossa_vec3 e
 
     ossa_vec3 toward = ossa_direction(shape.target);
     root->turn = ossa_swing(ossa_direction(bent), toward);
-    if (!ossa_vec3_is_zero(goal->pole)) {
+    if (!ossa_is_zero(goal->pole)) {
         ossa_vec3 knee = ossa_vec3_cross(bent, shape.hinge);
         root->turn = ossa_twist_toward(root->turn, toward, knee, shape.pole);
     }
