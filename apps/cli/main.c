@@ -9,6 +9,7 @@ extern const cli_command cli_check_command;
 extern const cli_command cli_convert_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_pose_command;
+extern const cli_command cli_ragdoll_command;
 
 const cli_command *const cli_commands[] = {
     &cli_info_command,    //
@@ -16,6 +17,9 @@ const cli_command *const cli_commands[] = {
     &cli_pose_command,    //
     &cli_bake_command,    //
     &cli_convert_command, //
+#ifdef CLI_HAS_ODE
+    &cli_ragdoll_command, //
+#endif
     NULL,
 };
 

@@ -31,6 +31,7 @@ target_sources(ossa_io PRIVATE
     write_pack.c
     write_plain.c
     write_prune.c
+    write_ragdoll.c
     write_tree.c)
 
 option(OSSA_MESHOPT "Read glTF compressed with meshoptimizer, if that is installed" ON)

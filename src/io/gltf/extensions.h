@@ -1,5 +1,6 @@
 // Root extensions and extras that travel as a scene's attachments: VRM's springs, say. Each has a
-// file of its own and a row in read_extensions.c. Writing keeps their JSON as it was.
+// file of its own and a row in read_extensions.c. Writing keeps their JSON as it was, but for the
+// ragdoll's.
 #ifndef OSSA_IO_GLTF_EXTENSIONS_H
 #define OSSA_IO_GLTF_EXTENSIONS_H
 

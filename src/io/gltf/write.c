@@ -1,5 +1,6 @@
 #include "io/gltf/write.h"
 #include "author/scene.h"
+#include <ossa/ragdoll.h>
 
 #define COPY(scene, array, count) ossa_scene_copy(scene, array, count, sizeof *(array))
 
@@ -22,6 +23,9 @@ static void write_asset(ossa_gltf_writer *writer) {
 // Those that were read from the source are still in its JSON.
 static void warn_of_attachments(ossa_gltf_writer *writer) {
     for (uint32_t a = writer->source->attachment_count; a < writer->scene->attachment_count; a++) {
+        if (writer->scene->attachments[a].tag == OSSA_RAGDOLL_TAG) {
+            continue;
+        }
         ossa_warn(writer->status.report, "attachments[%u]: glTF has no place for \"%.4s\"", a,
                   (const char *)&writer->scene->attachments[a].tag);
     }
@@ -35,6 +39,7 @@ static void write_all(ossa_gltf_writer *writer, ossa_bytes *glb) {
                                                         ossa_gltf_write_meshes,
                                                         ossa_gltf_write_nodes,
                                                         ossa_gltf_write_clips,
+                                                        ossa_gltf_write_ragdoll,
                                                         ossa_gltf_drop_replaced_data,
                                                         warn_of_attachments};
     for (size_t s = 0; s < OSSA_COUNT_OF(steps) && ossa_gltf_writing(writer); s++) {

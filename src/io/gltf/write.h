@@ -56,6 +56,7 @@ void ossa_gltf_write_materials(ossa_gltf_writer *writer);
 void ossa_gltf_write_meshes(ossa_gltf_writer *writer);
 void ossa_gltf_write_nodes(ossa_gltf_writer *writer);
 void ossa_gltf_write_clips(ossa_gltf_writer *writer);
+void ossa_gltf_write_ragdoll(ossa_gltf_writer *writer);
 void ossa_gltf_drop_replaced_data(ossa_gltf_writer *writer);
 void ossa_gltf_pack(ossa_gltf_writer *writer, ossa_bytes *glb);
 
