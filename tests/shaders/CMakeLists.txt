@@ -11,3 +11,7 @@ foreach(version "330 core" "300 es")
     add_test(NAME shaders/${name}
              COMMAND ${OSSA_GLSLANG} -l -I${PROJECT_SOURCE_DIR}/shaders ${name}.vert)
 endforeach()
+
+if(NOT OSSA_SANITIZE) # SDL and the Vulkan driver leak at exit.
+    ossa_add_tool_test(sdl3_example)
+endif()

@@ -1,0 +1,8 @@
+find_package(SDL3 CONFIG QUIET HINTS ${OSSA_EXTRAS})
+if(NOT SDL3_FOUND OR NOT TARGET ossa::io)
+    message(STATUS "The SDL3 example is left out: it needs SDL3 and ossa::io")
+    return()
+endif()
+ossa_add_program(example_sdl3_gpu main.c geometry.c passes.c LIBRARIES ossa::io ossa_demo SDL3::SDL3)
+ossa_add_shaders(example_sdl3_gpu VULKAN 1.0 lit.frag shadow.frag skinned.vert)
+set_target_properties(example_sdl3_gpu PROPERTIES OUTPUT_NAME sdl3_gpu)

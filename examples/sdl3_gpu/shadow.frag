@@ -1,0 +1,5 @@
+// The shadow pass writes only depth.
+#version 450
+
+void main() {
+}
