@@ -3,10 +3,15 @@
 #define TESTS_SUPPORT_H
 
 #include <ossa/math.h>
-#include <setjmp.h>
 #include <stdarg.h>
 
+#ifdef TEST_WITHOUT_CMOCKA
+#include "support/runner.h"
+#else
+#include <setjmp.h>
+
 #include <cmocka.h>
+#endif
 
 #ifdef __clang_analyzer__
 // A failed assertion leaves the test by longjmp, which the analyser cannot see.
