@@ -31,12 +31,10 @@ endfunction()
 # An installed library: ossa, or ossa_NAME with the alias ossa::NAME. It sees the internal headers.
 function(ossa_add_library target)
     string(REGEX REPLACE "^ossa_" "" name ${target})
-    add_library(${target} ${ARGN})
+    add_library(${target} STATIC ${ARGN})
     add_library(ossa::${name} ALIAS ${target})
     ossa_configure_target(${target})
-    set_target_properties(${target} PROPERTIES
-        EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${target}
         PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>

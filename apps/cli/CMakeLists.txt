@@ -10,6 +10,7 @@ ossa_add_program(ossa_tool
     info.c
     input.c
     main.c
+    manual.c
     output.c
     pose.c
     save.c

@@ -8,6 +8,7 @@ extern const cli_command cli_bake_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_convert_command;
 extern const cli_command cli_info_command;
+extern const cli_command cli_manual_command;
 extern const cli_command cli_pose_command;
 extern const cli_command cli_ragdoll_command;
 
@@ -20,6 +21,7 @@ const cli_command *const cli_commands[] = {
 #ifdef CLI_HAS_ODE
     &cli_ragdoll_command, //
 #endif
+    &cli_manual_command, //
     NULL,
 };
 

@@ -1,4 +1,3 @@
-find_package(Vulkan REQUIRED)
 ossa_add_library(ossa_vulkan
     buffer.c
     device.c

@@ -55,5 +55,9 @@ if(OSSA_DRACO AND DRACO_INCLUDE_DIR AND DRACO_LIBRARY)
     target_sources(ossa_io PRIVATE draco.c draco_mesh.cpp)
     target_compile_definitions(ossa_io PRIVATE OSSA_HAS_DRACO)
     target_include_directories(ossa_io SYSTEM PRIVATE ${DRACO_INCLUDE_DIR})
-    target_link_libraries(ossa_io PRIVATE ${DRACO_LIBRARY})
+
+    # A project in C alone would not link the C++ library by itself.
+    set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(REMOVE_ITEM cxx_runtime m ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+    target_link_libraries(ossa_io PRIVATE ${DRACO_LIBRARY} ${cxx_runtime})
 endif()

@@ -1,0 +1,58 @@
+# Gives each static library a shared twin, NAME_shared, linked from the same objects.
+
+# The project's own libraries that `target` links, directly or not.
+function(ossa_list_own_dependencies target result)
+    get_property(libraries GLOBAL PROPERTY OSSA_LIBRARIES)
+    get_property(items TARGET ${target} PROPERTY LINK_LIBRARIES)
+    list(TRANSFORM items REPLACE "^ossa::ossa$" ossa)
+    list(TRANSFORM items REPLACE "^ossa::" ossa_)
+    set(found "")
+    foreach(item ${items})
+        if(item IN_LIST libraries)
+            ossa_list_own_dependencies(${item} further)
+            list(REMOVE_ITEM found ${item} ${further})
+            list(APPEND found ${item} ${further})
+        endif()
+    endforeach()
+    set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+function(ossa_add_shared_twin target)
+    set(twin ${target}_shared)
+    get_target_property(name ${target} EXPORT_NAME)
+    get_target_property(kernels ${target} SOURCES)
+    list(FILTER kernels INCLUDE REGEX "TARGET_OBJECTS")
+    add_library(${twin} SHARED $<TARGET_OBJECTS:${target}> ${kernels})
+    add_library(ossa::${name}_shared ALIAS ${twin})
+    set_target_properties(${twin} PROPERTIES
+        EXPORT_NAME ${name}_shared OUTPUT_NAME ${target} ARCHIVE_OUTPUT_NAME ${twin}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} WINDOWS_EXPORT_ALL_SYMBOLS ON
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
+    target_include_directories(${twin} INTERFACE
+        $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
+
+    # Public calls go to the other twins. Internal ones are not exported there, so the archives
+    # that follow supply a private copy, which is safe because no library has global state.
+    ossa_list_own_dependencies(${target} dependencies)
+    list(TRANSFORM dependencies APPEND _shared)
+    target_link_libraries(${twin} PUBLIC ${dependencies} PRIVATE ${target})
+    get_property(public TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(FILTER public EXCLUDE REGEX "^ossa|LINK_ONLY|^::@")
+    target_link_libraries(${twin} INTERFACE ${public})
+    if(NOT MSVC AND NOT APPLE)
+        target_link_options(${twin} PRIVATE LINKER:--exclude-libs=ALL,--no-undefined,--as-needed
+                            LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    endif()
+endfunction()
+
+# WebAssembly has no shared libraries, and a sanitizer's runtime belongs to the program.
+get_property(supported GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+if(OSSA_SANITIZE OR NOT supported)
+    set(OSSA_SHARED_LIBRARIES OFF)
+endif()
+if(OSSA_SHARED_LIBRARIES)
+    get_property(libraries GLOBAL PROPERTY OSSA_LIBRARIES)
+    foreach(library ${libraries})
+        ossa_add_shared_twin(${library})
+    endforeach()
+endif()

@@ -1,0 +1,31 @@
+// All of ossa but the back ends, whose headers need Vulkan's or ODE's: <ossa/vulkan.h> and the
+// others of that name, and <ossa/ode.h>. Each header says which library to link, unless that is the
+// runtime.
+#ifndef OSSA_OSSA_H
+#define OSSA_OSSA_H
+
+#include <ossa/attach.h>
+#include <ossa/bake.h>
+#include <ossa/base.h>
+#include <ossa/deform.h>
+#include <ossa/feet.h>
+#include <ossa/graph.h>
+#include <ossa/graph_file.h>
+#include <ossa/graph_source.h>
+#include <ossa/ik.h>
+#include <ossa/io.h>
+#include <ossa/mask.h>
+#include <ossa/math.h>
+#include <ossa/mesh.h>
+#include <ossa/mirror.h>
+#include <ossa/model.h>
+#include <ossa/play.h>
+#include <ossa/pose.h>
+#include <ossa/ragdoll.h>
+#include <ossa/raycast.h>
+#include <ossa/record.h>
+#include <ossa/root_motion.h>
+#include <ossa/scene.h>
+#include <ossa/springs.h>
+
+#endif
