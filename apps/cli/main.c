@@ -7,15 +7,21 @@
 extern const cli_command cli_bake_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_convert_command;
+extern const cli_command cli_demo_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_manual_command;
 extern const cli_command cli_pose_command;
 extern const cli_command cli_ragdoll_command;
+extern const cli_command cli_render_command;
 
 const cli_command *const cli_commands[] = {
-    &cli_info_command,    //
-    &cli_check_command,   //
-    &cli_pose_command,    //
+    &cli_info_command,  //
+    &cli_check_command, //
+    &cli_pose_command,  //
+#ifdef CLI_HAS_RENDER
+    &cli_render_command, //
+    &cli_demo_command,   //
+#endif
     &cli_bake_command,    //
     &cli_convert_command, //
 #ifdef CLI_HAS_ODE

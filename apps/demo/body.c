@@ -8,7 +8,7 @@ static const demo_ring SWEATER[] = {
     {{0, 0.975f, 0}, 0.146f, 0.104f, HIPS},      {{0, 0.99f, 0}, 0.158f, 0.116f, HIPS},
     {{0, 1.05f, 0.002f}, 0.14f, 0.104f, SPINE},  {{0, 1.12f, 0.004f}, 0.126f, 0.094f, SPINE},
     {{0, 1.19f, 0.01f}, 0.138f, 0.108f, CHEST},  {{0, 1.255f, 0.012f}, 0.148f, 0.118f, CHEST},
-    {{0, 1.33f, -0.004f}, 0.16f, 0.09f, CHEST},  {{0, 1.385f, -0.01f}, 0.165f, 0.07f, CHEST},
+    {{0, 1.33f, -0.004f}, 0.152f, 0.09f, CHEST}, {{0, 1.385f, -0.01f}, 0.135f, 0.068f, CHEST},
     {{0, 1.415f, -0.012f}, 0.06f, 0.05f, CHEST},
 };
 
@@ -40,16 +40,17 @@ static const demo_ring THROAT[] = {
 };
 
 static const demo_ring PELVIS[] = {
-    {{0, 0.825f, -0.004f}, 0.05f, 0.055f, HIPS},
-    {{0, 0.86f, -0.008f}, 0.14f, 0.1f, HIPS},
-    {{0, 0.92f, -0.008f}, 0.158f, 0.112f, HIPS},
+    {{0, 0.835f, -0.004f}, 0.04f, 0.04f, HIPS},
+    {{0, 0.87f, -0.006f}, 0.1f, 0.07f, HIPS},
+    {{0, 0.93f, -0.006f}, 0.13f, 0.088f, HIPS},
     {{0, 0.99f, 0}, 0.138f, 0.094f, HIPS},
 };
 
 static const demo_ring TROUSER_LEG[] = {
-    {{0.06f, 0.97f, -0.002f}, 0.06f, 0.06f, HIPS},
-    {{0.074f, 0.92f, -0.004f}, 0.085f, 0.094f, HIPS},
-    {{0.084f, 0.85f, -0.002f}, 0.086f, 0.096f, UPPER_LEG},
+    {{0.026f, 1.0f, -0.002f}, 0.1f, 0.09f, HIPS},
+    {{0.036f, 0.95f, -0.004f}, 0.116f, 0.106f, HIPS},
+    {{0.056f, 0.9f, -0.005f}, 0.106f, 0.107f, HIPS},
+    {{0.08f, 0.83f, -0.002f}, 0.089f, 0.096f, UPPER_LEG},
     {{0.086f, 0.72f, 0.005f}, 0.075f, 0.082f, UPPER_LEG},
     {{0.085f, 0.6f, 0.011f}, 0.061f, 0.066f, UPPER_LEG},
     {{0.085f, 0.53f, 0.016f}, 0.055f, 0.06f, UPPER_LEG},
@@ -93,9 +94,10 @@ static const demo_ring SOLE[] = {
 // An arm is modelled hanging straight down from the origin, its palm toward -X.
 
 static const demo_ring SLEEVE[] = {
-    {{-0.004f, 0.052f, 0}, 0.03f, 0.034f, SHOULDER},
-    {{-0.002f, 0.02f, 0}, 0.054f, 0.058f, UPPER_ARM},
-    {{0, -0.05f, -0.002f}, 0.052f, 0.055f, UPPER_ARM},
+    {{-0.055f, 0.08f, 0}, 0.04f, 0.05f, CHEST},
+    {{-0.016f, 0.03f, 0}, 0.052f, 0.064f, SHOULDER},
+    {{0.002f, -0.012f, 0}, 0.056f, 0.06f, UPPER_ARM},
+    {{0, -0.07f, -0.002f}, 0.051f, 0.054f, UPPER_ARM},
     {{0, -0.16f, -0.006f}, 0.045f, 0.048f, UPPER_ARM},
     {{0, -0.232f, -0.01f}, 0.042f, 0.044f, UPPER_ARM},
     {{0, -0.288f, -0.01f}, 0.043f, 0.045f, LOWER_ARM},

@@ -56,10 +56,11 @@ static void add_mesh(ossa_scene *scene) {
 static void fill(ossa_scene *scene) {
     demo_add_skeleton(scene);
     add_mesh(scene);
-    demo_add_idle(scene);
-    demo_add_gaits(scene);
-    demo_add_wave(scene);
-    demo_add_get_up(scene);
+    demo_record(scene, &DEMO_IDLE);
+    demo_record_gait(scene, &DEMO_WALK);
+    demo_record_gait(scene, &DEMO_RUN);
+    demo_record(scene, &DEMO_WAVE);
+    demo_record(scene, &DEMO_GET_UP);
 }
 
 ossa_result demo_create_character(const ossa_allocator *allocator, ossa_scene **scene,

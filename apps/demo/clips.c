@@ -29,21 +29,17 @@ static void stand(demo_pose *pose, float shift, float breath) {
     }
 }
 
-#define IDLE_SECONDS 4.0f
-
-void demo_pose_idle(const void *style, float phase, demo_pose *pose) {
+static void pose_idle(const void *style, float phase, demo_pose *pose) {
     (void)style;
     stand(pose, demo_wave(phase), demo_wave(2 * phase));
     float glance = demo_wave(phase) * demo_wave(phase / 2);
     pose->rotations[NECK] = demo_turn(1, 5 * glance, 0);
     pose->rotations[HEAD] = demo_turn(demo_wave(2 * phase), 11 * glance, 2 * demo_wave(phase));
     demo_sway_ponytail(pose, phase, 0.5f, 2);
-    pose->expression.blink = blink(phase * IDLE_SECONDS, 1.9f);
+    pose->expression.blink = blink(phase * DEMO_IDLE_SECONDS, 1.9f);
 }
 
-void demo_add_idle(ossa_scene *scene) {
-    demo_record(scene, &(demo_motion){"idle", IDLE_SECONDS, 120, demo_pose_idle, NULL});
-}
+const demo_motion DEMO_IDLE = {"idle", DEMO_IDLE_SECONDS, 120, pose_idle, NULL};
 
 #define WAVE_SECONDS 2.0f
 
@@ -63,6 +59,4 @@ static void pose_wave(const void *style, float phase, demo_pose *pose) {
     pose->expression = (demo_expression){blink(phase * WAVE_SECONDS, 1.3f), 1};
 }
 
-void demo_add_wave(ossa_scene *scene) {
-    demo_record(scene, &(demo_motion){"wave", WAVE_SECONDS, 60, pose_wave, NULL});
-}
+const demo_motion DEMO_WAVE = {"wave", WAVE_SECONDS, 60, pose_wave, NULL};

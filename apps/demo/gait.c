@@ -3,11 +3,12 @@
 #include "demo/demo.h"
 #include "demo/posing.h"
 
+#define WALK_SECONDS 1.0f
+#define RUN_SECONDS 0.7f
+
 // Times are shares of the cycle, counted from the foot's landing. Angles are in degrees.
 typedef struct gait {
-    const char *name;
-    uint32_t frame_count; // at 60 a second
-    float speed;
+    float stride; // metres in one cycle
     float flat_time, heel_off_time, toe_off_time;
     float landing_pitch, toe_off_pitch;
     float landing_reach; // metres ahead of the root
@@ -20,9 +21,7 @@ typedef struct gait {
 } gait;
 
 static const gait WALK = {
-    .name = "walk",
-    .frame_count = 60,
-    .speed = DEMO_WALK_SPEED,
+    .stride = DEMO_WALK_SPEED * WALK_SECONDS,
     .flat_time = 0.11f,
     .heel_off_time = 0.32f,
     .toe_off_time = 0.6f,
@@ -46,9 +45,7 @@ static const gait WALK = {
 };
 
 static const gait RUN = {
-    .name = "run",
-    .frame_count = 42,
-    .speed = DEMO_RUN_SPEED,
+    .stride = DEMO_RUN_SPEED * RUN_SECONDS,
     .flat_time = 0.05f,
     .heel_off_time = 0.14f,
     .toe_off_time = 0.3f,
@@ -70,14 +67,6 @@ static const gait RUN = {
     .ponytail = 11,
     .smile = 0.45f,
 };
-
-static float cycle_seconds(const gait *style) {
-    return (float)style->frame_count / 60;
-}
-
-static float stride(const gait *style) {
-    return style->speed * cycle_seconds(style);
-}
 
 // The ankle's height, its distance ahead of the footprint, and the foot's pitch.
 typedef struct footing {
@@ -111,7 +100,7 @@ static footing swinging(const gait *style, float t) {
     float arc = 14 * t * (1 - t) * (1 - t) * sqrtf(t * (1 - t)); // peaks early, at about 1
     return (footing){
         glide(from.y, (from.y - before.y) * rate, to.y, t) + style->lift * arc,
-        glide(from.z, (from.z - before.z) * rate, to.z + stride(style), t),
+        glide(from.z, (from.z - before.z) * rate, to.z + style->stride, t),
         glide(from.pitch, 0.6f * (from.pitch - before.pitch) * rate, to.pitch, t),
     };
 }
@@ -121,7 +110,7 @@ static void step(const gait *style, float time, float side, demo_pose *pose) {
     float swing = (time - style->toe_off_time) / (1 - style->toe_off_time);
     footing foot = swing > 0 ? swinging(style, swing) : planted(style, time);
     ossa_vec3 ankle = {style->track * side, foot.y,
-                       foot.z + style->landing_reach - stride(style) * time};
+                       foot.z + style->landing_reach - style->stride * time};
     demo_place_foot(pose, side, ankle, demo_turn(foot.pitch, 0, 0),
                     ossa_vec3_make(0.05f * side, 0, 1));
     float toe_bend = ossa_clamp(foot.pitch, 0, style->toe_off_pitch) * demo_ease(0.35f, 0, swing);
@@ -133,7 +122,7 @@ static void swing_arm(const gait *style, float time, float side, demo_pose *pose
     float forward = -demo_wave(time + 0.28f);
     float trailing = -demo_wave(time + 0.2f);
     pose->rotations[demo_sided(SHOULDER, side)] = demo_turn(0, -4 * side * forward, -2 * side);
-    demo_arm arm = {style->arm_bias + style->arm_swing * forward, 13, -10 - 6 * forward,
+    demo_arm arm = {style->arm_bias + style->arm_swing * forward, 13, -4 - 5 * forward,
                     style->elbow + style->elbow_swing * trailing, 5 * trailing};
     demo_pose_arm(pose, side, arm);
 }
@@ -145,7 +134,7 @@ static void pose_gait(const void *data, float phase, demo_pose *pose) {
     float dip = demo_wave(2 * (phase - style->lowest_time) + 0.25f);
     float turn = style->hip_turn * left_ahead;
 
-    pose->root.z = stride(style) * phase;
+    pose->root.z = style->stride * phase;
     pose->hips.x += style->sway * on_left;
     pose->hips.y -= style->crouch + style->bounce * dip;
     pose->rotations[HIPS] = demo_turn(0.7f * style->lean, -turn, 3 * demo_wave(phase + 0.08f));
@@ -162,10 +151,12 @@ static void pose_gait(const void *data, float phase, demo_pose *pose) {
     swing_arm(style, phase + 0.5f, RIGHT, pose);
 }
 
-static void add_gait(ossa_scene *scene, const gait *style) {
-    float seconds = cycle_seconds(style);
-    demo_motion motion = {style->name, seconds, style->frame_count, pose_gait, style};
-    uint32_t clip = demo_record(scene, &motion);
+const demo_motion DEMO_WALK = {"walk", WALK_SECONDS, 60, pose_gait, &WALK};
+const demo_motion DEMO_RUN = {"run", RUN_SECONDS, 42, pose_gait, &RUN};
+
+void demo_record_gait(ossa_scene *scene, const demo_motion *motion) {
+    float seconds = motion->duration;
+    uint32_t clip = demo_record(scene, motion);
     const ossa_event events[] = {
         {"left", 0, 0, OSSA_EVENT_MARKER},
         {"footstep", 0, 0, OSSA_EVENT_NOTIFY},
@@ -175,9 +166,4 @@ static void add_gait(ossa_scene *scene, const gait *style) {
     for (uint32_t i = 0; clip != OSSA_NONE && i < COUNT_OF(events); i++) {
         ossa_scene_add_event(scene, clip, &events[i]);
     }
-}
-
-void demo_add_gaits(ossa_scene *scene) {
-    add_gait(scene, &WALK);
-    add_gait(scene, &RUN);
 }

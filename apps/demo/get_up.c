@@ -54,7 +54,7 @@ static void pose_limbs(float phase, float side, demo_pose *pose) {
 
 static void pose_get_up(const void *style, float phase, demo_pose *pose) {
     demo_pose standing = *pose;
-    demo_pose_idle(style, 0, &standing);
+    DEMO_IDLE.pose_at(style, 0, &standing);
 
     float bend = sample(BACK_BEND, phase);
     float lying = demo_ease(0.2f, 0, phase);
@@ -80,6 +80,4 @@ static void pose_get_up(const void *style, float phase, demo_pose *pose) {
     }
 }
 
-void demo_add_get_up(ossa_scene *scene) {
-    demo_record(scene, &(demo_motion){"get_up", 2.6f, 78, pose_get_up, NULL});
-}
+const demo_motion DEMO_GET_UP = {"get_up", 2.6f, 78, pose_get_up, NULL};

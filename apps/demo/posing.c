@@ -99,7 +99,7 @@ void demo_sway_ponytail(demo_pose *pose, float turns, float backward, float side
     }
 }
 
-static demo_pose rest_pose(void) {
+demo_pose demo_rest_pose(void) {
     demo_pose pose = {.hips = demo_rest_offset(HIPS)};
     for (uint32_t joint = 0; joint < JOINT_COUNT; joint++) {
         pose.rotations[joint] = ossa_quat_identity();
@@ -147,7 +147,7 @@ uint32_t demo_record(ossa_scene *scene, const demo_motion *motion) {
     for (uint32_t key = 0; key < key_count; key++) {
         float phase = (float)key / (float)motion->frame_count;
         take.times[key] = phase * motion->duration;
-        take.poses[key] = rest_pose();
+        take.poses[key] = demo_rest_pose();
         motion->pose_at(motion->style, phase, &take.poses[key]);
     }
     record_channel(&take, ROOT, OSSA_PATH_TRANSLATION, &take.poses->root, 3);

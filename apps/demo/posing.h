@@ -11,6 +11,8 @@ typedef struct demo_pose {
     demo_expression expression;
 } demo_pose;
 
+demo_pose demo_rest_pose(void);
+
 // Positive angles bow forward, turn left, and lean right.
 ossa_quat demo_turn(float pitch, float yaw, float roll);
 
@@ -48,11 +50,11 @@ typedef struct demo_motion {
 // Returns the new clip, or OSSA_NONE when memory ran out.
 uint32_t demo_record(ossa_scene *scene, const demo_motion *motion);
 
-void demo_pose_idle(const void *style, float phase, demo_pose *pose);
+#define DEMO_IDLE_SECONDS 4.0f
 
-void demo_add_idle(ossa_scene *scene);
-void demo_add_gaits(ossa_scene *scene);
-void demo_add_wave(ossa_scene *scene);
-void demo_add_get_up(ossa_scene *scene);
+extern const demo_motion DEMO_IDLE, DEMO_WALK, DEMO_RUN, DEMO_WAVE, DEMO_GET_UP;
+
+// Records walking or running, with its footsteps.
+void demo_record_gait(ossa_scene *scene, const demo_motion *motion);
 
 #endif

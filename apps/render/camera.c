@@ -39,3 +39,15 @@ render_camera render_camera_fit(ossa_bounds subject, float aspect, float yaw, fl
     }
     return (render_camera){ossa_vec3_add_scaled(middle, backward, distance), middle, FIELD_OF_VIEW};
 }
+
+ossa_bounds render_camera_surroundings(const render_camera *camera, ossa_bounds scene) {
+    float reach = 0.7f * ossa_vec3_distance(camera->eye, camera->target);
+    ossa_vec3 middle = ossa_vec3_max(scene.min, ossa_vec3_min(scene.max, camera->target));
+    ossa_bounds near = render_move_bounds(
+        (ossa_bounds){{-reach, -INFINITY, -reach}, {reach, INFINITY, reach}}, middle);
+    return (ossa_bounds){ossa_vec3_max(scene.min, near.min), ossa_vec3_min(scene.max, near.max)};
+}
+
+ossa_bounds render_move_bounds(ossa_bounds bounds, ossa_vec3 offset) {
+    return (ossa_bounds){ossa_vec3_add(bounds.min, offset), ossa_vec3_add(bounds.max, offset)};
+}

@@ -121,62 +121,54 @@ static ossa_result create_layouts(const gpu_device *gpu, render_raster *raster,
                report);
     const VkDescriptorSetLayout sets[] = {raster->stage_layout, raster->texture_layout};
     VkPushConstantRange paint = {VK_SHADER_STAGE_FRAGMENT_BIT, 0, sizeof(raster_paint)};
-    VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .setLayoutCount = 2,
-                                         .pSetLayouts = sets,
-                                         .pushConstantRangeCount = 1,
-                                         .pPushConstantRanges = &paint};
-    GPU_TRY_VK(vkCreatePipelineLayout(gpu->device, &layout, NULL, &raster->layout), report);
-    return OSSA_OK;
+    return render_create_layout(gpu->device, sets, 2, paint, &raster->layout, report);
 }
 
-static ossa_result create_set(const render_renderer *renderer, VkDescriptorSetLayout layout,
-                              VkDescriptorImageInfo texture, VkDescriptorSet *set,
-                              ossa_report *report) {
-    VkDevice device = renderer->gpu->device;
-    VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = renderer->raster->pool,
-                                        .descriptorSetCount = 1,
-                                        .pSetLayouts = &layout};
-    GPU_TRY_VK(vkAllocateDescriptorSets(device, &info, set), report);
+static void set_texture(const gpu_device *gpu, VkDescriptorSet set, VkDescriptorImageInfo texture) {
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                  .dstSet = *set,
+                                  .dstSet = set,
                                   .descriptorCount = 1,
                                   .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                   .pImageInfo = &texture};
-    vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
-    return OSSA_OK;
+    vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
 }
 
 static ossa_result create_sets(const render_renderer *renderer, uint32_t texture_count,
                                ossa_report *report) {
+    const gpu_device *gpu = renderer->gpu;
     render_raster *raster = renderer->raster;
     const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, texture_count + 1},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, texture_count + 2},
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = texture_count + 1,
+                                       .maxSets = texture_count + 2,
                                        .poolSizeCount = 2,
                                        .pPoolSizes = sizes};
-    GPU_TRY_VK(vkCreateDescriptorPool(renderer->gpu->device, &pool, NULL, &raster->pool), report);
+    GPU_TRY_VK(vkCreateDescriptorPool(gpu->device, &pool, NULL, &raster->pool), report);
     for (uint32_t i = 0; i < texture_count; i++) {
-        ossa_material material =
-            ossa_model_material(renderer->model, i + 1 < texture_count ? i : OSSA_NONE);
-        GPU_TRY(create_set(renderer, raster->texture_layout,
-                           render_texture_of(&renderer->textures, &material),
-                           &raster->texture_sets[i], report));
+        GPU_TRY(render_create_set(gpu->device, raster->pool, raster->texture_layout,
+                                  &raster->texture_sets[i], report));
+        set_texture(gpu, raster->texture_sets[i],
+                    render_texture_of(&renderer->textures, renderer->model, i));
     }
-    VkDescriptorImageInfo shadow = {raster->shadow_sampler, raster->shadow_map.view,
-                                    VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-    GPU_TRY(create_set(renderer, raster->stage_layout, shadow, &raster->stage_set, report));
-    VkDescriptorBufferInfo stage = {renderer->stage.buffer, 0, VK_WHOLE_SIZE};
+    VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
+    GPU_TRY_VK(vkCreateSampler(gpu->device, &nearest, NULL, &raster->traced_sampler), report);
+    GPU_TRY(render_create_set(gpu->device, raster->pool, raster->texture_layout,
+                              &raster->traced_set, report));
+
+    GPU_TRY(render_create_set(gpu->device, raster->pool, raster->stage_layout, &raster->stage_set,
+                              report));
+    set_texture(gpu, raster->stage_set,
+                (VkDescriptorImageInfo){raster->shadow_sampler, raster->shadow_map.view,
+                                        VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+    VkDescriptorBufferInfo stage = {renderer->stage_buffer.buffer, 0, VK_WHOLE_SIZE};
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = raster->stage_set,
                                   .dstBinding = 1,
                                   .descriptorCount = 1,
                                   .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                   .pBufferInfo = &stage};
-    vkUpdateDescriptorSets(renderer->gpu->device, 1, &write, 0, NULL);
+    vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     return OSSA_OK;
 }
 
@@ -208,6 +200,11 @@ ossa_result render_raster_attach(render_renderer *renderer, ossa_report *report)
     const gpu_device *gpu = renderer->gpu;
     render_raster *raster = renderer->raster;
     detach(gpu, raster);
+    if (renderer->tracer) {
+        set_texture(gpu, raster->traced_set,
+                    (VkDescriptorImageInfo){raster->traced_sampler, renderer->traced.view,
+                                            VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+    }
     render_picture_layout layout = {.width = renderer->options.width,
                                     .height = renderer->options.height,
                                     .format = RENDER_COLOR_FORMAT,
@@ -241,6 +238,7 @@ void render_raster_destroy(render_renderer *renderer) {
     vkDestroyDescriptorSetLayout(gpu->device, raster->texture_layout, NULL);
     vkDestroyDescriptorSetLayout(gpu->device, raster->stage_layout, NULL);
     detach(gpu, raster);
+    vkDestroySampler(gpu->device, raster->traced_sampler, NULL);
     vkDestroySampler(gpu->device, raster->shadow_sampler, NULL);
     vkDestroyFramebuffer(gpu->device, raster->shadow_framebuffer, NULL);
     render_picture_destroy(gpu, &raster->shadow_map);

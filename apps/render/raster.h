@@ -11,6 +11,7 @@ typedef enum raster_style {
     STYLE_SHADOW,
     STYLE_SHADOW_CUTOUT,
     STYLE_FLOOR,
+    STYLE_TRACED, // copies the ray tracer's picture
     STYLE_OPAQUE,
     STYLE_CUTOUT,  // keeps the fragments whose alpha is in the paint's range
     STYLE_BLENDED, // the same, and blends them
@@ -37,11 +38,11 @@ struct render_raster {
     VkRenderPass shadow_pass, main_pass;
     render_picture shadow_map, color, depth;
     VkFramebuffer shadow_framebuffer, main_framebuffer;
-    VkSampler shadow_sampler;
+    VkSampler shadow_sampler, traced_sampler;
 
     VkDescriptorSetLayout stage_layout, texture_layout;
     VkDescriptorPool pool;
-    VkDescriptorSet stage_set;
+    VkDescriptorSet stage_set, traced_set;
     VkDescriptorSet *texture_sets; // one for each material, and then a white one
     VkPipelineLayout layout;
     VkPipeline pipelines[STYLE_COUNT][SOURCE_COUNT][2]; // the last index: both sides are drawn

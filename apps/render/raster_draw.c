@@ -14,6 +14,7 @@ typedef struct drawing {
     const render_frame *frame;
     VkCommandBuffer commands;
     uint32_t character_count;
+    uint32_t posed_count;                 // the characters after these are the GPU's crowd
     uint32_t list_starts[LIST_COUNT + 1]; // in the buffer of shape vertices
     ossa_result result;                   // of the first failure, after which nothing is drawn
     ossa_report *report;
@@ -63,7 +64,7 @@ static void find_mirrored_skins(const drawing *draw) {
     size_t slot_count = ossa_model_slot_count(model);
     for (uint32_t skin = 0; skin < ossa_model_skin_count(model); skin++) {
         ossa_skin_info info = ossa_model_skin(model, skin);
-        bool mirrored = !palettes;
+        bool mirrored = !palettes || draw->posed_count < draw->character_count;
         for (uint32_t character = 0; character < draw->character_count && !mirrored; character++) {
             const ossa_matrix *slots = &palettes[character * slot_count + info.first_slot];
             for (uint32_t slot = 0; slot < info.slot_count; slot++) {
@@ -87,8 +88,10 @@ static bool use(drawing *draw, raster_style style, raster_source source, bool tw
         return false;
     }
     uint32_t white = ossa_model_material_count(draw->renderer->model);
-    const VkDescriptorSet sets[] = {raster->stage_set,
-                                    raster->texture_sets[material < white ? material : white]};
+    const VkDescriptorSet sets[] = {
+        raster->stage_set, style == STYLE_TRACED
+                               ? raster->traced_set
+                               : raster->texture_sets[material < white ? material : white]};
     vkCmdBindPipeline(draw->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     vkCmdBindDescriptorSets(draw->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, raster->layout, 0, 2,
                             sets, 0, NULL);
@@ -98,7 +101,8 @@ static bool use(drawing *draw, raster_style style, raster_source source, bool tw
 }
 
 // `first_vertex` counts the vertices of one character's earlier meshes.
-static void draw_copies(const drawing *draw, uint32_t mesh, uint32_t first_vertex) {
+static void draw_copies(const drawing *draw, __attribute__((unused)) render_view view, uint32_t mesh,
+                        uint32_t first_vertex) {
     const render_renderer *renderer = draw->renderer;
     const ossa_vulkan_info *info = &renderer->buffers;
     VkBuffer deformed =
@@ -120,7 +124,10 @@ static void draw_copies(const drawing *draw, uint32_t mesh, uint32_t first_verte
             offsets[1] = offsets[0] + draw->character_count * size;
         }
         vkCmdBindVertexBuffers(draw->commands, 0, RASTER_ATTRIBUTE_COUNT, buffers, offsets);
-        vkCmdDrawIndexed(draw->commands, place.index_count, 1, place.first_index, 0, 0);
+        if (character < draw->posed_count) {
+            vkCmdDrawIndexed(draw->commands, place.index_count, 1, place.first_index, 0, 0);
+        } else {
+        }
     }
 }
 
@@ -166,7 +173,8 @@ static void draw_characters(drawing *draw, raster_style layer) {
                          layer == STYLE_SHADOW;
         if (style != STYLE_COUNT && info.triangle_count > 0 &&
             use(draw, style, source, two_sided, &paint, info.material)) {
-            draw_copies(draw, mesh, first_vertex);
+            draw_copies(draw, layer == STYLE_SHADOW ? RENDER_VIEW_LIGHT : RENDER_VIEW_CAMERA, mesh,
+                        first_vertex);
         }
         first_vertex += info.vertex_count;
     }
@@ -205,9 +213,20 @@ static void draw_shadows(drawing *draw) {
     begin_pass(draw->commands, raster->shadow_pass, raster->shadow_framebuffer,
                (VkExtent2D){RASTER_SHADOW_SIZE, RASTER_SHADOW_SIZE},
                &(VkClearValue){.depthStencil.depth = 1}, 1);
-    draw_characters(draw, STYLE_SHADOW);
-    draw_list(draw, SHAPE_SOLIDS, STYLE_SHADOW);
+    if (!draw->renderer->tracer) {
+        draw_characters(draw, STYLE_SHADOW);
+        draw_list(draw, SHAPE_SOLIDS, STYLE_SHADOW);
+    }
     vkCmdEndRenderPass(draw->commands);
+}
+
+static void draw_surfaces(drawing *draw) {
+    draw_characters(draw, STYLE_OPAQUE);
+    draw_list(draw, SHAPE_SOLIDS, STYLE_OPAQUE);
+    if (draw->frame->floor && use(draw, STYLE_FLOOR, SOURCE_SHAPES, false, &PLAIN, OSSA_NONE)) {
+        vkCmdDraw(draw->commands, 6, 1, 0, 0);
+    }
+    draw_characters(draw, STYLE_BLENDED);
 }
 
 static void draw_scene(drawing *draw) {
@@ -216,13 +235,12 @@ static void draw_scene(drawing *draw) {
     const VkClearValue clears[] = {{.depthStencil.depth = 0}, {.color.float32 = RENDER_BACKDROP}};
     begin_pass(draw->commands, renderer->raster->main_pass, renderer->raster->main_framebuffer,
                extent, clears, 2);
-    draw_characters(draw, STYLE_OPAQUE);
-    draw_list(draw, SHAPE_SOLIDS, STYLE_OPAQUE);
-    if (draw->frame->floor && use(draw, STYLE_FLOOR, SOURCE_SHAPES, false, &PLAIN, OSSA_NONE)) {
-        vkCmdDraw(draw->commands, 6, 1, 0, 0);
+    if (!renderer->tracer) {
+        draw_surfaces(draw);
+    } else if (use(draw, STYLE_TRACED, SOURCE_SHAPES, true, &PLAIN, OSSA_NONE)) {
+        vkCmdDraw(draw->commands, 3, 1, 0, 0);
     }
     draw_list(draw, SHAPE_LINES, STYLE_LINES);
-    draw_characters(draw, STYLE_BLENDED);
     if (draw->frame->wireframe && renderer->gpu->features.fillModeNonSolid) {
         draw_characters(draw, STYLE_WIREFRAME);
     }
@@ -242,6 +260,7 @@ ossa_result render_raster_record(render_renderer *renderer, const render_frame *
                     .frame = frame,
                     .commands = commands,
                     .character_count = render_character_count(renderer, frame),
+                    .posed_count = render_posed_count(renderer, frame),
                     .report = report};
     if (frame->positions) {
         GPU_TRY(upload_cpu_vertices(&draw));

@@ -6,13 +6,8 @@
 #include "shadow.frag.h"
 #include "surface.frag.h"
 #include "surface.vert.h"
-
-typedef struct shader_code {
-    const uint32_t *words;
-    size_t size;
-} shader_code;
-
-#define CODE(array) ((shader_code){array, sizeof(array)})
+#include "traced.frag.h"
+#include "traced.vert.h"
 
 // The specialization constants of shaders/paint.glsl, in their order.
 enum { FROM_LIGHT, CUTS_OUT, BLENDS, TWO_SIDED, UNLIT, SHADOWED, CONSTANT_COUNT };
@@ -52,7 +47,8 @@ static VkResult create_with_state(const render_renderer *renderer, raster_style 
                                   VkGraphicsPipelineCreateInfo info, VkPipeline *pipeline) {
     bool shadow = casts_shadow(style);
     vertex_input input = describe_vertices(renderer, source);
-    uint32_t attribute_count = style == STYLE_FLOOR ? 0 : RASTER_ATTRIBUTE_COUNT;
+    uint32_t attribute_count =
+        style == STYLE_FLOOR || style == STYLE_TRACED ? 0 : RASTER_ATTRIBUTE_COUNT;
     info.pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
         .vertexBindingDescriptionCount = attribute_count,
@@ -121,33 +117,26 @@ static ossa_result create(const render_renderer *renderer, raster_style style, r
     }
     VkSpecializationInfo specialization = {CONSTANT_COUNT, entries, sizeof constants, constants};
 
-    shader_code code[] = {CODE(surface_vert),
-                          casts_shadow(style) ? CODE(shadow_frag) : CODE(surface_frag)};
-    if (style == STYLE_FLOOR) {
-        code[0] = CODE(floor_vert);
-        code[1] = CODE(floor_frag);
+    render_shader shaders[] = {RENDER_SHADER(VERTEX_BIT, surface_vert),
+                               RENDER_SHADER(FRAGMENT_BIT, surface_frag)};
+    if (casts_shadow(style)) {
+        shaders[1] = RENDER_SHADER(FRAGMENT_BIT, shadow_frag);
+    } else if (style == STYLE_FLOOR) {
+        shaders[0] = RENDER_SHADER(VERTEX_BIT, floor_vert);
+        shaders[1] = RENDER_SHADER(FRAGMENT_BIT, floor_frag);
+    } else if (style == STYLE_TRACED) {
+        shaders[0] = RENDER_SHADER(VERTEX_BIT, traced_vert);
+        shaders[1] = RENDER_SHADER(FRAGMENT_BIT, traced_frag);
     }
-    VkPipelineShaderStageCreateInfo stages[2] = {0};
-    ossa_result result = OSSA_OK;
-    for (int i = 0; i < 2 && result == OSSA_OK; i++) {
-        stages[i].sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
-        stages[i].stage = i ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_VERTEX_BIT;
-        stages[i].pName = "main";
-        stages[i].pSpecializationInfo = &specialization;
-        result = gpu_shader_create(renderer->gpu, code[i].words, code[i].size, &stages[i].module,
-                                   report);
-    }
-    if (result == OSSA_OK) {
-        VkGraphicsPipelineCreateInfo info = {.sType =
-                                                 VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                             .stageCount = 2,
-                                             .pStages = stages};
-        result = gpu_check(create_with_state(renderer, style, source, two_sided, info, pipeline),
-                           "vkCreateGraphicsPipelines", report);
-    }
-    vkDestroyShaderModule(renderer->gpu->device, stages[0].module, NULL);
-    vkDestroyShaderModule(renderer->gpu->device, stages[1].module, NULL);
-    return result;
+    VkPipelineShaderStageCreateInfo stages[2];
+    GPU_TRY(render_stages_create(renderer->gpu, shaders, 2, stages, report));
+    stages[0].pSpecializationInfo = stages[1].pSpecializationInfo = &specialization;
+    VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                         .stageCount = 2,
+                                         .pStages = stages};
+    VkResult result = create_with_state(renderer, style, source, two_sided, info, pipeline);
+    render_stages_destroy(renderer->gpu, stages, 2);
+    return gpu_check(result, "vkCreateGraphicsPipelines", report);
 }
 
 ossa_result raster_pipeline(const render_renderer *renderer, raster_style style,

@@ -19,7 +19,8 @@ struct render_recorder {
     render_renderer *renderer;
     const uint8_t *pixels; // of the last frame
     double seconds;        // so far
-    WebPMux *animation;    // NULL for a PNG
+    float quality;
+    WebPMux *animation; // NULL for a PNG
     WebPData file;
 };
 
@@ -66,6 +67,7 @@ ossa_result render_recorder_create(const char *path, const ossa_model *model,
         return RENDER_OUT_OF_MEMORY(report);
     }
     (*recorder)->path = path;
+    (*recorder)->quality = 85;
     ossa_result result = start(*recorder, model, options, report);
     if (result != OSSA_OK) {
         render_recorder_destroy(*recorder);
@@ -88,12 +90,16 @@ render_renderer *render_recorder_renderer(const render_recorder *recorder) {
     return recorder->renderer;
 }
 
+void render_recorder_set_quality(render_recorder *recorder, float quality) {
+    recorder->quality = quality;
+}
+
 // Every frame is whole. Encoding only what changed leaves streaks on the smooth floor.
 static ossa_result append_webp(render_recorder *recorder, double seconds, ossa_report *report) {
     const render_options *options = &recorder->renderer->options;
     uint8_t *bytes = NULL;
     size_t size = WebPEncodeRGBA(recorder->pixels, (int)options->width, (int)options->height,
-                                 (int)options->width * 4, 85, &bytes);
+                                 (int)options->width * 4, recorder->quality, &bytes);
 
     // Rounding the running time, and not each frame's, keeps the whole length right.
     double milliseconds =

@@ -32,6 +32,9 @@ void render_recorder_destroy(render_recorder *recorder);
 
 render_renderer *render_recorder_renderer(const render_recorder *recorder);
 
+// For a WebP's later frames, from 0 to 100; 85 at first.
+void render_recorder_set_quality(render_recorder *recorder, float quality);
+
 // Draws a frame that stays for `seconds`. A WebP loops through them all; a PNG keeps the last.
 ossa_result render_recorder_add(render_recorder *recorder, const render_frame *frame,
                                 double seconds, ossa_report *report);

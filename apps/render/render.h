@@ -10,6 +10,8 @@
 #include "render/camera.h"
 #include "render/shapes.h"
 
+#include <ossa/vulkan_animation.h>
+
 typedef struct render_renderer render_renderer;
 
 typedef struct render_options {
@@ -53,13 +55,19 @@ typedef struct render_frame {
     // character and mesh after mesh. Not for ray tracing.
     const ossa_vec3 *positions, *normals;
 
+    // Optional, but not with positions: further characters, which the GPU poses, and skins only if
+    // the camera or the light may see them.
+    const ossa_vulkan_character *crowd;
+    uint32_t crowd_count;
+
     const render_shapes *shapes;  // optional: part of the scene
-    const render_shapes *overlay; // optional: in front of everything; not ray traced
+    const render_shapes *overlay; // optional: in front of everything
 
     bool floor;
     float floor_height;
-    float floor_tile; // the side of one tile
-    bool wireframe;   // over the surfaces, where the device can draw it; not ray traced
+    float floor_tile;     // the side of one tile
+    bool wireframe;       // over the surfaces, where the device can draw it
+    uint32_t ray_samples; // for each pixel, when the renderer is ray traced
 } render_frame;
 
 // A frame that shows `subject` standing on the floor, in a picture `aspect` times as wide as high.
@@ -78,6 +86,21 @@ ossa_result render_record(render_renderer *renderer, const render_frame *frame,
 // VK_FORMAT_R8G8B8A8_UNORM that holds sRGB values, so blit it to a UNORM swapchain. Resizing
 // replaces it.
 VkImage render_image(const render_renderer *renderer);
+
+typedef enum render_step {
+    RENDER_STEP_POSE, // only characters that are animated on the GPU
+    RENDER_STEP_DEFORM,
+    RENDER_STEP_REFIT, // only when ray traced
+    RENDER_STEP_DRAW,
+    RENDER_STEP_COUNT
+} render_step;
+
+// What each step of the last frame took on the GPU. False when the device cannot tell, or has not
+// finished a frame.
+bool render_read_times(const render_renderer *renderer, double seconds[RENDER_STEP_COUNT]);
+
+// How many of the last finished frame's crowd were not skinned.
+uint32_t render_culled_count(const render_renderer *renderer);
 
 // Draws a frame and waits for it. The pixels are RGBA, top row first, and last until the next call.
 ossa_result render_capture(render_renderer *renderer, const render_frame *frame,

@@ -29,6 +29,10 @@ static ossa_result create_deformer(render_renderer *renderer, ossa_report *repor
 
 static ossa_result create_parts(render_renderer *renderer, ossa_report *report) {
     const gpu_device *gpu = renderer->gpu;
+    if (renderer->options.ray_traced && !gpu->ray_tracing) {
+        return gpu_fail(report, OSSA_ERROR_UNSUPPORTED,
+                        "the Vulkan device \"%s\" has no ray tracing", gpu->properties.deviceName);
+    }
     renderer->mesh_count = ossa_model_mesh_count(renderer->model);
     for (uint32_t mesh = 0; mesh < renderer->mesh_count; mesh++) {
         renderer->vertex_count += ossa_model_mesh(renderer->model, mesh).vertex_count;
@@ -38,8 +42,12 @@ static ossa_result create_parts(render_renderer *renderer, ossa_report *report) 
     }
     GPU_TRY(render_textures_create(gpu, renderer->model, &renderer->textures, report));
     GPU_TRY(render_reserve(gpu, sizeof(render_stage), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
-                           &renderer->stage, report));
+                           &renderer->stage_buffer, report));
+    GPU_TRY(render_create_timer(renderer, report));
     GPU_TRY(render_raster_create(renderer, report));
+    if (renderer->options.ray_traced) {
+        GPU_TRY(render_tracer_create(renderer, report));
+    }
     return render_resize(renderer, renderer->options.width, renderer->options.height, report);
 }
 
@@ -66,10 +74,12 @@ void render_destroy(render_renderer *renderer) {
         return;
     }
     const gpu_device *gpu = renderer->gpu;
+    render_tracer_destroy(renderer);
     render_raster_destroy(renderer);
+    vkDestroyQueryPool(gpu->device, renderer->timestamps, NULL);
     gpu_buffer_destroy(gpu, &renderer->download);
     render_picture_destroy(gpu, &renderer->target);
-    gpu_buffer_destroy(gpu, &renderer->stage);
+    gpu_buffer_destroy(gpu, &renderer->stage_buffer);
     gpu_buffer_destroy(gpu, &renderer->weight_colors);
     render_textures_destroy(gpu, &renderer->textures);
     ossa_vulkan_group_destroy(renderer->group);
@@ -92,13 +102,15 @@ ossa_result render_resize(render_renderer *renderer, uint32_t width, uint32_t he
     renderer->options.height = height;
     gpu_buffer_destroy(gpu, &renderer->download);
     render_picture_destroy(gpu, &renderer->target);
-    VkImageUsageFlags usage = renderer->options.ray_traced ? VK_IMAGE_USAGE_STORAGE_BIT
-                                                           : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     render_picture_layout layout = {.width = width,
                                     .height = height,
                                     .format = RENDER_COLOR_FORMAT,
-                                    .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
+                                    .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                                             VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
     GPU_TRY(render_picture_create(gpu, &layout, &renderer->target, report));
+    if (renderer->tracer) {
+        GPU_TRY(render_tracer_attach(renderer, report));
+    }
     return render_raster_attach(renderer, report);
 }
 
@@ -125,13 +137,19 @@ ossa_material render_material_of(const render_renderer *renderer, uint32_t mesh)
     return plain;
 }
 
-uint32_t render_character_count(const render_renderer *renderer, const render_frame *frame) {
+static uint32_t at_most_all(const render_renderer *renderer, uint64_t count) {
+    uint32_t most = renderer->vertex_count > 0 ? renderer->options.character_count : 0;
+    return count < most ? (uint32_t)count : most;
+}
+
+uint32_t render_posed_count(const render_renderer *renderer, const render_frame *frame) {
     bool posed = frame->positions || frame->poses.palettes || frame->poses.device_palettes.buffer;
-    if (!posed || renderer->vertex_count == 0) {
-        return 0;
-    }
-    uint32_t most = renderer->options.character_count;
-    return frame->poses.count < most ? frame->poses.count : most;
+    return posed ? at_most_all(renderer, frame->poses.count) : 0;
+}
+
+uint32_t render_character_count(const render_renderer *renderer, const render_frame *frame) {
+    uint64_t crowd_count = frame->crowd && !frame->positions ? frame->crowd_count : 0;
+    return at_most_all(renderer, render_posed_count(renderer, frame) + crowd_count);
 }
 
 static ossa_result deform(render_renderer *renderer, const render_frame *frame,
@@ -139,10 +157,11 @@ static ossa_result deform(render_renderer *renderer, const render_frame *frame,
     ossa_vulkan_begin_frame(renderer->vulkan);
     ossa_vulkan_poses poses = frame->poses;
     poses.first = 0;
-    poses.count = render_character_count(renderer, frame);
+    poses.count = render_posed_count(renderer, frame);
     if (poses.count > 0 && !frame->positions) {
         GPU_TRY(ossa_vulkan_pose(renderer->group, &poses, report));
     }
+    render_mark_time(renderer, RENDER_STEP_POSE, commands);
     return ossa_vulkan_record(renderer->vulkan, commands, report);
 }
 
@@ -155,12 +174,20 @@ ossa_result render_record(render_renderer *renderer, const render_frame *frame,
         return gpu_fail(report, OSSA_ERROR_ARGUMENT,
                         "vertices from the CPU need normals, and cannot be ray traced");
     }
-    render_stage stage = render_set_stage(renderer, frame);
-    memcpy(renderer->stage.mapped, &stage, sizeof stage);
+    renderer->stage = render_set_stage(renderer, frame);
+    memcpy(renderer->stage_buffer.mapped, &renderer->stage, sizeof renderer->stage);
+    render_start_timer(renderer, commands);
     if (renderer->vulkan) {
         GPU_TRY(deform(renderer, frame, commands, report));
     }
-    return render_raster_record(renderer, frame, commands, report);
+    render_mark_time(renderer, RENDER_STEP_DEFORM, commands);
+    if (renderer->tracer) {
+        GPU_TRY(render_tracer_record(renderer, frame, commands, report));
+    }
+    render_mark_time(renderer, RENDER_STEP_REFIT, commands);
+    GPU_TRY(render_raster_record(renderer, frame, commands, report));
+    render_mark_time(renderer, RENDER_STEP_DRAW, commands);
+    return OSSA_OK;
 }
 
 ossa_result render_capture(render_renderer *renderer, const render_frame *frame,

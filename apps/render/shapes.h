@@ -47,8 +47,11 @@ void render_add_terrain(render_shapes *shapes, ossa_bounds area, uint32_t cells,
                         float (*height_at)(void *user, float x, float z), void *user,
                         uint32_t color);
 
+enum { RENDER_BONE_COLOR = 0x5B7CFA };
+
 // A ball at each joint and a bone from its parent, from the matrices of ossa_compose. It leaves out
-// the joints at the origin that only hold the rest, such as an exporter's scene root.
+// the joints at the origin that only hold the rest, such as an exporter's scene root, and the lone
+// ones beside the skeleton.
 void render_add_skeleton(render_shapes *shapes, const ossa_model *model, const ossa_matrix *joints,
                          uint32_t color);
 

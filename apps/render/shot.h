@@ -8,12 +8,13 @@
 typedef struct render_shot render_shot;
 
 typedef struct render_shot_options {
-    const ossa_clip *clip; // NULL for the rest pose
-    bool still;            // frames only the moment `time`, and not the whole clip
+    uint32_t clip; // OSSA_NONE for the rest pose
+    bool still;    // frames only the moment `time`, and not the whole clip
     float time;
-    uint32_t character_count; // on a grid, each at its own place in the clip
+    uint32_t character_count; // more than one are animated on the GPU
     float aspect;             // the picture's width over its height
     float yaw, pitch;         // as for render_camera_fit
+    float zoom;               // 1 shows everything
     ossa_skinning skinning;
     bool skeleton; // over the meshes; a model that has none always shows it
 } render_shot_options;

@@ -11,8 +11,9 @@ typedef struct joint_facts {
     bool hidden;
 } joint_facts;
 
-// A holder rests at the origin, under nothing but holders, and is not where limbs branch off.
-static void hide_holders(const ossa_model *model, joint_facts *facts) {
+// A holder rests at the origin, under nothing but holders, and is not where limbs branch off. A
+// stray, such as a camera or a light, has no children and hangs on nothing but holders.
+static void hide_holders_and_strays(const ossa_model *model, joint_facts *facts) {
     uint32_t count = ossa_model_joint_count(model);
     const uint32_t *parents = ossa_model_parents(model);
     for (uint32_t joint = count; joint-- > 0;) {
@@ -23,10 +24,10 @@ static void hide_holders(const ossa_model *model, joint_facts *facts) {
     }
     uint32_t shown_count = 0;
     for (uint32_t joint = 0; joint < count; joint++) {
+        bool at_origin = ossa_vec3_length(ossa_model_joint(model, joint).rest.translation) == 0;
         facts[joint].hidden =
             (parents[joint] == OSSA_NONE || facts[parents[joint]].hidden) &&
-            facts[joint].branch_count < 2 &&
-            ossa_vec3_length(ossa_model_joint(model, joint).rest.translation) == 0;
+            (!facts[joint].has_children || (at_origin && facts[joint].branch_count < 2));
         shown_count += !facts[joint].hidden;
     }
     for (uint32_t joint = 0; shown_count < FEWEST_SHOWN && joint < count; joint++) {
@@ -72,7 +73,7 @@ void render_add_skeleton(render_shapes *shapes, const ossa_model *model, const o
         shapes->failed = true;
         return;
     }
-    hide_holders(model, facts);
+    hide_holders_and_strays(model, facts);
     float length = total_length(model, joints, facts);
     float largest_ball = length > 0 ? 0.03f * length / sqrtf((float)count) : 0.05f;
     const uint32_t *parents = ossa_model_parents(model);

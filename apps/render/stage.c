@@ -20,6 +20,7 @@ render_frame render_frame_around(ossa_bounds subject, float aspect) {
         .focus = subject,
         .poses = ossa_vulkan_poses_defaults(),
         .floor = true,
+        .ray_samples = 16,
         .floor_height = subject.min.y,
         .floor_tile = exp2f(roundf(log2f(size / 4))),
     };

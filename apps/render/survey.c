@@ -90,7 +90,7 @@ static ossa_vec3 ground_middle(ossa_bounds bounds) {
 }
 
 static ossa_bounds less(ossa_bounds bounds, ossa_vec3 place) {
-    return (ossa_bounds){ossa_vec3_sub(bounds.min, place), ossa_vec3_sub(bounds.max, place)};
+    return render_move_bounds(bounds, ossa_vec3_scale(place, -1));
 }
 
 // The path is a straight line from start to end, plus the smoothed departure from it. The clip is
@@ -133,10 +133,15 @@ static void fill(surveyor *tools, float chosen_time, render_survey *survey) {
     }
     survey->extent = render_usable_bounds(survey->extent);
 
-    // A character made to stand on y = 0 keeps that floor, though a toe may dip through it.
+    // A character that touches y = 0 keeps that floor, though a toe or a sword may dip through it.
     float lowest = survey->extent.min.y;
-    survey->floor_height =
-        fabsf(lowest) < 0.04f * size && survey->count > 2 ? fmaxf(lowest, 0) : lowest;
+    bool touches = false;
+    for (uint32_t i = 0; i < survey->count; i++) {
+        touches |= fabsf(moments[i].min.y) < 0.02f * size;
+    }
+    bool stands = touches && lowest > -0.2f * size && survey->duration > 0;
+    survey->floor_height = stands ? fmaxf(lowest, 0) : lowest;
+    survey->extent.min.y = fmaxf(survey->extent.min.y, survey->floor_height);
 }
 
 bool render_survey_clip(const ossa_model *model, const ossa_clip *clip, ossa_skinning skinning,
@@ -164,4 +169,8 @@ ossa_vec3 render_survey_place(const render_survey *survey, float time) {
     float place = ossa_clamp(time / survey->duration, 0, 1) * spans;
     uint32_t before = (uint32_t)fminf(place, spans - 1);
     return ossa_vec3_lerp(survey->path[before], survey->path[before + 1], place - (float)before);
+}
+
+ossa_vec3 render_survey_travel(const render_survey *survey) {
+    return ossa_vec3_sub(survey->path[survey->count - 1], survey->path[0]);
 }

@@ -23,6 +23,9 @@ bool render_survey_clip(const ossa_model *model, const ossa_clip *clip, ossa_ski
 
 ossa_vec3 render_survey_place(const render_survey *survey, float time);
 
+// From the start of the path to its end.
+ossa_vec3 render_survey_travel(const render_survey *survey);
+
 // Whether the model has a triangle to draw.
 bool render_has_surface(const ossa_model *model);
 

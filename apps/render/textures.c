@@ -184,11 +184,13 @@ void render_textures_destroy(const gpu_device *gpu, render_textures *textures) {
     }
 }
 
-VkDescriptorImageInfo render_texture_of(const render_textures *textures,
-                                        const ossa_material *material) {
-    VkImageView view = material->image < textures->count ? textures->pictures[material->image].view
-                                                         : VK_NULL_HANDLE;
-    return (VkDescriptorImageInfo){textures->samplers[material->wrap_u][material->wrap_v],
+VkDescriptorImageInfo render_texture_of(const render_textures *textures, const ossa_model *model,
+                                        uint32_t material) {
+    ossa_material info = ossa_model_material(
+        model, material < ossa_model_material_count(model) ? material : OSSA_NONE);
+    VkImageView view =
+        info.image < textures->count ? textures->pictures[info.image].view : VK_NULL_HANDLE;
+    return (VkDescriptorImageInfo){textures->samplers[info.wrap_u][info.wrap_v],
                                    view ? view : textures->white.view,
                                    VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
 }

@@ -18,8 +18,8 @@ ossa_result render_textures_create(const gpu_device *gpu, const ossa_model *mode
                                    render_textures *textures, ossa_report *report);
 void render_textures_destroy(const gpu_device *gpu, render_textures *textures);
 
-// White for a material that has no image.
-VkDescriptorImageInfo render_texture_of(const render_textures *textures,
-                                        const ossa_material *material);
+// White for a material that has no image, or is out of range.
+VkDescriptorImageInfo render_texture_of(const render_textures *textures, const ossa_model *model,
+                                        uint32_t material);
 
 #endif

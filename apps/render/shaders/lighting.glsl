@@ -3,7 +3,9 @@
 const vec3 KEY_LIGHT = vec3(0.86, 0.79, 0.69);
 const vec3 SKY_LIGHT = vec3(0.44, 0.48, 0.56);
 const vec3 BOUNCE_LIGHT = vec3(0.29, 0.265, 0.26);
-const vec3 FLOOR_COLOR = vec3(0.63, 0.67, 0.72);
+const vec3 BACK_LIGHT = vec3(0.3, 0.33, 0.38); // casts no shadow, and shapes what the key misses
+const vec3 TO_BACK_LIGHT = vec3(0.6, 0.35, -0.72);
+const vec3 FLOOR_COLOR = vec3(0.5, 0.55, 0.62);
 const float GOLDEN_ANGLE = 2.399963;
 
 struct Surface {
@@ -13,11 +15,22 @@ struct Surface {
     float roughness;
 };
 
+// Whether a normal must be reversed to light the side of its triangle that is seen, which `plane`
+// points out of. A mirrored joint reverses the winding, so that alone does not tell.
+bool faces_away(vec3 normal, vec3 plane, bool front_facing) {
+    return dot(normal, plane) < (front_facing ? -0.5 : 0);
+}
+
 // `sunlit` and `open` are the shares of the key light and of the sky that reach the surface.
 vec3 shade(Surface surface, vec3 to_eye, float sunlit, float open) {
+    // Nothing is quite as bright as white, or a model with no materials would show no form.
+    float brightest = max(surface.color.r, max(surface.color.g, surface.color.b));
+    surface.color /= 1 + 0.3 * brightest * brightest * brightest;
+
     vec3 normal = surface.normal;
     float facing = clamp(dot(normal, to_eye), 0, 1);
     vec3 ambient = mix(BOUNCE_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * (0.8 + 0.35 * facing);
+    ambient += BACK_LIGHT * max(dot(normal, TO_BACK_LIGHT), 0);
     vec3 key = KEY_LIGHT * max(dot(normal, stage.to_light.xyz), 0) * sunlit;
 
     // Metals keep their diffuse colour: without their maps or a world to mirror they turn black.

@@ -24,7 +24,3 @@ const float FLOOR_RADIUS = 7;
 vec3 to_stage(vec3 world) {
     return (world - stage.origin.xyz) / stage.origin.w;
 }
-
-vec3 to_world(vec3 point) {
-    return point * stage.origin.w + stage.origin.xyz;
-}

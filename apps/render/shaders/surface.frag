@@ -14,11 +14,8 @@ void main() {
     if (!UNLIT) {
         vec3 to_eye = normalize(stage.eye.xyz - point);
         vec3 normal = dot(vertex_normal, vertex_normal) > 1e-12 ? normalize(vertex_normal) : to_eye;
-
-        // The triangle's own plane tells which side is seen, even when a mirror reversed its
-        // winding.
-        vec3 toward_eye = cross(dFdy(point), dFdx(point));
-        if (TWO_SIDED && dot(normal, toward_eye) < 0) {
+        vec3 plane = normalize(cross(dFdy(point), dFdx(point)));
+        if (TWO_SIDED && faces_away(normal, plane, gl_FrontFacing)) {
             normal = -normal;
         }
         float sunlit = SHADOWED ? sunlight(point, normal, 0.5 * stage.shadow_blur) : 1;

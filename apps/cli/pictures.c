@@ -1,0 +1,147 @@
+#include "cli/pictures.h"
+
+#include "cli/output.h"
+#include "render/recorder.h"
+#include "render/shot.h"
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_SIDE = 8192, MAX_FRAMES = 1800, MAX_CROWD = 100000, MAX_SAMPLES = 1024 };
+
+static bool parse_side(const char **text, uint32_t *side) {
+    size_t length = strspn(*text, "0123456789");
+    *side = length <= 4 ? (uint32_t)strtoul(*text, NULL, 10) : 0;
+    *text += length;
+    return length > 0 && *side >= 1 && *side <= MAX_SIDE;
+}
+
+static bool parse_size(const char *text, render_options *options) {
+    return !text || (parse_side(&text, &options->width) && *text++ == 'x' &&
+                     parse_side(&text, &options->height) && *text == '\0');
+}
+
+int cli_check_picture_options(const cli_call *call, const char *path) {
+    static const struct {
+        const char *name;
+        double low, high;
+    } RANGES[] = {{"crowd", 1, MAX_CROWD}, {"samples", 1, MAX_SAMPLES}, {"quality", 0, 100},
+                  {"fps", 0.01, 240},      {"pitch", -89, 89},          {"yaw", -360, 360},
+                  {"zoom", 0.01, 1000}};
+    for (size_t i = 0; i < sizeof RANGES / sizeof *RANGES; i++) {
+        double value = cli_number(call, RANGES[i].name, RANGES[i].low);
+        if (value < RANGES[i].low || value > RANGES[i].high) {
+            return cli_wrong_usage(call, "--%s must be from %g to %g", RANGES[i].name,
+                                   RANGES[i].low, RANGES[i].high);
+        }
+    }
+    if (!parse_size(cli_text(call, "size"), &(render_options){0})) {
+        return cli_wrong_usage(call, "--size must be like 800x600, with sides from 1 to %d",
+                               MAX_SIDE);
+    }
+    if (render_format_of(path) == RENDER_FORMAT_UNKNOWN) {
+        return cli_wrong_usage(call, "a picture's name must end in .png or .webp");
+    }
+    return CLI_DONE;
+}
+
+static int choose_weights(const cli_call *call, const ossa_model *model, uint32_t *joint) {
+    const char *name = cli_text(call, "weights");
+    *joint = name ? ossa_model_find_joint(model, name) : OSSA_NONE;
+    if (!name || *joint != OSSA_NONE) {
+        return CLI_DONE;
+    }
+    *joint = RENDER_ALL_JOINTS;
+    return strcmp(name, "all") == 0
+               ? CLI_DONE
+               : cli_fail("there is no joint \"%s\"; `ossa info` lists them", name);
+}
+
+static float radians(const cli_call *call, const char *name, float fallback) {
+    return cli_has(call, name) ? (float)cli_number(call, name, 0) * OSSA_PI / 180 : fallback;
+}
+
+static render_shot_options plan_shot(const cli_call *call, const render_options *picture) {
+    render_shot_options shot = render_shot_defaults();
+    shot.character_count = picture->character_count;
+    shot.aspect = (float)picture->width / (float)picture->height;
+    shot.yaw = radians(call, "yaw", shot.yaw);
+    shot.pitch = radians(call, "pitch", shot.character_count > 1 ? RENDER_CROWD_PITCH : shot.pitch);
+    shot.zoom = (float)cli_number(call, "zoom", shot.zoom);
+    shot.skinning = (ossa_skinning)cli_choice(call, "skinning");
+    shot.skeleton = cli_has(call, "bones");
+    return shot;
+}
+
+// The moment at the very end is left out, since a loop's is the same as its first.
+static uint32_t count_frames(const cli_call *call, float duration) {
+    double count = fmax(round(duration * cli_number(call, "fps", 30)), 1);
+    if (count > MAX_FRAMES) {
+        cli_note("the clip is long, so it gets %.3g frames a second", MAX_FRAMES / duration);
+    }
+    return (uint32_t)fmin(count, MAX_FRAMES);
+}
+
+// A duration of 0 draws one frame, at `start`.
+static ossa_result record(const cli_call *call, render_shot *shot, float start, float duration,
+                          render_recorder *recorder) {
+    uint32_t count = count_frames(call, duration);
+    for (uint32_t i = 0; i < count; i++) {
+        render_frame frame = render_shot_frame(shot, start + duration * (float)i / (float)count);
+        frame.wireframe = cli_has(call, "wireframe");
+        frame.ray_samples = (uint32_t)cli_number(call, "samples", frame.ray_samples);
+        GPU_TRY(render_recorder_add(recorder, &frame, (double)duration / count, call->report));
+        if (count > 1 && isatty(STDERR_FILENO)) {
+            fprintf(stderr, "frame %u of %u%c", i + 1, count, i + 1 < count ? '\r' : '\n');
+        }
+    }
+    return OSSA_OK;
+}
+
+static int draw_and_save(const cli_call *call, render_shot *shot, float start, float duration,
+                         render_recorder *recorder, const char *path) {
+    render_recorder_set_quality(recorder, (float)cli_number(call, "quality", 85));
+    const void *data = NULL;
+    size_t size = 0;
+    ossa_result result = record(call, shot, start, duration, recorder);
+    if (result == OSSA_OK) {
+        result = render_recorder_encode(recorder, &data, &size, call->report);
+    }
+    return result == OSSA_OK ? cli_save(path, data, size) : cli_check(call, NULL, result);
+}
+
+int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float time,
+             const char *path) {
+    uint32_t weighted_joint;
+    if (choose_weights(call, model, &weighted_joint) != CLI_DONE) {
+        return CLI_FAILED;
+    }
+    render_options picture = render_defaults();
+    parse_size(cli_text(call, "size"), &picture);
+    picture.character_count = (uint32_t)cli_number(call, "crowd", 1);
+    picture.ray_traced = cli_has(call, "ray-traced");
+
+    render_shot_options plan = plan_shot(call, &picture);
+    plan.clip = clip;
+    plan.still = render_format_of(path) == RENDER_FORMAT_PNG || cli_has(call, "time");
+    plan.time = plan.still ? (float)cli_number(call, "time", time) : 0;
+    float duration = plan.still || clip == OSSA_NONE
+                         ? 0
+                         : ossa_clip_describe(ossa_model_clip(model, clip)).duration;
+
+    render_recorder *recorder;
+    render_shot *shot = NULL;
+    ossa_result result = render_recorder_create(path, model, &picture, &recorder, call->report);
+    if (result == OSSA_OK) {
+        result =
+            render_show_weights(render_recorder_renderer(recorder), weighted_joint, call->report);
+    }
+    if (result == OSSA_OK) {
+        result = render_shot_create(model, &plan, &shot, call->report);
+    }
+    int status = result == OSSA_OK ? draw_and_save(call, shot, plan.time, duration, recorder, path)
+                                   : cli_check(call, NULL, result);
+    render_shot_destroy(shot);
+    render_recorder_destroy(recorder);
+    return status;
+}

@@ -1,0 +1,65 @@
+// Finds a hit's surface in the buffers that the rasterizer draws from; see tracer.h.
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_nonuniform_qualifier : require
+#include "hit.glsl"
+
+layout(buffer_reference, buffer_reference_align = 4) readonly buffer Words {
+    uint at[];
+};
+
+struct Mesh {
+    vec4 color;
+    Words vertices; // the compact layout: three floats, and then a normal in 10-bit fields
+    Words indices;
+    Words uvs;
+    Words colors;
+    uint character_stride;
+    uint texture;
+    float metallic;
+    float roughness;
+    float alpha_cutoff;
+};
+
+layout(binding = 3) readonly buffer Meshes {
+    Mesh meshes[];
+};
+layout(binding = 4) uniform sampler2D textures[];
+
+layout(push_constant) uniform Constants {
+    Words shape_vertices; // a render_vertex is seven words
+    uint sample_count;
+};
+
+const uint SHAPES = 0xFFFFFF;
+const uint NONE = 0xFFFFFFFF;
+
+vec3 read_vec3(Words words, uint first) {
+    return uintBitsToFloat(uvec3(words.at[first], words.at[first + 1], words.at[first + 2]));
+}
+
+vec3 shares_of(vec2 barycentrics) {
+    return vec3(1 - barycentrics.x - barycentrics.y, barycentrics);
+}
+
+uvec3 corners_of(uint mesh, uint triangle) {
+    Words indices = meshes[mesh].indices;
+    return uvec3(indices.at[3 * triangle], indices.at[3 * triangle + 1],
+                 indices.at[3 * triangle + 2]);
+}
+
+vec4 color_of(uint mesh, uvec3 corners, vec3 shares) {
+    Words uvs = meshes[mesh].uvs;
+    Words colors = meshes[mesh].colors;
+    vec2 uv = vec2(0);
+    vec4 color = vec4(0);
+    for (int i = 0; i < 3; i++) {
+        uint v = corners[i];
+        uv += shares[i] * uintBitsToFloat(uvec2(uvs.at[2 * v], uvs.at[2 * v + 1]));
+        color += shares[i] * unpackUnorm4x8(colors.at[v]);
+    }
+    uint texture = meshes[mesh].texture;
+    if (texture != NONE) {
+        color *= textureLod(textures[nonuniformEXT(texture)], uv, 0);
+    }
+    return color * meshes[mesh].color;
+}

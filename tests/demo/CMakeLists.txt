@@ -1,0 +1,1 @@
+ossa_add_test(character LIBRARIES ossa_demo)
