@@ -17,6 +17,10 @@ endif()
 target_compile_definitions(ossa_test_support PUBLIC
     TEST_DATA_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data" TEST_SHARED_DIR="${OSSA_SHARED_DIR}")
 
+add_library(ossa_test_scenes STATIC support/random_scene.c)
+ossa_configure_target(ossa_test_scenes)
+target_link_libraries(ossa_test_scenes PUBLIC ossa::author ossa_test_support)
+
 # ossa_add_test(blend LIBRARIES ...) in tests/pose builds test_blend.c as the test pose/blend.
 function(ossa_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES")

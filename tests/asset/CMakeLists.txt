@@ -1,0 +1,1 @@
+ossa_add_test(open LIBRARIES ossa_test_scenes)

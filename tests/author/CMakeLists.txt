@@ -1,0 +1,1 @@
+ossa_add_test(compress LIBRARIES ossa_test_scenes)

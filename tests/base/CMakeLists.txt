@@ -1,0 +1,2 @@
+ossa_add_test(math)
+ossa_add_test(options)
