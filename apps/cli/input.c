@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include "cli/output.h"
+#include <ossa/attach.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,8 +18,36 @@ int cli_load_other_scene(const cli_call *call, const char *path, ossa_scene **sc
     return cli_check(call, path, ossa_load_scene(path, &options, scene, call->report));
 }
 
+char *cli_file_stem(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    size_t length = dot ? (size_t)(dot - name) : strlen(name);
+    return memcpy(cli_allocate(length + 1, 1), name, length);
+}
+
+static int attach_clips(const cli_call *call, const char *path, ossa_scene *scene) {
+    ossa_scene *source;
+    int status = cli_load_other_scene(call, path, &source);
+    if (status == CLI_DONE) {
+        char *label = cli_file_stem(path);
+        status = cli_check(call, path, ossa_scene_attach_clips(scene, source, label, call->report));
+        free(label);
+    }
+    ossa_scene_destroy(source);
+    return status;
+}
+
 int cli_load_scene(const cli_call *call, ossa_scene **scene) {
-    return cli_load_other_scene(call, call->file, scene);
+    int status = cli_load_other_scene(call, call->file, scene);
+    size_t cursor = 0;
+    for (const char *path; status == CLI_DONE && (path = cli_next(call, "clips", &cursor));) {
+        status = attach_clips(call, path, *scene);
+    }
+    if (status != CLI_DONE) {
+        ossa_scene_destroy(*scene);
+        *scene = NULL;
+    }
+    return status;
 }
 
 // A baked file is played as it is: going through a scene would compress its clips twice.

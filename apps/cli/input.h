@@ -9,6 +9,7 @@
 // clang-format off
 // For the table of every command that reads a file.
 #define CLI_INPUT_OPTIONS                                                                          \
+    {"clips", CLI_PATH, "FILE", "adds this file's clips, by joint name; may be repeated", false},  \
     {"scale", CLI_POSITIVE, "METRES", "the unit of a BVH or OBJ file, which name none", false}
 
 #define CLI_CLIP_OPTION                                                                            \
@@ -20,6 +21,9 @@
 // Reads the call's FILE as the input options say. On failure the result is NULL.
 int cli_load_scene(const cli_call *call, ossa_scene **scene);
 int cli_load_model(const cli_call *call, ossa_model **model);
+
+// The file's name without its folder and extension, for free().
+char *cli_file_stem(const char *path) __attribute__((returns_nonnull));
 
 // Reads another file that the call names.
 int cli_load_other_scene(const cli_call *call, const char *path, ossa_scene **scene);

@@ -21,6 +21,12 @@ OSSA_API ossa_bake_options ossa_bake_defaults(void);
 OSSA_API ossa_result ossa_bake_model(ossa_scene *scene, const ossa_bake_options *options,
                                      ossa_model **model, ossa_report *report);
 
+// The way back: a validated scene that plays like the model and does not refer to it. Nodes and
+// vertices are in their first order again, and values are as baking rounded them. `allocator` may
+// be NULL.
+OSSA_API ossa_result ossa_scene_from_model(const ossa_model *model, const ossa_allocator *allocator,
+                                           ossa_scene **scene, ossa_report *report);
+
 OSSA_END_DECLARATIONS
 
 #endif

@@ -30,6 +30,9 @@ ossa_add_library(ossa_author
     record.c
     scene.c
     tracks.c
+    unbake.c
+    unbake_clips.c
+    unbake_mesh.c
     validate.c
     validate_clips.c
     validate_mesh.c

@@ -11,23 +11,6 @@ static ossa_result read_scene(const ossa_input *input, ossa_scene **scene, ossa_
     return format->read(input, *scene, report);
 }
 
-ossa_result ossa_load_scene(const char *path, const ossa_load_options *options, ossa_scene **scene,
-                            ossa_report *report) {
-    *scene = NULL;
-    ossa_input input;
-    OSSA_TRY(ossa_input_open(path, options, &input, report));
-    ossa_result result = read_scene(&input, scene, report);
-    ossa_input_close(&input);
-    if (result == OSSA_OK) {
-        result = ossa_scene_validate(*scene, report);
-    }
-    if (result != OSSA_OK) {
-        ossa_scene_destroy(*scene);
-        *scene = NULL;
-    }
-    return result;
-}
-
 // The caller's data is only borrowed, and need not be aligned, so the model gets a copy.
 static ossa_result open_baked(ossa_input *input, ossa_model **model, ossa_report *report) {
     ossa_bytes bytes = input->owned;
@@ -41,6 +24,32 @@ static ossa_result open_baked(ossa_input *input, ossa_model **model, ossa_report
         memcpy(bytes.data, input->data, input->size);
     }
     return ossa_model_adopt(&bytes, model, report);
+}
+
+static ossa_result unbake(ossa_input *input, ossa_scene **scene, ossa_report *report) {
+    ossa_model *model;
+    OSSA_TRY(open_baked(input, &model, report));
+    ossa_result result = ossa_scene_from_model(model, &input->options.allocator, scene, report);
+    ossa_model_destroy(model);
+    return result;
+}
+
+ossa_result ossa_load_scene(const char *path, const ossa_load_options *options, ossa_scene **scene,
+                            ossa_report *report) {
+    *scene = NULL;
+    ossa_input input;
+    OSSA_TRY(ossa_input_open(path, options, &input, report));
+    ossa_result result = ossa_input_is_baked(&input) ? unbake(&input, scene, report)
+                                                     : read_scene(&input, scene, report);
+    ossa_input_close(&input);
+    if (result == OSSA_OK) {
+        result = ossa_scene_validate(*scene, report);
+    }
+    if (result != OSSA_OK) {
+        ossa_scene_destroy(*scene);
+        *scene = NULL;
+    }
+    return result;
 }
 
 static ossa_result import_and_bake(const ossa_input *input, ossa_model **model,

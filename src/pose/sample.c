@@ -8,6 +8,11 @@ void ossa_sample(const ossa_context *context, const ossa_model *model, const oss
     ossa_sample_quads(context, model, clip, time, pose->quads);
 }
 
+void ossa_sample_baked_track(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
+                             float time, float value[4]) {
+    ossa_sample_kernels_scalar.sample_track(clip, group, track, time, value);
+}
+
 // The place of `quad` in an ascending list, or OSSA_NONE.
 static uint32_t find_target(const ossa_clip *clip, ossa_span list, uint32_t quad) {
     const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, list);

@@ -12,4 +12,8 @@ static inline void ossa_sample_quads(const ossa_context *context, const ossa_mod
         ->sample(model->skeleton, usable, time > 0 ? time : 0, quads);
 }
 
+// One track's quad, for turning a clip back into keys.
+OSSA_SHARED void ossa_sample_baked_track(const ossa_clip *clip, const ossa_track_group *group,
+                                         uint32_t track, float time, float value[4]);
+
 #endif

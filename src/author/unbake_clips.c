@@ -1,0 +1,184 @@
+// A baked clip's tracks as channels, with a key wherever a track has a row.
+#include "asset/clip.h"
+#include "author/tracks.h"
+#include "author/unbake.h"
+#include "pose/sample.h"
+
+// The runtime does not slerp between rows, so keys are added until the two differ by this angle.
+#define MAX_SLERP_ERROR 4e-5f
+#define MAX_PIECES 64.0f
+
+// Where one quad of the pose gets its value.
+typedef struct quad_source {
+    const ossa_track_group *group; // NULL when it holds still
+    uint32_t track;
+    const float *constant; // NULL when it is at rest
+} quad_source;
+
+typedef struct clip_reader {
+    const ossa_baked_skeleton *skeleton;
+    const ossa_clip *clip;
+    ossa_scene *scene;
+    uint32_t index; // of the scene's clip
+    ossa_arena arena;
+    quad_source *quads;
+} clip_reader;
+
+static void index_quads(clip_reader *reader) {
+    const ossa_clip *clip = reader->clip;
+    const ossa_track_group *groups = OSSA_SPAN_DATA(clip, ossa_track_group, clip->groups);
+    for (const ossa_track_group *group = groups; group < groups + clip->groups.count; group++) {
+        for (uint32_t track = 0; track < group->targets.count; track++) {
+            uint32_t quad = OSSA_SPAN_DATA(clip, uint32_t, group->targets)[track];
+            reader->quads[quad] = (quad_source){group, track, NULL};
+        }
+    }
+    for (size_t c = 0; c < clip->constant_targets.count; c++) {
+        uint32_t quad = OSSA_SPAN_DATA(clip, uint32_t, clip->constant_targets)[c];
+        reader->quads[quad].constant = OSSA_SPAN_DATA(clip, float, clip->constants) + c * 4;
+    }
+}
+
+// `first` counts the pose's floats.
+static void sample(const clip_reader *reader, size_t first, uint32_t width, float time,
+                   float *values) {
+    float quad[4];
+    for (size_t at = first; at < first + width; at++) {
+        const quad_source *source = &reader->quads[at / 4];
+        if (source->group && (at == first || at % 4 == 0)) {
+            ossa_sample_baked_track(reader->clip, source->group, source->track, time, quad);
+        }
+        *values++ = source->group      ? quad[at % 4]
+                    : source->constant ? source->constant[at % 4]
+                                       : ossa_rest_quads(reader->skeleton)[at];
+    }
+}
+
+static ossa_quat sample_rotation(const clip_reader *reader, size_t first, float time) {
+    float q[4];
+    sample(reader, first, 4, time, q);
+    return ossa_quat_make(q[0], q[1], q[2], q[3]);
+}
+
+static void refine_rotations(const clip_reader *reader, size_t first, ossa_times *times) {
+    for (uint32_t t = 1, count = times->count; t < count; t++) {
+        float start = times->seconds[t - 1], end = times->seconds[t], error = 0;
+        ossa_quat from = sample_rotation(reader, first, start);
+        ossa_quat to = sample_rotation(reader, first, end);
+        for (uint32_t third = 1; third < 3; third++) {
+            ossa_quat played =
+                sample_rotation(reader, first, ossa_lerp(start, end, (float)third / 3));
+            ossa_quat slerped = ossa_quat_slerp(from, to, (float)third / 3);
+            ossa_quat miss = ossa_quat_mul(played, ossa_quat_inverse(slerped));
+            error = fmaxf(error, 2 * ossa_vec3_length(ossa_vec3_make(miss.x, miss.y, miss.z)));
+        }
+        float pieces = ceilf(ossa_clamp(sqrtf(error / MAX_SLERP_ERROR), 1, MAX_PIECES));
+        for (uint32_t piece = 1; piece < (uint32_t)pieces; piece++) {
+            ossa_times_add(times, ossa_lerp(start, end, (float)piece / pieces));
+        }
+    }
+    ossa_times_sort(times);
+}
+
+// In a channel that is not stepped as a whole, a jump needs a key just before it.
+static void add_row_times(const clip_reader *reader, const ossa_track_group *group, bool stepped,
+                          ossa_times *times) {
+    const float *rows = OSSA_SPAN_DATA(reader->clip, float, group->times);
+    for (uint32_t r = 0; r < group->times.count; r++) {
+        ossa_times_add(times, rows[r]);
+        if (!stepped && r > 0 && (group->stepped || rows[r] == rows[r - 1])) {
+            ossa_times_add(times, nextafterf(rows[r], 0));
+        }
+    }
+}
+
+static void add_channel(clip_reader *reader, ossa_channel_path path, uint32_t target, size_t first,
+                        uint32_t width) {
+    const quad_source *begin = &reader->quads[first / 4];
+    const quad_source *end = &reader->quads[(first + width + 3) / 4];
+    bool stepped = true, moves = false, leaves_rest = false;
+    for (const quad_source *quad = begin; quad < end; quad++) {
+        stepped &= !quad->group || quad->group->stepped;
+        moves |= quad->group != NULL;
+        leaves_rest |= quad->group || quad->constant;
+    }
+    if (!leaves_rest) {
+        return;
+    }
+    ossa_times times = {.arena = &reader->arena};
+    ossa_times_add(&times, 0);
+    for (const quad_source *quad = begin; quad < end; quad++) {
+        if (quad->group) {
+            add_row_times(reader, quad->group, stepped, &times);
+        }
+    }
+    ossa_times_sort(&times);
+    if (path == OSSA_PATH_ROTATION && !stepped) {
+        refine_rotations(reader, first, &times);
+    }
+    float *values = ossa_arena_allocate(&reader->arena, times.count, width * sizeof *values);
+    if (reader->arena.failed) {
+        return;
+    }
+    for (size_t k = 0; k < times.count; k++) {
+        sample(reader, first, width, times.seconds[k], values + k * width);
+    }
+    ossa_scene_channel channel = {
+        target,
+        path,
+        moves && stepped ? OSSA_INTERPOLATION_STEP : OSSA_INTERPOLATION_LINEAR,
+        times.count,
+        times.seconds,
+        times.count * width,
+        values};
+    ossa_scene_add_channel(reader->scene, reader->index, &channel);
+}
+
+static void add_channels(clip_reader *reader, const ossa_model *model) {
+    const ossa_pose_layout *layout = &reader->skeleton->layout;
+    for (uint32_t joint = 0; joint < layout->joint_count; joint++) {
+        uint32_t node = ossa_model_joint(model, joint).node;
+        add_channel(reader, OSSA_PATH_TRANSLATION, node,
+                    ossa_quad_start(layout, OSSA_PLANE_TRANSLATIONS, joint), 3);
+        add_channel(reader, OSSA_PATH_ROTATION, node,
+                    ossa_quad_start(layout, OSSA_PLANE_ROTATIONS, joint), 4);
+        add_channel(reader, OSSA_PATH_SCALE, node,
+                    ossa_quad_start(layout, OSSA_PLANE_SCALES, joint), 3);
+    }
+    size_t curves = ossa_quad_start(layout, OSSA_PLANE_CURVES, 0);
+    for (uint32_t curve = 0, named = 0, width; curve < layout->curve_count; curve += width) {
+        uint32_t joint = ossa_model_curve(model, curve).joint;
+        width = 1;
+        while (joint != OSSA_NONE && curve + width < layout->curve_count &&
+               ossa_model_curve(model, curve + width).joint == joint) {
+            width++;
+        }
+        add_channel(reader, joint == OSSA_NONE ? OSSA_PATH_CURVE : OSSA_PATH_WEIGHTS,
+                    joint == OSSA_NONE ? named++ : ossa_model_joint(model, joint).node,
+                    curves + curve, width);
+    }
+}
+
+ossa_result ossa_unbake_clip(const ossa_model *model, const ossa_clip *clip, ossa_scene *scene,
+                             ossa_report *report) {
+    ossa_clip_info info = ossa_clip_describe(clip);
+    clip_reader reader = {model->skeleton, clip, scene,
+                          .arena = {.allocator = ossa_scene_allocator(scene)}};
+    reader.index = ossa_scene_add_clip(
+        scene, &(ossa_scene_clip){.name = info.name, .duration = info.duration});
+    for (uint32_t e = 0; e < info.event_count; e++) {
+        ossa_event event = ossa_clip_event(clip, e);
+        ossa_scene_add_event(scene, reader.index, &event);
+    }
+    reader.quads = OSSA_ARENA_NEW(&reader.arena, quad_source, model->skeleton->layout.quad_count);
+    if (reader.quads && ossa_clip_fits(model->skeleton, clip)) {
+        index_quads(&reader);
+        add_channels(&reader, model);
+    }
+    bool failed = reader.arena.failed;
+    ossa_arena_release(&reader.arena);
+    if (failed) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    return ossa_scene_status(scene, report);
+}
