@@ -13,6 +13,7 @@ ossa_add_program(ossa_tool
     manual.c
     output.c
     pose.c
+    retarget.c
     save.c
     LIBRARIES ossa::io PkgConfig::JANSSON)
 target_include_directories(ossa_tool PRIVATE ${PROJECT_SOURCE_DIR}/apps)

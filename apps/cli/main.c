@@ -12,6 +12,7 @@ extern const cli_command cli_info_command;
 extern const cli_command cli_manual_command;
 extern const cli_command cli_pose_command;
 extern const cli_command cli_ragdoll_command;
+extern const cli_command cli_retarget_command;
 extern const cli_command cli_render_command;
 
 const cli_command *const cli_commands[] = {
@@ -22,8 +23,9 @@ const cli_command *const cli_commands[] = {
     &cli_render_command, //
     &cli_demo_command,   //
 #endif
-    &cli_bake_command,    //
-    &cli_convert_command, //
+    &cli_bake_command,     //
+    &cli_convert_command,  //
+    &cli_retarget_command, //
 #ifdef CLI_HAS_ODE
     &cli_ragdoll_command, //
 #endif

@@ -48,7 +48,7 @@ uint32_t ossa_find_name(const ossa_named *names, uint32_t count, const char *nam
     return OSSA_NONE;
 }
 
-static const char *without_namespace(const char *name) {
+const char *ossa_without_namespace(const char *name) {
     for (const char *c = name; *c; c++) {
         name = *c == ':' || *c == '|' ? c + 1 : name;
     }
@@ -87,7 +87,7 @@ static void strip_shared_word(ossa_named *names, uint32_t count) {
 
 void ossa_strip_name_prefixes(ossa_named *names, uint32_t count) {
     for (uint32_t n = 0; n < count; n++) {
-        names[n].name = without_namespace(names[n].name);
+        names[n].name = ossa_without_namespace(names[n].name);
     }
     strip_shared_word(names, count);
     strip_shared_word(names, count); // "Armature_mixamorig_Hips" has two

@@ -24,6 +24,9 @@ OSSA_SHARED void ossa_sort_names(ossa_named *names, uint32_t count);
 // that differ in nothing else. "" is never found.
 OSSA_SHARED uint32_t ossa_find_name(const ossa_named *names, uint32_t count, const char *name);
 
+// What follows the last colon or bar.
+const char *ossa_without_namespace(const char *name);
+
 // Drops what exporters put before joint names: a namespace ("mixamorig:", "Armature|"), and a
 // first word that most of the list shares ("DEF-", "Bip01 ", "mixamorig_").
 OSSA_SHARED void ossa_strip_name_prefixes(ossa_named *names, uint32_t count);

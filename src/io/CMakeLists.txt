@@ -4,6 +4,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 ossa_add_library(ossa_io
     formats.c
     input.c
+    joint_map.c
     load.c
     json/cursor.c
     json/jansson.c)

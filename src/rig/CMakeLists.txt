@@ -15,3 +15,4 @@ target_sources(ossa PRIVATE
     springs.c
     turn.c
     two_bone.c)
+add_subdirectory(retarget)

@@ -1,0 +1,71 @@
+// Plays one skeleton's poses on another with other proportions, names, joint axes and rest pose.
+//
+// A retargeter is made once for a pair of models, and is immutable: any number of characters and
+// threads may share it. It keeps nothing between frames, so clips can be blended or scrubbed first.
+#ifndef OSSA_RETARGET_H
+#define OSSA_RETARGET_H
+
+#include <ossa/humanoid.h>
+#include <ossa/pose.h>
+
+OSSA_BEGIN_DECLARATIONS
+
+typedef struct ossa_retargeter ossa_retargeter;
+
+typedef struct ossa_joint_pair {
+    uint32_t source;
+    uint32_t target; // or OSSA_NONE, to leave the source's joint out
+} ossa_joint_pair;
+
+// What these point to is borrowed only while the retargeter is created.
+typedef struct ossa_retarget_options {
+    uint32_t size;
+    ossa_allocator allocator;
+
+    // Added to the automatic pairs, replacing those that have either joint.
+    const ossa_joint_pair *pairs;
+    uint32_t pair_count;
+
+    // NULL for what ossa_find_humanoid gives.
+    const ossa_humanoid *source_humanoid, *target_humanoid;
+
+    // A pose of the source that stands straight, such as a T or an A; NULL for its rest pose.
+    const ossa_pose *source_neutral;
+
+    bool plant_feet; // bends a humanoid's legs so that its feet hold where the source's do
+    bool
+        source_heading; // faces the way the source does, instead of the way the target does at rest
+} ossa_retarget_options;
+
+// Automatic pairs, planted feet and the target's own heading.
+OSSA_API ossa_retarget_options ossa_retarget_defaults(void);
+
+// Pairs the bones of two humanoids, and any other joints and curves that have the same name. Fails
+// when nothing pairs. Both models must outlive the retargeter.
+OSSA_API ossa_result ossa_retargeter_create(const ossa_model *source, const ossa_model *target,
+                                            const ossa_retarget_options *options,
+                                            ossa_retargeter **retargeter, ossa_report *report);
+
+// Accepts NULL.
+OSSA_API void ossa_retargeter_destroy(ossa_retargeter *retargeter);
+
+typedef struct ossa_retarget_info {
+    const ossa_model *source, *target;
+    const uint32_t *source_joints; // what each of the target's joints follows, or OSSA_NONE
+    bool humanoid;                 // both are; otherwise the two rest poses are taken to be alike
+    float scale;                   // of travel: the target's leg length over the source's
+    float heading;                 // radians about +Y by which the motion is turned
+    size_t scratch_size;           // bytes, for ossa_retarget
+} ossa_retarget_info;
+
+OSSA_API ossa_retarget_info ossa_retargeter_describe(const ossa_retargeter *retargeter);
+
+// Overwrites `target`, a pose of the target model, with the likeness of `source`. Joints that
+// follow nothing are at rest. It does not allocate; each thread needs its own scratch. NaN in the
+// source may reach the target.
+OSSA_API void ossa_retarget(const ossa_context *context, const ossa_retargeter *retargeter,
+                            const ossa_pose *source, ossa_pose *target, void *scratch);
+
+OSSA_END_DECLARATIONS
+
+#endif

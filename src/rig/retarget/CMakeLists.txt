@@ -1,0 +1,11 @@
+target_sources(ossa PRIVATE
+    apply.c
+    calibrate.c
+    create.c
+    figure.c
+    humanoid.c
+    humanoid_shape.c
+    joint_name.c
+    pairs.c
+    plant.c
+    stance.c)

@@ -1,0 +1,78 @@
+// One frame: each paired joint takes its source's model-space rotation, less a constant offset.
+#include "rig/retarget/retargeter.h"
+
+static ossa_retarget_frame divide_scratch(const ossa_retargeter *retargeter, void *scratch) {
+    const ossa_retarget_info *info = &retargeter->info;
+    ossa_retarget_frame frame;
+    frame.source_rotations =
+        ossa_scratch_take(&scratch, retargeter->source_step_count + 1, sizeof(ossa_quat));
+    frame.target_rotations =
+        ossa_scratch_take(&scratch, retargeter->target_step_count + 1, sizeof(ossa_quat));
+    frame.source_joints =
+        ossa_scratch_take(&scratch, ossa_model_joint_count(info->source), sizeof(ossa_matrix));
+    frame.target_joints =
+        ossa_scratch_take(&scratch, ossa_model_joint_count(info->target), sizeof(ossa_matrix));
+    return frame;
+}
+
+static void compose_source(const ossa_retargeter *retargeter, const ossa_pose *source,
+                           ossa_quat *rotations) {
+    rotations[0] = retargeter->heading;
+    for (uint32_t s = 0; s < retargeter->source_step_count; s++) {
+        const ossa_retarget_step *step = &retargeter->source_steps[s];
+        ossa_quat local = ossa_pose_joint(source, step->joint).rotation;
+        rotations[s + 1] =
+            ossa_quat_mul(rotations[step->parent], ossa_mirror_rotation(local, step->mirror));
+    }
+}
+
+static void turn_target(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
+                        ossa_pose *target) {
+    ossa_quat *rotations = frame->target_rotations;
+    rotations[0] = ossa_quat_identity();
+    for (uint32_t s = 0; s < retargeter->target_step_count; s++) {
+        const ossa_retarget_step *step = &retargeter->target_steps[s];
+        ossa_quat parent = rotations[step->parent];
+        if (step->source == 0) {
+            rotations[s + 1] = ossa_quat_mul(parent, step->offset);
+            continue;
+        }
+        rotations[s + 1] = ossa_quat_mul(frame->source_rotations[step->source], step->offset);
+        ossa_quat turn = ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(parent), rotations[s + 1]));
+        ossa_transform local = step->rest;
+        local.rotation = ossa_mirror_rotation(turn, step->mirror);
+        ossa_pose_set_joint(target, step->joint, local);
+    }
+}
+
+static void slide_target(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
+                         const ossa_pose *source, ossa_pose *target) {
+    for (uint32_t s = 0; s < retargeter->slide_count; s++) {
+        const ossa_retarget_slide *slide = &retargeter->slides[s];
+        ossa_vec3 point = slide->from_model_space
+                              ? ossa_origin(&frame->source_joints[slide->pair.source])
+                              : ossa_pose_joint(source, slide->pair.source).translation;
+        ossa_transform local = ossa_pose_joint(target, slide->pair.target);
+        local.translation = ossa_matrix_apply_point(&slide->to_translation, point);
+        ossa_pose_set_joint(target, slide->pair.target, local);
+    }
+}
+
+void ossa_retarget(const ossa_context *context, const ossa_retargeter *retargeter,
+                   const ossa_pose *source, ossa_pose *target, void *scratch) {
+    const ossa_retarget_info *info = &retargeter->info;
+    ossa_retarget_frame frame = divide_scratch(retargeter, scratch);
+    ossa_pose_init(info->target, target);
+    ossa_compose(context, info->source, source, NULL, frame.source_joints);
+    compose_source(retargeter, source, frame.source_rotations);
+    turn_target(retargeter, &frame, target);
+    slide_target(retargeter, &frame, source, target);
+    for (uint32_t c = 0; c < retargeter->curve_count; c++) {
+        ossa_joint_pair pair = retargeter->curves[c];
+        ossa_pose_set_curve(target, pair.target, ossa_pose_curves(source)[pair.source]);
+    }
+    if (retargeter->hips != OSSA_NONE) {
+        ossa_compose(context, info->target, target, NULL, frame.target_joints);
+        ossa_place_humanoid(retargeter, &frame, target);
+    }
+}

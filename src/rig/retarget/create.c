@@ -1,0 +1,240 @@
+// From two models to the lists that a frame runs through.
+#include "rig/retarget/retargeter.h"
+
+#define QUARTER_TURN (OSSA_PI / 2)
+
+ossa_retarget_options ossa_retarget_defaults(void) {
+    return (ossa_retarget_options){.size = sizeof(ossa_retarget_options), .plant_feet = true};
+}
+
+static ossa_result check_something_pairs(const ossa_retarget_setup *setup) {
+    for (uint32_t joint = 0; joint < setup->target.figure.joint_count; joint++) {
+        if (setup->sources[joint] != OSSA_NONE) {
+            return OSSA_OK;
+        }
+    }
+    if (setup->retargeter->curve_count > 0) {
+        return OSSA_OK;
+    }
+    bool source_is_humanoid = setup->source.bones.humanoid.hips != OSSA_NONE;
+    return OSSA_FAIL(
+        setup->report, OSSA_ERROR_UNSUPPORTED,
+        "no joints pair: the %s is not a humanoid, and no names are the same; give a map",
+        source_is_humanoid ? "target" : "source");
+}
+
+// Without legs to go by, the sizes compare as the paired bones do.
+static float ratio_of_bones(const ossa_retarget_setup *setup) {
+    const ossa_figure *source = &setup->source.figure, *target = &setup->target.figure;
+    float source_length = 0, target_length = 0;
+    for (uint32_t joint = 0; joint < target->joint_count; joint++) {
+        uint32_t parent = target->parents[joint];
+        if (parent != OSSA_NONE &&
+            ossa_figure_is_below(source, setup->sources[joint], setup->sources[parent])) {
+            target_length += ossa_vec3_length(ossa_figure_span(target, parent, joint));
+            source_length += ossa_vec3_length(
+                ossa_figure_span(source, setup->sources[parent], setup->sources[joint]));
+        }
+    }
+    return target_length / source_length;
+}
+
+// Models face along an axis, even when their hips are a little turned at rest.
+static float heading_between(const ossa_stance *source, const ossa_stance *target) {
+    float quarters = floorf(target->heading / QUARTER_TURN + 0.5f) -
+                     floorf(source->heading / QUARTER_TURN + 0.5f);
+    quarters -= 4 * floorf((quarters + 1) / 4);
+    return source->upright && target->upright ? quarters * QUARTER_TURN : 0;
+}
+
+// Moves the translation so that `from` goes to `to`.
+static ossa_matrix anchored(ossa_matrix matrix, ossa_vec3 from, ossa_vec3 to) {
+    ossa_vec3 translation = ossa_vec3_sub(to, ossa_matrix_apply_vector(&matrix, from));
+    matrix.m[0][3] = translation.x;
+    matrix.m[1][3] = translation.y;
+    matrix.m[2][3] = translation.z;
+    return matrix;
+}
+
+static void compare_sizes(ossa_retarget_setup *setup) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    ossa_retarget_info *info = &retargeter->info;
+    const ossa_stance *source = &setup->source.stance, *target = &setup->target.stance;
+    if (info->humanoid) {
+        ossa_measure_stance(&setup->source, &setup->arena);
+        ossa_measure_stance(&setup->target, &setup->arena);
+        info->heading = setup->options.source_heading ? 0 : heading_between(source, target);
+        retargeter->leg_length = target->leg_length;
+    }
+    if (info->humanoid && !source->upright) {
+        ossa_warn(setup->report, "the source does not stand along +Y in its neutral pose: if the "
+                                 "result is twisted, give a pose in which it does");
+    }
+    float scale = info->humanoid ? target->leg_length / source->leg_length : ratio_of_bones(setup);
+    info->scale = scale = isnormal(scale) ? scale : 1;
+    retargeter->heading = ossa_quat_from_axis_angle((ossa_vec3){0, 1, 0}, info->heading);
+    ossa_transform travel = {.rotation = retargeter->heading, .scale = {scale, scale, scale}};
+    retargeter->travel =
+        anchored(ossa_matrix_from_transform(travel), source->origin, target->origin);
+}
+
+// Lists the joints whose place is set, and their ancestors, and gives each its real place.
+static uint32_t list_steps(const ossa_figure *figure, uint32_t *places, ossa_retarget_step *steps) {
+    for (uint32_t joint = figure->joint_count; joint-- > 0;) {
+        if (places[joint] && figure->parents[joint] != OSSA_NONE) {
+            places[figure->parents[joint]] = 1;
+        }
+    }
+    uint32_t count = 0;
+    for (uint32_t joint = 0; joint < figure->joint_count; joint++) {
+        uint32_t parent = figure->parents[joint];
+        if (places[joint]) {
+            ossa_retarget_step *step = &steps[count];
+            step->joint = joint;
+            step->parent = parent == OSSA_NONE ? 0 : places[parent];
+            step->mirror = figure->mirrors[joint];
+            step->rest = ossa_pose_joint(figure->pose, joint);
+            step->offset = ossa_mirror_rotation(step->rest.rotation, step->mirror);
+            places[joint] = ++count;
+        }
+    }
+    return count;
+}
+
+static ossa_matrix parent_matrix(const ossa_figure *figure, uint32_t joint) {
+    uint32_t parent = figure->parents[joint];
+    return parent == OSSA_NONE ? ossa_matrix_identity() : figure->matrices[parent];
+}
+
+// The topmost paired joints travel with their sources. A joint that is not a bone of the body
+// slides in its parent as its source does.
+static void add_slide(const ossa_retarget_setup *setup, ossa_joint_pair pair, bool topmost,
+                      ossa_quat turn) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    const ossa_figure *source = &setup->source.figure, *target = &setup->target.figure;
+    float scale = retargeter->info.scale;
+    ossa_transform across = {.rotation = ossa_quat_inverse(turn), .scale = {scale, scale, scale}};
+    ossa_matrix from = topmost ? ossa_matrix_identity() : parent_matrix(source, pair.source);
+    ossa_matrix matrix = ossa_matrix_from_transform(across), into;
+    ossa_matrix parent = parent_matrix(target, pair.target);
+    ossa_matrix_invert(&parent, &into);
+    matrix = ossa_matrix_mul(&matrix, &from);
+    ossa_vec3 neutral = topmost ? ossa_figure_position(source, pair.source)
+                                : ossa_pose_joint(source->pose, pair.source).translation;
+    retargeter->slides[retargeter->slide_count++] =
+        (ossa_retarget_slide){pair, topmost,
+                              anchored(ossa_matrix_mul(&into, &matrix), neutral,
+                                       ossa_pose_joint(target->pose, pair.target).translation)};
+}
+
+static void link_steps(const ossa_retarget_setup *setup, const uint32_t *source_places,
+                       const ossa_quat *turns) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    const ossa_figure *source = &setup->source.figure, *target = &setup->target.figure;
+    uint32_t covered = 0; // the end of the latest topmost joint's subtree
+    for (uint32_t s = 0; s < retargeter->target_step_count; s++) {
+        ossa_retarget_step *step = &retargeter->target_steps[s];
+        ossa_joint_pair pair = {setup->sources[step->joint], step->joint};
+        if (pair.source == OSSA_NONE) {
+            continue;
+        }
+        ossa_quat posed = ossa_quat_mul(turns[pair.target], target->rotations[pair.target]);
+        step->source = source_places[pair.source];
+        step->offset =
+            ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(source->rotations[pair.source]), posed));
+        bool topmost = pair.target >= covered;
+        if (pair.target != retargeter->hips && (topmost || setup->named[pair.target])) {
+            add_slide(setup, pair, topmost, turns[pair.target]);
+        }
+        covered = topmost ? target->ends[pair.target] : covered;
+    }
+}
+
+static ossa_result build_lists(ossa_retarget_setup *setup) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    uint32_t source_count = setup->source.figure.joint_count;
+    uint32_t count = setup->target.figure.joint_count;
+    uint32_t *source_places = OSSA_ARENA_NEW(&setup->arena, uint32_t, source_count);
+    uint32_t *places = OSSA_ARENA_NEW(&setup->arena, uint32_t, count);
+    ossa_quat *turns = OSSA_ARENA_NEW(&setup->arena, ossa_quat, count);
+    retargeter->source_steps = OSSA_ARENA_NEW(&retargeter->arena, ossa_retarget_step, source_count);
+    retargeter->target_steps = OSSA_ARENA_NEW(&retargeter->arena, ossa_retarget_step, count);
+    retargeter->slides = OSSA_ARENA_NEW(&retargeter->arena, ossa_retarget_slide, count);
+    if (setup->arena.failed || retargeter->arena.failed) {
+        return OSSA_OUT_OF_MEMORY(setup->report);
+    }
+    for (uint32_t joint = 0; joint < count; joint++) {
+        if (setup->sources[joint] != OSSA_NONE) {
+            places[joint] = source_places[setup->sources[joint]] = 1;
+        }
+    }
+    retargeter->source_step_count =
+        list_steps(&setup->source.figure, source_places, retargeter->source_steps);
+    retargeter->target_step_count =
+        list_steps(&setup->target.figure, places, retargeter->target_steps);
+    uint32_t hips = setup->target.bones.humanoid.hips;
+    if (retargeter->info.humanoid && setup->sources[hips] != OSSA_NONE) {
+        retargeter->hips = hips;
+        ossa_set_up_legs(setup, source_places);
+    }
+    ossa_calibrate(setup, turns);
+    link_steps(setup, source_places, turns);
+    retargeter->info.scratch_size =
+        ossa_scratch_size(retargeter->source_step_count + 1, sizeof(ossa_quat)) +
+        ossa_scratch_size(retargeter->target_step_count + 1, sizeof(ossa_quat)) +
+        ossa_scratch_size(source_count, sizeof(ossa_matrix)) +
+        ossa_scratch_size(count, sizeof(ossa_matrix)) + OSSA_CACHE_LINE;
+    return OSSA_OK;
+}
+
+static ossa_result set_up(ossa_retarget_setup *setup) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    ossa_retarget_info *info = &retargeter->info;
+    uint32_t count = ossa_model_joint_count(info->target);
+    info->source_joints = setup->sources = OSSA_ARENA_NEW(&retargeter->arena, uint32_t, count);
+    setup->named = OSSA_ARENA_NEW(&setup->arena, bool, count);
+    if (!setup->sources ||
+        !ossa_figure_init(info->source, setup->options.source_neutral, &setup->arena,
+                          &setup->source.figure) ||
+        !ossa_figure_init(info->target, NULL, &setup->arena, &setup->target.figure)) {
+        return OSSA_OUT_OF_MEMORY(setup->report);
+    }
+    OSSA_TRY(ossa_pair_joints(setup));
+    compare_sizes(setup);
+    OSSA_TRY(build_lists(setup));
+    return check_something_pairs(setup);
+}
+
+ossa_result ossa_retargeter_create(const ossa_model *source, const ossa_model *target,
+                                   const ossa_retarget_options *options,
+                                   ossa_retargeter **retargeter, ossa_report *report) {
+    *retargeter = NULL;
+    ossa_retarget_setup setup = {.options = ossa_retarget_defaults(), .report = report};
+    OSSA_TRY(ossa_read_options(options, &setup.options, sizeof setup.options, report));
+    ossa_arena own = setup.arena = (ossa_arena){.allocator = setup.options.allocator};
+    setup.retargeter = OSSA_ARENA_NEW(&own, ossa_retargeter, 1);
+    if (!setup.retargeter) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    *setup.retargeter = (ossa_retargeter){
+        .arena = own, .info = {.source = source, .target = target}, .hips = OSSA_NONE};
+    ossa_result result = set_up(&setup);
+    ossa_arena_release(&setup.arena);
+    if (result != OSSA_OK) {
+        ossa_retargeter_destroy(setup.retargeter);
+        return result;
+    }
+    *retargeter = setup.retargeter;
+    return OSSA_OK;
+}
+
+void ossa_retargeter_destroy(ossa_retargeter *retargeter) {
+    if (retargeter) {
+        ossa_arena arena = retargeter->arena;
+        ossa_arena_release(&arena);
+    }
+}
+
+ossa_retarget_info ossa_retargeter_describe(const ossa_retargeter *retargeter) {
+    return retargeter->info;
+}

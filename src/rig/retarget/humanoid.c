@@ -1,0 +1,262 @@
+// Rigs disagree on what an "arm", a "shoulder" or a "hip" is, but not on hands and feet. So the
+// names give the ends of the limbs, and the hierarchy gives the rest.
+#include "rig/retarget/figure.h"
+
+#include <string.h>
+
+// An animal's spine is nearly at right angles to its legs.
+#define MIN_SPINE_COSINE 0.5f
+
+ossa_humanoid ossa_humanoid_defaults(void) {
+    ossa_humanoid humanoid;
+    memset(&humanoid, 0xFF, sizeof humanoid);
+    return humanoid;
+}
+
+static bool is_named(const ossa_figure *figure, uint32_t joint, const char *words) {
+    return joint != OSSA_NONE && ossa_name_has(&figure->names[joint], words) &&
+           !ossa_name_is_helper(&figure->names[joint]);
+}
+
+// The first joint so named from `first` to `end`; one that moves the skin if there is any.
+static uint32_t find_named(const ossa_figure *figure, uint32_t first, uint32_t end, uint8_t side,
+                           const char *words) {
+    uint32_t found = OSSA_NONE;
+    for (uint32_t joint = end; joint-- > first;) {
+        uint32_t parent = figure->parents[joint];
+        bool hangs_from_limb = parent != OSSA_NONE && figure->parents[parent] != OSSA_NONE &&
+                               !is_named(figure, parent, "root hips pelvis");
+        if (figure->names[joint].side == side && is_named(figure, joint, words) &&
+            hangs_from_limb &&
+            (found == OSSA_NONE || figure->skinned[joint] >= figure->skinned[found])) {
+            found = joint;
+        }
+    }
+    return found;
+}
+
+// Some rigs divide a bone into pieces of one name. "arm_1" and "arm_2" are two bones, though.
+static bool continues_parent(const ossa_figure *figure, uint32_t joint) {
+    uint32_t parent = figure->parents[joint];
+    return parent != OSSA_NONE &&
+           strcmp(figure->names[joint].words, figure->names[parent].words) == 0 &&
+           is_named(
+               figure, joint,
+               "upper lower up fore upperarm lowerarm forearm upperleg lowerleg thigh shin calf");
+}
+
+static uint32_t bone_above(const ossa_figure *figure, uint32_t joint) {
+    do {
+        joint = joint == OSSA_NONE ? OSSA_NONE : figure->parents[joint];
+    } while (joint != OSSA_NONE &&
+             (ossa_name_is_helper(&figure->names[joint]) || continues_parent(figure, joint)));
+    return joint;
+}
+
+static void find_limbs_by_name(const ossa_figure *figure, ossa_humanoid *humanoid) {
+    for (uint8_t s = 0; s < 2; s++) {
+        ossa_humanoid_side *side = &humanoid->sides[s];
+        side->hand = find_named(figure, 0, figure->joint_count, s, "hand wrist");
+        side->lower_arm = bone_above(figure, side->hand);
+        side->upper_arm = bone_above(figure, side->lower_arm);
+        side->foot = find_named(figure, 0, figure->joint_count, s, "foot ankle");
+        side->lower_leg = bone_above(figure, side->foot);
+        side->upper_leg = bone_above(figure, side->lower_leg);
+    }
+}
+
+// 3ds Max numbers its fingers from the thumb, as "Finger0", "Finger01" and "Finger1".
+static uint32_t finger_of(const ossa_figure *figure, uint32_t joint) {
+    static const char *const fingers[] = {"thumb", "index", "middle mid", "ring", "pinky little"};
+    for (uint32_t finger = 5; finger-- > 0;) {
+        if (is_named(figure, joint, fingers[finger])) {
+            bool in_palm = finger > 0 && is_named(figure, joint, "metacarpal carpal palm in");
+            return in_palm ? OSSA_NONE : finger;
+        }
+    }
+    return is_named(figure, joint, "finger") ? (uint32_t)(figure->names[joint].first_digit - '0')
+                                             : OSSA_NONE;
+}
+
+static void find_fingers(const ossa_figure *figure, ossa_humanoid_side *side) {
+    uint32_t counts[5] = {0};
+    for (uint32_t joint = side->hand + 1; joint < figure->ends[side->hand]; joint++) {
+        uint32_t finger = finger_of(figure, joint);
+        if (finger < 5 && counts[finger] < 3) {
+            side->fingers[finger][counts[finger]++] = joint;
+        }
+    }
+    for (uint32_t finger = 0; finger < 5; finger++) {
+        if (counts[finger] == 1) { // which stands for the whole finger, not for its first bone
+            side->fingers[finger][0] = OSSA_NONE;
+        }
+    }
+}
+
+static uint32_t find_toes(const ossa_figure *figure, uint32_t foot) {
+    uint32_t toes = OSSA_NONE;
+    for (uint32_t joint = figure->ends[foot]; --joint > foot;) {
+        bool is_likely =
+            figure->parents[joint] == foot && !is_named(figure, toes, "toe toes ball") &&
+            !ossa_name_is_helper(&figure->names[joint]) && !is_named(figure, joint, "heel");
+        toes = is_likely || is_named(figure, joint, "toe toes ball") ? joint : toes;
+    }
+    return toes;
+}
+
+// Without the name, it is the second joint of the branch that rises highest from between the arms.
+static uint32_t find_head(const ossa_figure *figure, const ossa_humanoid *humanoid, uint32_t fork) {
+    uint32_t head = find_named(figure, fork + 1, figure->ends[fork], OSSA_NO_SIDE, "head");
+    if (head != OSSA_NONE) {
+        return head;
+    }
+    uint32_t top = fork;
+    for (uint32_t child = fork + 1; child < figure->ends[fork]; child = figure->ends[child]) {
+        bool is_arm = ossa_figure_is_below(figure, humanoid->sides[0].hand, child) ||
+                      ossa_figure_is_below(figure, humanoid->sides[1].hand, child);
+        for (uint32_t joint = child; !is_arm && joint < figure->ends[child]; joint++) {
+            top = ossa_figure_span(figure, top, joint).y > 0 ? joint : top;
+        }
+    }
+    uint32_t first = ossa_child_toward(figure, fork, top);
+    return first == top ? first : ossa_child_toward(figure, first, top);
+}
+
+// 3ds Max hangs the legs from the first joint of the spine, and the arms from the neck.
+static void find_trunk(const ossa_figure *figure, ossa_humanoid *humanoid, uint32_t fork) {
+    uint32_t parent = figure->parents[humanoid->hips];
+    if (is_named(figure, humanoid->hips, "spine") && is_named(figure, parent, "hips pelvis")) {
+        humanoid->hips = parent;
+    }
+    humanoid->chest = is_named(figure, fork, "neck") ? figure->parents[fork] : fork;
+    humanoid->head = find_head(figure, humanoid, fork);
+    humanoid->neck = ossa_child_toward(figure, humanoid->chest, humanoid->head);
+    if (humanoid->neck == humanoid->head) {
+        humanoid->neck = OSSA_NONE;
+    }
+}
+
+static bool stands_on_two_legs(const ossa_figure *figure, const ossa_humanoid *humanoid) {
+    const ossa_humanoid_side *left = &humanoid->sides[0], *right = &humanoid->sides[1];
+    ossa_vec3 hips = ossa_midpoint(figure->matrices, left->upper_leg, right->upper_leg);
+    ossa_vec3 feet = ossa_midpoint(figure->matrices, left->foot, right->foot);
+    ossa_vec3 arms = ossa_midpoint(figure->matrices, left->upper_arm, right->upper_arm);
+    float cosine = ossa_vec3_dot(ossa_direction(ossa_vec3_sub(arms, hips)),
+                                 ossa_direction(ossa_vec3_sub(hips, feet)));
+    return fabsf(cosine) > MIN_SPINE_COSINE;
+}
+
+// Finds everything else from the four limbs, and returns whether they make a humanoid.
+static bool complete(const ossa_figure *figure, ossa_humanoid *humanoid) {
+    const ossa_humanoid_side *left = &humanoid->sides[0], *right = &humanoid->sides[1];
+    uint32_t fork = ossa_common_ancestor(figure, left->upper_arm, right->upper_arm);
+    uint32_t pelvis = ossa_common_ancestor(figure, left->upper_leg, right->upper_leg);
+    humanoid->hips = ossa_common_ancestor(figure, pelvis, fork);
+    if (!ossa_check_humanoid(figure, humanoid) || !stands_on_two_legs(figure, humanoid)) {
+        return false;
+    }
+    find_trunk(figure, humanoid, fork);
+    for (ossa_humanoid_side *side = humanoid->sides; side < humanoid->sides + 2; side++) {
+        side->shoulder = ossa_child_toward(figure, fork, side->upper_arm);
+        side->toes = find_toes(figure, side->foot);
+        find_fingers(figure, side);
+    }
+    return ossa_check_humanoid(figure, humanoid);
+}
+
+// Returns the joint, or the ancestor when it had to drop it: what the next joint must be below.
+static uint32_t keep_if_below(const ossa_figure *figure, uint32_t *joint, uint32_t ancestor) {
+    *joint = ossa_figure_is_below(figure, *joint, ancestor) ? *joint : OSSA_NONE;
+    return *joint == OSSA_NONE ? ancestor : *joint;
+}
+
+static bool is_limb(const ossa_figure *figure, uint32_t hips, uint32_t root, uint32_t middle,
+                    uint32_t end) {
+    return ossa_figure_is_below(figure, root, hips) && ossa_figure_is_below(figure, middle, root) &&
+           ossa_figure_is_below(figure, end, middle);
+}
+
+static bool limbs_are_apart(const ossa_figure *figure, const ossa_humanoid_side *sides) {
+    uint32_t roots[] = {sides[0].upper_arm, sides[1].upper_arm, sides[0].upper_leg,
+                        sides[1].upper_leg};
+    for (uint32_t a = 0; a < 4; a++) {
+        for (uint32_t b = 0; b < 4; b++) {
+            if (a != b && ossa_common_ancestor(figure, roots[a], roots[b]) == roots[a]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool ossa_check_humanoid(const ossa_figure *figure, ossa_humanoid *humanoid) {
+    uint32_t hips = humanoid->hips, chest = keep_if_below(figure, &humanoid->chest, hips);
+    keep_if_below(figure, &humanoid->head, keep_if_below(figure, &humanoid->neck, chest));
+    for (ossa_humanoid_side *side = humanoid->sides; side < humanoid->sides + 2; side++) {
+        if (!is_limb(figure, hips, side->upper_arm, side->lower_arm, side->hand) ||
+            !is_limb(figure, hips, side->upper_leg, side->lower_leg, side->foot)) {
+            return false;
+        }
+        if (!ossa_figure_is_below(figure, side->upper_arm, side->shoulder)) {
+            side->shoulder = OSSA_NONE;
+        }
+        keep_if_below(figure, &side->shoulder, chest);
+        keep_if_below(figure, &side->toes, side->foot);
+        for (uint32_t finger = 0; finger < 5; finger++) {
+            for (uint32_t bone = 0, above = side->hand; bone < 3; bone++) {
+                above = keep_if_below(figure, &side->fingers[finger][bone], above);
+            }
+        }
+    }
+    return limbs_are_apart(figure, humanoid->sides);
+}
+
+static bool read_attachment(const ossa_figure *figure, ossa_humanoid *humanoid) {
+    const ossa_model *model = figure->model;
+    ossa_attachment table =
+        ossa_model_attachment(model, ossa_model_find_attachment(model, OSSA_HUMANOID_TAG));
+    ossa_bones bones;
+    if (table.version != 1 || table.size != sizeof bones) {
+        return false;
+    }
+    memcpy(&bones, table.data, sizeof bones);
+    for (uint32_t b = 0; b < OSSA_BONE_COUNT; b++) {
+        bones.joints[b] = ossa_model_joint_of_node(model, bones.joints[b]);
+    }
+    *humanoid = bones.humanoid;
+    return ossa_check_humanoid(figure, humanoid);
+}
+
+static bool find_with(void (*find_limbs)(const ossa_figure *, ossa_humanoid *),
+                      const ossa_figure *figure, ossa_humanoid *humanoid) {
+    *humanoid = ossa_humanoid_defaults();
+    find_limbs(figure, humanoid);
+    return complete(figure, humanoid);
+}
+
+bool ossa_recognise_humanoid(const ossa_figure *figure, ossa_humanoid *humanoid) {
+    if (read_attachment(figure, humanoid) || find_with(find_limbs_by_name, figure, humanoid) ||
+        find_with(ossa_find_limbs_by_shape, figure, humanoid)) {
+        return true;
+    }
+    *humanoid = ossa_humanoid_defaults();
+    return false;
+}
+
+ossa_result ossa_find_humanoid(const ossa_model *model, const ossa_allocator *allocator,
+                               ossa_humanoid *humanoid, ossa_report *report) {
+    ossa_arena arena = {.allocator = allocator ? *allocator : (ossa_allocator){0}};
+    ossa_figure figure;
+    *humanoid = ossa_humanoid_defaults();
+    bool ready = ossa_figure_init(model, NULL, &arena, &figure);
+    bool found = ready && ossa_recognise_humanoid(&figure, humanoid);
+    ossa_arena_release(&arena);
+    if (!ready) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    if (!found) {
+        return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,
+                         "the skeleton is not a humanoid with two arms and two legs");
+    }
+    return OSSA_OK;
+}

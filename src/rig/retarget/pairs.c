@@ -1,0 +1,228 @@
+// Which of the source's joints each of the target's follows.
+#include "base/names.h"
+#include "rig/retarget/retargeter.h"
+
+#include <string.h>
+
+static ossa_result check_given_pairs(const ossa_retarget_setup *setup) {
+    for (uint32_t p = 0; p < setup->options.pair_count; p++) {
+        ossa_joint_pair pair = setup->options.pairs[p];
+        if (pair.source >= setup->source.figure.joint_count ||
+            (pair.target >= setup->target.figure.joint_count && pair.target != OSSA_NONE)) {
+            return OSSA_FAIL(setup->report, OSSA_ERROR_ARGUMENT,
+                             "pairs[%u]: a joint is out of range", p);
+        }
+    }
+    return OSSA_OK;
+}
+
+static ossa_result find_bones(ossa_retarget_rig *rig, const ossa_humanoid *given, const char *which,
+                              ossa_report *report) {
+    if (!given) {
+        ossa_recognise_humanoid(&rig->figure, &rig->bones.humanoid);
+        return OSSA_OK;
+    }
+    rig->bones.humanoid = *given;
+    if (!ossa_check_humanoid(&rig->figure, &rig->bones.humanoid)) {
+        return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
+                         "%s_humanoid: each limb needs three joints in order below the hips",
+                         which);
+    }
+    return OSSA_OK;
+}
+
+// What is paired with a humanoid's hand is a hand. The rig stays as it was unless that makes sense.
+static void pass_on_roles(const ossa_retarget_setup *setup, const ossa_retarget_rig *from,
+                          ossa_retarget_rig *to) {
+    ossa_bones bones = to->bones;
+    for (uint32_t p = 0; p < setup->options.pair_count; p++) {
+        ossa_joint_pair pair = setup->options.pairs[p];
+        uint32_t known = from == &setup->source ? pair.source : pair.target;
+        for (uint32_t b = 0; pair.target != OSSA_NONE && b < OSSA_BONE_COUNT; b++) {
+            if (from->bones.joints[b] == known) {
+                bones.joints[b] = from == &setup->source ? pair.target : pair.source;
+            }
+        }
+    }
+    if (ossa_check_humanoid(&to->figure, &bones.humanoid)) {
+        to->bones = bones;
+    }
+}
+
+static float bone_length(const ossa_figure *figure, uint32_t joint) {
+    return ossa_vec3_length(ossa_figure_span(figure, figure->parents[joint], joint));
+}
+
+static float chain_length(const ossa_figure *figure, uint32_t top, uint32_t end) {
+    float length = 0;
+    for (uint32_t joint = end; joint != top; joint = figure->parents[joint]) {
+        length += bone_length(figure, joint);
+    }
+    return length;
+}
+
+// Spines and necks have any number of joints. Each one between the target's `top` and `end` follows
+// the source's bone that lies where its own middle does.
+static void pair_between(ossa_retarget_setup *setup, ossa_joint_pair top, ossa_joint_pair end) {
+    const ossa_figure *source = &setup->source.figure, *target = &setup->target.figure;
+    if (!ossa_figure_is_below(source, end.source, top.source) ||
+        !ossa_figure_is_below(target, end.target, top.target)) {
+        return;
+    }
+    float ratio =
+        chain_length(source, top.source, end.source) / chain_length(target, top.target, end.target);
+    uint32_t match = source->parents[end.source];
+    float passed = 0, source_passed = bone_length(source, end.source);
+    for (uint32_t tip = end.target; target->parents[tip] != top.target;
+         tip = target->parents[tip]) {
+        float middle = passed + bone_length(target, tip) / 2;
+        while (match != top.source && source_passed < middle * ratio) {
+            source_passed += bone_length(source, match);
+            match = source->parents[match];
+        }
+        setup->sources[target->parents[tip]] = match;
+        passed += bone_length(target, tip);
+    }
+}
+
+// The joint above the hips that games take root motion from.
+static uint32_t find_root(const ossa_retarget_rig *rig) {
+    uint32_t joint = rig->figure.parents[rig->bones.humanoid.hips];
+    while (joint != OSSA_NONE && (!ossa_name_has(&rig->figure.names[joint], "root") ||
+                                  ossa_name_has(&rig->figure.names[joint], "node scene"))) {
+        joint = rig->figure.parents[joint];
+    }
+    return joint;
+}
+
+static void pair_bones(ossa_retarget_setup *setup) {
+    const ossa_humanoid *source = &setup->source.bones.humanoid;
+    const ossa_humanoid *target = &setup->target.bones.humanoid;
+    ossa_joint_pair hips = {source->hips, target->hips}, chest = {source->chest, target->chest};
+    pair_between(setup, hips, chest);
+    pair_between(setup, chest, (ossa_joint_pair){source->head, target->head});
+    for (uint32_t b = 0; b < OSSA_BONE_COUNT; b++) {
+        uint32_t joint = setup->target.bones.joints[b];
+        if (joint != OSSA_NONE && setup->sources[joint] == OSSA_NONE) {
+            setup->sources[joint] = setup->source.bones.joints[b];
+        }
+    }
+    uint32_t root = find_root(&setup->target);
+    if (root != OSSA_NONE) {
+        setup->sources[root] = find_root(&setup->source);
+    }
+}
+
+static ossa_named *list_joints(const ossa_figure *figure, ossa_arena *arena) {
+    ossa_named *names = OSSA_ARENA_NEW(arena, ossa_named, figure->joint_count);
+    for (uint32_t joint = 0; names && joint < figure->joint_count; joint++) {
+        names[joint] = (ossa_named){ossa_model_joint(figure->model, joint).name, joint};
+    }
+    if (names) {
+        ossa_strip_name_prefixes(names, figure->joint_count);
+    }
+    return names;
+}
+
+// On a humanoid a name pairs only what hangs from the same bone and carries no other: a tail, say.
+static bool is_ornament(const ossa_retarget_setup *setup, ossa_joint_pair pair) {
+    const ossa_figure *target = &setup->target.figure;
+    for (uint32_t b = 0; b < OSSA_BONE_COUNT; b++) {
+        if (ossa_figure_is_below(target, setup->target.bones.joints[b], pair.target) ||
+            setup->source.bones.joints[b] == pair.source) {
+            return false;
+        }
+    }
+    uint32_t parent = target->parents[pair.target];
+    return ossa_figure_is_below(target, pair.target, setup->target.bones.humanoid.hips) &&
+           ossa_figure_is_below(&setup->source.figure, pair.source, setup->sources[parent]);
+}
+
+static void pair_names(ossa_retarget_setup *setup) {
+    uint32_t source_count = setup->source.figure.joint_count;
+    ossa_named *sources = list_joints(&setup->source.figure, &setup->arena);
+    const ossa_named *targets = list_joints(&setup->target.figure, &setup->arena);
+    if (!sources || !targets) {
+        return;
+    }
+    ossa_sort_names(sources, source_count);
+    for (uint32_t joint = 0; joint < setup->target.figure.joint_count; joint++) {
+        ossa_joint_pair pair = {ossa_find_name(sources, source_count, targets[joint].name), joint};
+        if (pair.source != OSSA_NONE && setup->sources[joint] == OSSA_NONE &&
+            (!setup->retargeter->info.humanoid || is_ornament(setup, pair))) {
+            setup->sources[joint] = pair.source;
+            setup->named[joint] = true;
+        }
+    }
+}
+
+static bool is_bone(const ossa_retarget_rig *rig, uint32_t joint) {
+    for (uint32_t b = 0; b < OSSA_BONE_COUNT; b++) {
+        if (rig->bones.joints[b] == joint) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void apply_given_pairs(ossa_retarget_setup *setup) {
+    const ossa_joint_pair *pairs = setup->options.pairs;
+    bool *given = OSSA_ARENA_NEW(&setup->arena, bool, setup->source.figure.joint_count);
+    for (uint32_t p = 0; given && p < setup->options.pair_count; p++) {
+        given[pairs[p].source] = true;
+    }
+    for (uint32_t joint = 0; given && joint < setup->target.figure.joint_count; joint++) {
+        if (setup->sources[joint] != OSSA_NONE && given[setup->sources[joint]]) {
+            setup->sources[joint] = OSSA_NONE;
+        }
+    }
+    for (uint32_t p = 0; p < setup->options.pair_count; p++) {
+        if (pairs[p].target != OSSA_NONE) {
+            setup->sources[pairs[p].target] = pairs[p].source;
+            setup->named[pairs[p].target] =
+                !setup->retargeter->info.humanoid || !is_bone(&setup->target, pairs[p].target);
+        }
+    }
+}
+
+static void pair_curves(ossa_retarget_setup *setup) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    const ossa_model *source = retargeter->info.source, *target = retargeter->info.target;
+    uint32_t source_count = ossa_model_curve_count(source), count = ossa_model_curve_count(target);
+    ossa_named *names = OSSA_ARENA_NEW(&setup->arena, ossa_named, source_count);
+    retargeter->curves = OSSA_ARENA_NEW(&retargeter->arena, ossa_joint_pair, count);
+    if (!names || !retargeter->curves) {
+        return;
+    }
+    for (uint32_t curve = 0; curve < source_count; curve++) {
+        names[curve] = (ossa_named){ossa_model_curve(source, curve).name, curve};
+    }
+    ossa_sort_names(names, source_count);
+    for (uint32_t curve = 0; curve < count; curve++) {
+        uint32_t match = ossa_find_name(names, source_count, ossa_model_curve(target, curve).name);
+        retargeter->curves[retargeter->curve_count] = (ossa_joint_pair){match, curve};
+        retargeter->curve_count += match != OSSA_NONE;
+    }
+}
+
+ossa_result ossa_pair_joints(ossa_retarget_setup *setup) {
+    const ossa_retarget_options *options = &setup->options;
+    OSSA_TRY(check_given_pairs(setup));
+    OSSA_TRY(find_bones(&setup->source, options->source_humanoid, "source", setup->report));
+    OSSA_TRY(find_bones(&setup->target, options->target_humanoid, "target", setup->report));
+    if (setup->source.bones.humanoid.hips != OSSA_NONE) {
+        pass_on_roles(setup, &setup->source, &setup->target);
+    } else {
+        pass_on_roles(setup, &setup->target, &setup->source);
+    }
+    memset(setup->sources, 0xFF, setup->target.figure.joint_count * sizeof *setup->sources);
+    setup->retargeter->info.humanoid = setup->source.bones.humanoid.hips != OSSA_NONE &&
+                                       setup->target.bones.humanoid.hips != OSSA_NONE;
+    if (setup->retargeter->info.humanoid) {
+        pair_bones(setup);
+    }
+    pair_names(setup);
+    apply_given_pairs(setup);
+    pair_curves(setup);
+    return OSSA_OK;
+}

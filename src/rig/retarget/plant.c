@@ -1,0 +1,164 @@
+// Where a humanoid's hips go, and how its feet keep from sliding.
+//
+// Copied rotations alone would let a foot drift whenever the thighs, shins, hips or feet are in
+// other proportions. So a foot near the ground is given a goal that depends on nothing but the
+// source's foot: while that is still, so is the goal, with no state and no detection of contacts.
+#include "rig/retarget/retargeter.h"
+
+// A foot is held fully until it is this far above the other, in leg lengths, and then let go.
+#define HOLD_HEIGHT 0.06f
+#define RELEASE_HEIGHT 0.25f
+
+// The sine of the pitch by which the foot has gone over from its heel onto its toes.
+#define ROLL_SINE 0.1f
+
+// A knee that is bent by more than this sine at rest, a bird's say, shows its own hinge.
+#define BENT_KNEE_SINE 0.35f
+
+static ossa_vec3 toes_from_ankle(const ossa_retarget_rig *rig, uint32_t s) {
+    const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
+    uint32_t toes = side->toes != OSSA_NONE ? side->toes : rig->figure.ends[side->foot] - 1;
+    return ossa_quat_unrotate(rig->stance.feet[s],
+                              ossa_figure_span(&rig->figure, side->foot, toes));
+}
+
+static float hip_width(const ossa_retarget_rig *rig) {
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    return ossa_vec3_length(ossa_figure_span(&rig->figure, sides[0].upper_leg, sides[1].upper_leg));
+}
+
+static ossa_limb leg_limb(const ossa_retarget_rig *rig, uint32_t s) {
+    const ossa_figure *figure = &rig->figure;
+    const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
+    ossa_limb limb = {side->upper_leg, side->lower_leg, side->foot, .max_bend = OSSA_PI};
+    ossa_vec3 hinge =
+        ossa_vec3_cross(ossa_direction(ossa_figure_span(figure, limb.root, limb.middle)),
+                        ossa_direction(ossa_figure_span(figure, limb.middle, limb.end)));
+    if (ossa_vec3_length(hinge) < BENT_KNEE_SINE) {
+        hinge = ossa_quat_rotate(rig->stance.feet[s], (ossa_vec3){1, 0, 0});
+    }
+    ossa_pivot knee;
+    if (ossa_pivot_init(figure->pose, figure->matrices, limb.middle, &knee)) {
+        limb.hinge =
+            ossa_vec3_scale(ossa_direction(ossa_vector_into(&knee, hinge)), knee.handedness);
+    }
+    return limb;
+}
+
+void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *places) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    const ossa_retarget_rig *source = &setup->source, *target = &setup->target;
+    float scale = retargeter->info.scale;
+    float spread = (hip_width(target) - scale * hip_width(source)) / 2;
+    retargeter->plant_feet = setup->options.plant_feet;
+    for (uint32_t s = 0; s < 2; s++) {
+        const ossa_humanoid_side *side = &source->bones.humanoid.sides[s];
+        ossa_retarget_leg *leg = &retargeter->legs[s];
+        leg->limb = leg_limb(target, s);
+        leg->source_hip = side->upper_leg;
+        leg->source_foot = side->foot;
+        leg->source_rotation = places[side->foot];
+        leg->flat = ossa_quat_mul(ossa_quat_inverse(source->figure.rotations[side->foot]),
+                                  source->stance.feet[s]);
+        leg->toes = ossa_vec3_scale(toes_from_ankle(source, s), scale);
+        leg->toes_excess = ossa_vec3_sub(leg->toes, toes_from_ankle(target, s));
+        leg->spread = s == OSSA_LEFT ? spread : -spread;
+        retargeter->plant_feet &= setup->sources[leg->limb.root] == side->upper_leg &&
+                                  setup->sources[leg->limb.middle] == side->lower_leg &&
+                                  setup->sources[leg->limb.end] == side->foot;
+    }
+}
+
+typedef struct foothold {
+    ossa_vec3 ankle;
+    float height; // of the heel or the toes, whichever is lower
+    float weight;
+} foothold;
+
+static float ramp(float value, float at_zero, float at_one) {
+    float x = ossa_clamp((value - at_zero) / (at_one - at_zero), 0, 1);
+    return x * x * (3 - 2 * x);
+}
+
+// The ankle goes where the source's does, but for the width of the hips, and for how much further
+// a longer foot lifts it when it rolls about its toes.
+static foothold find_foothold(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
+                              const ossa_retarget_leg *leg) {
+    ossa_quat foot = ossa_quat_mul(frame->source_rotations[leg->source_rotation], leg->flat);
+    ossa_vec3 left = ossa_quat_rotate(foot, (ossa_vec3){1, 0, 0});
+    ossa_vec3 ahead = ossa_quat_rotate(foot, (ossa_vec3){0, 0, 1});
+    ossa_vec3 ankle = ossa_matrix_apply_point(&retargeter->travel,
+                                              ossa_origin(&frame->source_joints[leg->source_foot]));
+    foothold hold = {.height =
+                         ankle.y + ossa_min(0, ossa_quat_rotate(foot, leg->toes).y - leg->toes.y)};
+
+    float on_toes = ramp(ahead.y, 0, -ROLL_SINE);
+    ossa_vec3 pivot = ossa_vec3_mul(leg->toes_excess, (ossa_vec3){on_toes, 1, on_toes});
+    float across = pivot.x - leg->spread;
+    ossa_vec3 when_flat = {left.x * across - left.z * pivot.z, pivot.y,
+                           left.z * across + left.x * pivot.z};
+    hold.ankle = ossa_vec3_add(ankle, ossa_vec3_sub(ossa_quat_rotate(foot, pivot), when_flat));
+    hold.weight = ramp(ossa_vec3_cross(ahead, left).y, -0.5f, 0); // none with the sole to the sky
+    return hold;
+}
+
+// The most that the hips can rise, from where `joints` has them, with the leg reaching `ankle`.
+static float headroom(const ossa_limb *limb, const ossa_matrix *joints, ossa_vec3 ankle) {
+    ossa_vec3 hip = ossa_origin(&joints[limb->root]), knee = ossa_origin(&joints[limb->middle]);
+    ossa_vec3 thigh = ossa_vec3_sub(knee, hip);
+    ossa_vec3 shin = ossa_vec3_sub(ossa_origin(&joints[limb->end]), knee);
+    ossa_vec3 hinge = ossa_direction(ossa_matrix_apply_vector(&joints[limb->middle], limb->hinge));
+    float reach_squared = ossa_square(ossa_vec3_dot(ossa_vec3_add(thigh, shin), hinge)) +
+                          ossa_square(ossa_vec3_length(ossa_vec3_reject(thigh, hinge)) +
+                                      ossa_vec3_length(ossa_vec3_reject(shin, hinge)));
+    ossa_vec3 way = ossa_vec3_sub(ankle, hip);
+    return way.y + sqrtf(ossa_max(reach_squared - way.x * way.x - way.z * way.z, 0));
+}
+
+// The hips rise or sink by what keeps the knees bent like the source's, as far as both legs reach.
+// Only a leg that stands under them has a say: lying down, they stay at the source's height.
+static float settle_hips(const ossa_retargeter *retargeter, const ossa_matrix *joints,
+                         const foothold holds[2], ossa_vec3 shift) {
+    float rise = 0, total = 0, limits[2], weights[2];
+    for (uint32_t s = 0; s < 2; s++) {
+        const ossa_limb *limb = &retargeter->legs[s].limb;
+        ossa_vec3 goal = ossa_vec3_sub(holds[s].ankle, shift);
+        float depth = (joints[limb->root].m[1][3] - goal.y) / retargeter->leg_length;
+        weights[s] = holds[s].weight * ramp(depth, 0.2f, 0.5f);
+        limits[s] = headroom(limb, joints, goal);
+        rise += weights[s] * (goal.y - joints[limb->end].m[1][3]);
+        total += weights[s];
+    }
+    rise /= ossa_max(total, 1);
+    return rise +
+           ossa_min(ossa_min(weights[0] * (limits[0] - rise), weights[1] * (limits[1] - rise)), 0);
+}
+
+void ossa_place_humanoid(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
+                         ossa_pose *target) {
+    const ossa_model *model = retargeter->info.target;
+    const ossa_retarget_leg *legs = retargeter->legs;
+    ossa_matrix *joints = frame->target_joints;
+    ossa_vec3 middle = ossa_midpoint(frame->source_joints, legs[0].source_hip, legs[1].source_hip);
+    ossa_vec3 shift = ossa_vec3_sub(ossa_matrix_apply_point(&retargeter->travel, middle),
+                                    ossa_midpoint(joints, legs[0].limb.root, legs[1].limb.root));
+    if (!retargeter->plant_feet) {
+        ossa_move_joint(model, retargeter->hips, shift, target, joints);
+        return;
+    }
+    foothold holds[2] = {find_foothold(retargeter, frame, &legs[0]),
+                         find_foothold(retargeter, frame, &legs[1])};
+    for (uint32_t s = 0; s < 2; s++) {
+        float clearance = (holds[s].height - holds[1 - s].height) / retargeter->leg_length;
+        holds[s].weight *= ramp(clearance, RELEASE_HEIGHT, HOLD_HEIGHT);
+    }
+    shift.y += settle_hips(retargeter, joints, holds, shift);
+    ossa_move_joint(model, retargeter->hips, shift, target, joints);
+    for (uint32_t s = 0; s < 2; s++) {
+        ossa_limb_goal goal = ossa_limb_goal_defaults();
+        goal.target = holds[s].ankle;
+        goal.weight = holds[s].weight;
+        goal.keep_end_rotation = true;
+        ossa_ik_two_bone(model, &legs[s].limb, &goal, target, joints);
+    }
+}

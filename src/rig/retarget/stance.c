@@ -1,0 +1,89 @@
+// Which way a humanoid faces, how long its legs are, and where its floor is.
+#include "rig/retarget/retargeter.h"
+
+#include <ossa/mesh.h>
+#include <stdlib.h>
+
+#define UPRIGHT_COSINE 0.8f
+
+// Legs within 15 degrees of straight down stand on flat feet. Further out, as in CMU's skeleton,
+// the whole leg has been swung and the foot with it.
+#define FLAT_FOOT_COSINE 0.966f
+
+// The height of a standing ankle, in leg lengths.
+#define USUAL_ANKLE_HEIGHT 0.09f
+#define MAX_ANKLE_HEIGHT 0.4f
+
+enum { FLOOR_SAMPLES = 64 };
+
+static ossa_quat body_frame(ossa_vec3 up, ossa_vec3 left) {
+    ossa_quat tilt = ossa_swing((ossa_vec3){0, 1, 0}, up);
+    return ossa_twist_toward(tilt, up, (ossa_vec3){1, 0, 0}, left);
+}
+
+static int compare_heights(const void *left, const void *right) {
+    float a = *(const float *)left, b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+// The lower quartile of the lower ankle's height over the model's clips; NaN when it has none.
+static float sample_ankle_height(const ossa_retarget_rig *rig, ossa_arena *arena) {
+    const ossa_model *model = rig->figure.model;
+    uint32_t clip_count = ossa_model_clip_count(model);
+    ossa_pose *pose = ossa_pose_init(model, ossa_arena_allocate(arena, 1, ossa_pose_size(model)));
+    ossa_matrix *joints = OSSA_ARENA_NEW(arena, ossa_matrix, rig->figure.joint_count);
+    if (clip_count == 0 || !pose || !joints) {
+        return NAN;
+    }
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    ossa_context exact = {OSSA_ISA_SCALAR};
+    float heights[FLOOR_SAMPLES];
+    for (uint32_t i = 0; i < FLOOR_SAMPLES; i++) {
+        const ossa_clip *clip = ossa_model_clip(model, i % clip_count);
+        float time = ossa_clip_describe(clip).duration * (float)i / FLOOR_SAMPLES;
+        ossa_sample(&exact, model, clip, time, pose);
+        ossa_compose(&exact, model, pose, NULL, joints);
+        heights[i] = ossa_min(joints[sides[0].foot].m[1][3], joints[sides[1].foot].m[1][3]);
+    }
+    qsort(heights, FLOOR_SAMPLES, sizeof *heights, compare_heights);
+    return heights[FLOOR_SAMPLES / 4];
+}
+
+// A character stands on its floor at rest. A bare skeleton often has its hips at the origin.
+static float find_ankle_height(const ossa_retarget_rig *rig, ossa_arena *arena) {
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    float highest = MAX_ANKLE_HEIGHT * rig->stance.leg_length;
+    float height = ossa_min(ossa_figure_position(&rig->figure, sides[0].foot).y,
+                            ossa_figure_position(&rig->figure, sides[1].foot).y);
+    bool has_meshes = ossa_model_mesh_count(rig->figure.model) > 0;
+    if (rig->stance.upright && (has_meshes || (height >= 0 && height < highest))) {
+        return height;
+    }
+    height = sample_ankle_height(rig, arena);
+    return fabsf(height) < highest ? height : USUAL_ANKLE_HEIGHT * rig->stance.leg_length;
+}
+
+void ossa_measure_stance(ossa_retarget_rig *rig, ossa_arena *arena) {
+    const ossa_figure *figure = &rig->figure;
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    ossa_stance *stance = &rig->stance;
+    ossa_vec3 hips = ossa_midpoint(figure->matrices, sides[0].upper_leg, sides[1].upper_leg);
+    ossa_vec3 arms = ossa_midpoint(figure->matrices, sides[0].upper_arm, sides[1].upper_arm);
+    ossa_vec3 left = ossa_figure_span(figure, sides[1].upper_leg, sides[0].upper_leg);
+    ossa_vec3 up = ossa_vec3_normalize(ossa_vec3_sub(arms, hips), (ossa_vec3){0, 1, 0});
+    stance->upright = up.y > UPRIGHT_COSINE;
+    up = stance->upright ? (ossa_vec3){0, 1, 0} : up;
+    stance->body = body_frame(up, ossa_direction(left));
+    stance->heading = ossa_atan2(-left.z, left.x);
+    stance->leg_length = 0;
+    for (uint32_t s = 0; s < 2; s++) {
+        ossa_vec3 thigh = ossa_figure_span(figure, sides[s].lower_leg, sides[s].upper_leg);
+        ossa_vec3 shin = ossa_figure_span(figure, sides[s].foot, sides[s].lower_leg);
+        ossa_vec3 leg = ossa_direction(ossa_vec3_add(thigh, shin));
+        stance->leg_length += (ossa_vec3_length(thigh) + ossa_vec3_length(shin)) / 2;
+        stance->feet[s] = ossa_vec3_dot(leg, up) > FLAT_FOOT_COSINE
+                              ? stance->body
+                              : ossa_quat_mul(ossa_swing(up, leg), stance->body);
+    }
+    stance->origin = (ossa_vec3){hips.x, find_ankle_height(rig, arena), hips.z};
+}
