@@ -1,0 +1,2 @@
+ossa_add_tool_test(reference)
+ossa_add_tool_test(tool)
