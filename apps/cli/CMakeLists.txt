@@ -21,6 +21,12 @@ target_compile_definitions(ossa_tool PRIVATE _GNU_SOURCE)
 set_target_properties(ossa_tool PROPERTIES
     OUTPUT_NAME ossa RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(TARGET ossa_bind)
+    target_sources(ossa_tool PRIVATE bind.c)
+    target_link_libraries(ossa_tool PRIVATE ossa::bind)
+    target_compile_definitions(ossa_tool PRIVATE CLI_HAS_BIND)
+endif()
+
 if(TARGET ossa_ode)
     target_sources(ossa_tool PRIVATE fall.c ragdoll.c)
     target_link_libraries(ossa_tool PRIVATE ossa::ode)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 extern const cli_command cli_bake_command;
+extern const cli_command cli_bind_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_convert_command;
 extern const cli_command cli_demo_command;
@@ -26,6 +27,9 @@ const cli_command *const cli_commands[] = {
     &cli_bake_command,     //
     &cli_convert_command,  //
     &cli_retarget_command, //
+#ifdef CLI_HAS_BIND
+    &cli_bind_command, //
+#endif
 #ifdef CLI_HAS_ODE
     &cli_ragdoll_command, //
 #endif

@@ -7,6 +7,7 @@
 #include <ossa/attach.h>
 #include <ossa/bake.h>
 #include <ossa/base.h>
+#include <ossa/bind.h>
 #include <ossa/deform.h>
 #include <ossa/feet.h>
 #include <ossa/graph.h>

@@ -1,0 +1,34 @@
+find_package(embree REQUIRED)
+set_target_properties(embree PROPERTIES IMPORTED_GLOBAL ON)
+find_path(OSSA_SUITESPARSE_INCLUDE_DIR ldl.h PATH_SUFFIXES suitesparse REQUIRED)
+find_library(OSSA_LDL_LIBRARY ldl REQUIRED)
+find_library(OSSA_AMD_LIBRARY amd REQUIRED)
+
+ossa_add_library(ossa_bind
+    bind.c
+    bones.c
+    diffuse.c
+    factor.c
+    field.c
+    flesh.c
+    grid.c
+    heat.c
+    job.c
+    laplacian.c
+    nearest.c
+    rays.c
+    scene.c
+    scene_figure.c
+    scene_joints.c
+    scene_pose.c
+    scene_skeleton.c
+    sight.c
+    surface.c
+    symmetry.c
+    transfer.c
+    voxel.c
+    weld.c)
+target_compile_definitions(ossa_bind PRIVATE OSSA_EMBREE_VERSION=${embree_VERSION_MAJOR})
+target_include_directories(ossa_bind SYSTEM PRIVATE ${OSSA_SUITESPARSE_INCLUDE_DIR})
+target_link_libraries(ossa_bind
+    PUBLIC ossa_author PRIVATE embree ${OSSA_LDL_LIBRARY} ${OSSA_AMD_LIBRARY})

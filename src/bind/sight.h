@@ -1,0 +1,26 @@
+// Which bones a point of the surface belongs to: the nearest that it can see from inside the body.
+#ifndef OSSA_BIND_SIGHT_H
+#define OSSA_BIND_SIGHT_H
+
+#include "bind/rays.h"
+
+typedef struct ossa_viewpoint {
+    ossa_vec3 position, normal;
+    uint32_t part;
+    uint32_t vertex; // or OSSA_NONE, inside a triangle
+} ossa_viewpoint;
+
+enum { OSSA_MAX_SIGHTINGS = 8 };
+
+typedef struct ossa_sighting {
+    uint32_t bone;
+    float distance;
+    float cost;  // the distance, raised where the bone is unlikely to be this surface's own
+    float share; // 1 for the nearest, and less for those that nearly tie with it
+} ossa_sighting;
+
+// Writes the bones, nearest first, and returns how many; none when all are hidden.
+uint32_t ossa_sight_bones(const ossa_rays *rays, const ossa_viewpoint *from, const ossa_bone *bones,
+                          uint32_t bone_count, ossa_sighting sightings[OSSA_MAX_SIGHTINGS]);
+
+#endif
