@@ -1,0 +1,1 @@
+ossa_add_tool_test(docs)
