@@ -71,7 +71,8 @@ void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *places) 
 
 typedef struct foothold {
     ossa_vec3 ankle;
-    float height; // of the heel or the toes, whichever is lower
+    ossa_vec3 splay; // the part of that which makes room for the hips
+    float height;    // of the heel or the toes, whichever is lower
     float weight;
 } foothold;
 
@@ -94,10 +95,11 @@ static foothold find_foothold(const ossa_retargeter *retargeter, const ossa_reta
 
     float on_toes = ramp(ahead.y, 0, -ROLL_SINE);
     ossa_vec3 pivot = ossa_vec3_mul(leg->toes_excess, (ossa_vec3){on_toes, 1, on_toes});
-    float across = pivot.x - leg->spread;
-    ossa_vec3 when_flat = {left.x * across - left.z * pivot.z, pivot.y,
-                           left.z * across + left.x * pivot.z};
-    hold.ankle = ossa_vec3_add(ankle, ossa_vec3_sub(ossa_quat_rotate(foot, pivot), when_flat));
+    ossa_vec3 when_flat = {left.x * pivot.x - left.z * pivot.z, pivot.y,
+                           left.z * pivot.x + left.x * pivot.z};
+    ossa_vec3 roll = ossa_vec3_sub(ossa_quat_rotate(foot, pivot), when_flat);
+    hold.splay = (ossa_vec3){left.x * leg->spread, 0, left.z * leg->spread};
+    hold.ankle = ossa_vec3_add(ankle, ossa_vec3_add(roll, hold.splay));
     hold.weight = ramp(ossa_vec3_cross(ahead, left).y, -0.5f, 0); // none with the sole to the sky
     return hold;
 }
@@ -115,23 +117,30 @@ static float headroom(const ossa_limb *limb, const ossa_matrix *joints, ossa_vec
     return way.y + sqrtf(ossa_max(reach_squared - way.x * way.x - way.z * way.z, 0));
 }
 
-// The hips rise or sink by what keeps the knees bent like the source's, as far as both legs reach.
-// Only a leg that stands under them has a say: lying down, they stay at the source's height.
-static float settle_hips(const ossa_retargeter *retargeter, const ossa_matrix *joints,
-                         const foothold holds[2], ossa_vec3 shift) {
-    float rise = 0, total = 0, limits[2], weights[2];
+// The hips give way by what keeps the legs most like the source's, and sink until both reach.
+// Only a leg that stands under them has a say: lying down, they stay where the source's are.
+static ossa_vec3 settle_hips(const ossa_retargeter *retargeter, const ossa_matrix *joints,
+                             const foothold holds[2], ossa_vec3 shift) {
+    ossa_vec3 pull = {0, 0, 0};
+    float weights[2], drop = 0;
     for (uint32_t s = 0; s < 2; s++) {
         const ossa_limb *limb = &retargeter->legs[s].limb;
         ossa_vec3 goal = ossa_vec3_sub(holds[s].ankle, shift);
         float depth = (joints[limb->root].m[1][3] - goal.y) / retargeter->leg_length;
-        weights[s] = holds[s].weight * ramp(depth, 0.2f, 0.5f);
-        limits[s] = headroom(limb, joints, goal);
-        rise += weights[s] * (goal.y - joints[limb->end].m[1][3]);
-        total += weights[s];
+        weights[s] = holds[s].weight * ramp(depth, 0, 0.3f);
+        pull = ossa_vec3_add_scaled(pull, ossa_vec3_sub(goal, ossa_origin(&joints[limb->end])),
+                                    weights[s]);
     }
-    rise /= ossa_max(total, 1);
-    return rise +
-           ossa_min(ossa_min(weights[0] * (limits[0] - rise), weights[1] * (limits[1] - rise)), 0);
+    pull = ossa_vec3_scale(pull, 1 / ossa_max(weights[0] + weights[1], 1));
+    // Following one foot across the ground would make the hips lurch at each step.
+    ossa_vec3 splay = ossa_vec3_lerp(holds[0].splay, holds[1].splay, 0.5f);
+    ossa_vec3 sway = ossa_vec3_lerp(splay, pull, weights[0] * weights[1]);
+    shift = ossa_vec3_add(shift, (ossa_vec3){sway.x, pull.y, sway.z});
+    for (uint32_t s = 0; s < 2; s++) {
+        ossa_vec3 goal = ossa_vec3_sub(holds[s].ankle, shift);
+        drop = ossa_min(drop, weights[s] * headroom(&retargeter->legs[s].limb, joints, goal));
+    }
+    return (ossa_vec3){shift.x, shift.y + drop, shift.z};
 }
 
 void ossa_place_humanoid(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
@@ -152,7 +161,7 @@ void ossa_place_humanoid(const ossa_retargeter *retargeter, const ossa_retarget_
         float clearance = (holds[s].height - holds[1 - s].height) / retargeter->leg_length;
         holds[s].weight *= ramp(clearance, RELEASE_HEIGHT, HOLD_HEIGHT);
     }
-    shift.y += settle_hips(retargeter, joints, holds, shift);
+    shift = settle_hips(retargeter, joints, holds, shift);
     ossa_move_joint(model, retargeter->hips, shift, target, joints);
     for (uint32_t s = 0; s < 2; s++) {
         ossa_limb_goal goal = ossa_limb_goal_defaults();
