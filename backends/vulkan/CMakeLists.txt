@@ -1,4 +1,7 @@
 ossa_add_library(ossa_vulkan
+    animator.c
+    animator_pack.c
+    animator_record.c
     buffer.c
     device.c
     dispatch.c
@@ -13,6 +16,7 @@ ossa_add_library(ossa_vulkan
     readback.c
     record.c
     spans.c
+    staging.c
     vulkan.c)
 # Only the headers: the caller's loader supplies the functions.
 target_link_libraries(ossa_vulkan PUBLIC ossa Vulkan::Headers)
@@ -20,3 +24,4 @@ target_compile_definitions(ossa_vulkan PRIVATE VK_NO_PROTOTYPES)
 ossa_add_shaders(ossa_vulkan shaders/deform.comp SUFFIX _full DEFINES FULL)
 ossa_add_shaders(ossa_vulkan shaders/deform.comp SUFFIX _compact DEFINES COMPACT)
 ossa_add_shaders(ossa_vulkan shaders/deform.comp SUFFIX _interleaved DEFINES INTERLEAVED)
+ossa_add_shaders(ossa_vulkan shaders/animate.comp shaders/cull.comp)

@@ -116,6 +116,12 @@ ossa_vulkan_mesh ossa_vulkan_group_mesh(const ossa_vulkan_group *group, uint32_t
     return placed;
 }
 
+ossa_vulkan_range ossa_vulkan_group_range(const ossa_vulkan_group *group, uint32_t character) {
+    uint32_t first = ossa_vulkan_group_mesh(group, character, 0).first_vertex;
+    ossa_vulkan_mesh last = ossa_vulkan_group_mesh(group, character, group->model->mesh_count - 1);
+    return (ossa_vulkan_range){first, last.first_vertex + last.vertex_count - first};
+}
+
 // Posing
 
 ossa_vulkan_poses ossa_vulkan_poses_defaults(void) {

@@ -9,7 +9,7 @@
 
 ossa_vulkan_policy ossa_vulkan_policy_defaults(void) {
     return (ossa_vulkan_policy){.size = sizeof(ossa_vulkan_policy),
-                                .rebuild_drift = 0.1F,
+                                .rebuild_drift = 0.1f,
                                 .rebuild_refits = 60,
                                 .rebuild_budget = 250000};
 }
@@ -80,6 +80,7 @@ static void flush(batch *b) {
     const ossa_vk_ray_scratch *scratch = b->vulkan->rays->scratch;
     ossa_vk_scope before = BUILDS;
     if (!b->started) {
+        before.access = VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR;
         before = ossa_vk_both(before, ossa_vk_both(OSSA_VK_COMPUTE, OSSA_VK_TRANSFER));
         before.stages |= b->vulkan->options.reader_stages;
         ossa_vk_begin_label(device, b->commands, "ossa refit");
@@ -156,8 +157,9 @@ ossa_result ossa_vulkan_record_rays(ossa_vulkan *vulkan, VkCommandBuffer command
     update_characters(&b, 0, first);
     if (b.build_count > 0) {
         flush(&b);
-        ossa_vk_scope tracers = BUILDS;
-        tracers.stages |= vulkan->options.reader_stages;
+        // Naming the structures' own kind of read would be invalid with some of the caller's
+        // stages.
+        ossa_vk_scope tracers = {ossa_vk_readers(vulkan).stages, VK_ACCESS_MEMORY_READ_BIT};
         ossa_vk_barrier(&vulkan->device, commands, BUILDS, tracers);
         ossa_vk_end_label(&vulkan->device, commands);
     }

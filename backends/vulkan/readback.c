@@ -2,6 +2,7 @@
 // that the newest finished copy is never the one being overwritten.
 #include "state.h"
 
+#include <ossa/vulkan_readback.h>
 #include <string.h>
 
 enum { POSITIONS, NORMALS, TANGENTS, ATTRIBUTE_COUNT };

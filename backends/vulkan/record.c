@@ -91,7 +91,7 @@ static ossa_result record_frame(ossa_vulkan *vulkan, VkCommandBuffer commands,
     const ossa_vk_scope writers = ossa_vk_both(OSSA_VK_COMPUTE, OSSA_VK_TRANSFER);
     const bool keeps_previous = vulkan->options.previous_positions;
     const bool copies = vulkan->stagings || vulkan->moved_count > 0;
-    ossa_vk_barrier(device, commands, ossa_vk_both(ossa_vk_readers(vulkan), writers), writers);
+    ossa_vk_wait_for_readers(vulkan, commands);
     ossa_vk_record_uploads(vulkan, commands);
     if (keeps_previous) {
         keep_previous_positions(vulkan, commands);

@@ -4,7 +4,6 @@
 
 #include "frames.h"
 #include "spans.h"
-#include <ossa/vulkan_readback.h>
 
 // Bytes. No device asks more of a storage buffer's offset or an acceleration structure's.
 enum { OSSA_VK_ALIGNMENT = 256 };
@@ -16,7 +15,6 @@ struct ossa_vulkan_model {
     uint32_t vertex_stride; // from one character to the next
     uint32_t slot_count, curve_count, mesh_count;
     ossa_vulkan_mesh *meshes;           // as if the character began at vertex 0
-    struct ossa_vk_staging *staging;    // until its upload is recorded
     struct ossa_vk_ray_model *ray_data; // on a ray-tracing device
 };
 
@@ -62,7 +60,7 @@ struct ossa_vulkan {
     ossa_vk_buffer output_buffer; // zeroed when the caller's is used
     ossa_vk_buffer static_buffer;
     ossa_vk_spans output_spans, static_spans;
-    struct ossa_vk_staging *stagings; // models that wait to be uploaded
+    struct ossa_vk_staging *stagings; // uploads that wait to be recorded
 
     // Both arrays have room for a run of each character, so that a frame allocates nothing.
     uint32_t character_count, run_capacity;
@@ -92,7 +90,18 @@ static inline ossa_vk_scope ossa_vk_readers(const ossa_vulkan *vulkan) {
     return readers;
 }
 
-// Copies the models that are new to the static buffer.
+// The barrier before writing what earlier commands, the caller's too, have read or written.
+static inline void ossa_vk_wait_for_readers(const ossa_vulkan *vulkan, VkCommandBuffer commands) {
+    const ossa_vk_scope writers = ossa_vk_both(OSSA_VK_COMPUTE, OSSA_VK_TRANSFER);
+    ossa_vk_barrier(&vulkan->device, commands, ossa_vk_both(ossa_vk_readers(vulkan), writers),
+                    writers);
+}
+
+// Gives memory to fill, which the next ossa_vk_record_uploads copies to `target`. An owner has one
+// at most, and cancels it when it is destroyed or its creation fails.
+ossa_result ossa_vk_stage(ossa_vulkan *vulkan, const void *owner, ossa_vulkan_place target,
+                          VkDeviceSize size, uint32_t **words, ossa_report *report);
+void ossa_vk_cancel_staging(ossa_vulkan *vulkan, const void *owner);
 void ossa_vk_record_uploads(ossa_vulkan *vulkan, VkCommandBuffer commands);
 
 // Deforms the runs, which must be sorted by vertex and must not overlap.

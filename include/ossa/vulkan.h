@@ -150,6 +150,16 @@ typedef struct ossa_vulkan_mesh {
 OSSA_API ossa_vulkan_mesh ossa_vulkan_group_mesh(const ossa_vulkan_group *group, uint32_t character,
                                                  uint32_t mesh);
 
+// Vertices of the output buffer.
+typedef struct ossa_vulkan_range {
+    uint32_t first_vertex;
+    uint32_t vertex_count;
+} ossa_vulkan_range;
+
+// One character's meshes, which follow one another without gaps. Empty when it is out of range.
+OSSA_API ossa_vulkan_range ossa_vulkan_group_range(const ossa_vulkan_group *group,
+                                                   uint32_t character);
+
 // Frames
 
 // Starts a frame and returns its number, counted from 1. By calling it the caller promises that the

@@ -9,12 +9,6 @@ OSSA_BEGIN_DECLARATIONS
 
 typedef struct ossa_vulkan_readback ossa_vulkan_readback;
 
-// Vertices of the output buffer: all or part of what ossa_vulkan_group_mesh gives.
-typedef struct ossa_vulkan_range {
-    uint32_t first_vertex;
-    uint32_t vertex_count;
-} ossa_vulkan_range;
-
 typedef struct ossa_vulkan_readback_options {
     uint32_t size;
     uint32_t range_count;
