@@ -113,4 +113,38 @@ void gpu_barrier(VkCommandBuffer commands, VkPipelineStageFlags from_stages,
 ossa_result gpu_shader_create(const gpu_device *gpu, const uint32_t *code, size_t size,
                               VkShaderModule *shader, ossa_report *report);
 
+static inline VkPipelineShaderStageCreateInfo gpu_shader_stage(VkShaderStageFlagBits stage,
+                                                               VkShaderModule shader) {
+    return (VkPipelineShaderStageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = stage,
+        .module = shader,
+        .pName = "main"};
+}
+
+// Descriptors
+
+enum { GPU_MAX_BINDINGS = 4 };
+
+// One of the two.
+typedef struct gpu_binding {
+    VkBuffer buffer; // all of it, for storage
+    VkAccelerationStructureKHR scene;
+} gpu_binding;
+
+typedef struct gpu_bindings {
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout; // with 128 bytes of push constants
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+} gpu_bindings;
+
+// Set 0, with the list's entries at bindings 0 and up. Destroy it after a failure too.
+ossa_result gpu_bindings_create(const gpu_device *gpu, VkShaderStageFlags stages,
+                                const gpu_binding *list, uint32_t count, gpu_bindings *bindings,
+                                ossa_report *report);
+void gpu_bindings_destroy(const gpu_device *gpu, gpu_bindings *bindings);
+void gpu_bind(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline,
+              const gpu_bindings *bindings);
+
 #endif
