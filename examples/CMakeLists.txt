@@ -1,2 +1,3 @@
 add_subdirectory(sdl3_gpu)
 ossa_add_program(example_play_file play_file.c LIBRARIES ossa::io)
+add_subdirectory(vulkan)

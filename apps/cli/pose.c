@@ -1,6 +1,7 @@
 // ossa pose: one moment of the deformed scene, as an OBJ file.
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/pose_vulkan.h"
 
 #include <ossa/deform.h>
 #include <ossa/pose.h>
@@ -22,6 +23,21 @@ static void deform_on_cpu(const ossa_model *model, ossa_deform_job job, surface 
         first += ossa_model_mesh(model, job.mesh).vertex_count;
     }
     free(scratch);
+}
+
+static int deform(const cli_call *call, const ossa_model *model, ossa_deform_job job,
+                  surface deformed) {
+    if (cli_choice(call, "backend") == 0) {
+        deform_on_cpu(model, job, deformed);
+        return CLI_DONE;
+    }
+#ifdef CLI_HAS_VULKAN
+    job.positions.data = deformed.positions;
+    job.normals.data = deformed.normals;
+    return cli_deform_on_vulkan(model, &job);
+#else
+    return cli_fail("this ossa was built without Vulkan");
+#endif
 }
 
 static void print_vectors(FILE *obj, const char *kind, const ossa_vec3 *vectors,
@@ -106,8 +122,10 @@ static int pose_model(const cli_call *call, const ossa_model *model, const ossa_
     job.palette = batch.palettes;
     job.curves = batch.curves;
     job.skinning = (ossa_skinning)cli_choice(call, "skinning");
-    deform_on_cpu(model, job, deformed);
-    int status = save_obj(cli_text(call, "output"), model, batch.palettes, deformed);
+    int status = deform(call, model, job, deformed);
+    if (status == CLI_DONE) {
+        status = save_obj(cli_text(call, "output"), model, batch.palettes, deformed);
+    }
     free(deformed.positions);
     free(deformed.normals);
     free(batch.palettes);
@@ -129,7 +147,7 @@ static int run(const cli_call *call) {
 static const cli_option options[] = {
     CLI_CLIP_OPTION,
     CLI_TIME_OPTION,
-    {"backend", CLI_CHOICE, "cpu", "what morphs and skins", false},
+    {"backend", CLI_CHOICE, "cpu|vulkan", "what morphs and skins", false},
     {"skinning", CLI_CHOICE, "linear|dual-quaternion", "how joints are blended", false},
     CLI_INPUT_OPTIONS,
     {"output", CLI_PATH, "OUT.obj", "the file to write", true},
