@@ -16,3 +16,7 @@ set(OZZ_ROOT "" CACHE PATH "An installed ozz-animation, to measure beside ossa")
 if(OZZ_ROOT)
     add_subdirectory(ozz)
 endif()
+
+if(TARGET ossa_gpu)
+    add_subdirectory(gpu)
+endif()
