@@ -13,8 +13,10 @@
 #include <ossa/graph.h>
 #include <ossa/graph_file.h>
 #include <ossa/graph_source.h>
+#include <ossa/humanoid.h>
 #include <ossa/ik.h>
 #include <ossa/io.h>
+#include <ossa/joint_map.h>
 #include <ossa/mask.h>
 #include <ossa/math.h>
 #include <ossa/mesh.h>
@@ -25,6 +27,7 @@
 #include <ossa/ragdoll.h>
 #include <ossa/raycast.h>
 #include <ossa/record.h>
+#include <ossa/retarget.h>
 #include <ossa/root_motion.h>
 #include <ossa/scene.h>
 #include <ossa/springs.h>

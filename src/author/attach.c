@@ -97,7 +97,9 @@ static ossa_result resample_other_nodes(const ossa_attacher *attacher, uint32_t 
                                         uint32_t original, ossa_arena *arena) {
     const ossa_scene *source = attacher->source;
     uint32_t count = attacher->scene->node_count;
-    ossa_times times = ossa_clip_times(&source->clips[original], arena);
+    ossa_scene_clip trimmed = source->clips[original];
+    trimmed.duration = attacher->scene->clips[clip].duration;
+    ossa_times times = ossa_clip_times(&trimmed, arena);
     ossa_transform *source_locals = OSSA_ARENA_NEW(arena, ossa_transform, source->node_count);
     ossa_matrix *source_worlds = OSSA_ARENA_NEW(arena, ossa_matrix, source->node_count);
     ossa_matrix *worlds = OSSA_ARENA_NEW(arena, ossa_matrix, count);
@@ -123,6 +125,19 @@ static ossa_result resample_other_nodes(const ossa_attacher *attacher, uint32_t 
     return ossa_scene_status(attacher->scene, attacher->report);
 }
 
+// A file's timeline may go on for a camera after the character is done, which would spoil a loop.
+static float useful_duration(const ossa_attacher *attacher, const ossa_scene_clip *clip) {
+    float useful = 0, any = 0;
+    for (uint32_t c = 0; c < clip->channel_count; c++) {
+        const ossa_scene_channel *channel = &clip->channels[c];
+        float end = channel->times[channel->key_count - 1];
+        bool matters = channel->path > OSSA_PATH_SCALE || attacher->moves_match[channel->target];
+        useful = matters ? fmaxf(useful, end) : useful;
+        any = fmaxf(any, end);
+    }
+    return useful > 0 && useful < any && clip->event_count == 0 ? useful : clip->duration;
+}
+
 static bool any_node_matches(const ossa_attacher *attacher) {
     for (uint32_t node = 0; node < attacher->scene->node_count; node++) {
         if (attacher->matches[node].source != OSSA_NONE) {
@@ -137,7 +152,10 @@ static ossa_result attach_all(ossa_attacher *attacher, const char *label) {
     bool matched = any_node_matches(attacher);
     for (uint32_t c = 0; c < attacher->source->clip_count; c++) {
         const ossa_scene_clip *original = &attacher->source->clips[c];
-        uint32_t clip = ossa_scene_begin_copied_clip(attacher->scene, original, label);
+        uint32_t clip =
+            ossa_scene_begin_copied_clip(attacher->scene, original, label, attacher->report);
+        OSSA_TRY(ossa_scene_status(attacher->scene, attacher->report));
+        attacher->scene->clips[clip].duration = useful_duration(attacher, original);
         matched |= ossa_scene_copy_float_channels(attacher->scene, clip, attacher->source, original,
                                                   attacher->report) > 0;
         ossa_arena arena = {.allocator = attacher->arena.allocator};

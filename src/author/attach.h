@@ -21,6 +21,7 @@ typedef struct ossa_attacher {
     uint32_t *order;          // of the scene's nodes, parents first
     ossa_node_match *matches; // by the scene's node
     uint32_t *node_of_source; // the reverse
+    bool *moves_match;        // by the source's node: it matches, or is above one that does
     ossa_matrix *rest_worlds; // of the scene
     float size_ratio;         // the scene's bone lengths over the source's
 } ossa_attacher;
@@ -31,7 +32,7 @@ ossa_result ossa_match_nodes(ossa_attacher *attacher);
 // Adds a clip without channels, with the original's duration and events, under a name that no
 // other clip has. `label` is as for ossa_scene_attach_clips.
 uint32_t ossa_scene_begin_copied_clip(ossa_scene *scene, const ossa_scene_clip *original,
-                                      const char *label);
+                                      const char *label, ossa_report *report);
 
 // Copies the original's morph and curve channels to the morphs and curves of the same names, and
 // returns how many it did.

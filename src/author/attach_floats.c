@@ -6,7 +6,7 @@
 #include <string.h>
 
 uint32_t ossa_scene_begin_copied_clip(ossa_scene *scene, const ossa_scene_clip *original,
-                                      const char *label) {
+                                      const char *label, ossa_report *report) {
     ossa_scene_clip clip = *original;
     clip.channel_count = 0;
     clip.channels = NULL;
@@ -19,6 +19,10 @@ uint32_t ossa_scene_begin_copied_clip(ossa_scene *scene, const ossa_scene_clip *
          copy++) {
         snprintf(numbered, sizeof numbered, "%.240s.%u", stem, copy);
         clip.name = numbered;
+    }
+    if (original->name[0] && strcmp(original->name, clip.name) != 0) {
+        ossa_warn(report, "there is already a clip \"%s\", so the new one is \"%s\"",
+                  original->name, clip.name);
     }
     return ossa_scene_add_clip(scene, &clip);
 }

@@ -77,6 +77,16 @@ static void drop_wrappers(ossa_attacher *attacher, const bool *animated, bool *i
     }
 }
 
+static void mark_movers(ossa_attacher *attacher) {
+    for (uint32_t node = 0; node < attacher->scene->node_count; node++) {
+        uint32_t source = attacher->matches[node].source;
+        while (source != OSSA_NONE && !attacher->moves_match[source]) {
+            attacher->moves_match[source] = true;
+            source = attacher->source->nodes[source].parent;
+        }
+    }
+}
+
 static float scale_of(const ossa_matrix *world) {
     return cbrtf(fabsf(ossa_matrix_determinant(world)));
 }
@@ -192,6 +202,7 @@ ossa_result ossa_match_nodes(ossa_attacher *attacher) {
     attacher->node_of_source = OSSA_ARENA_NEW(arena, uint32_t, source_count);
     attacher->rest_worlds = OSSA_ARENA_NEW(arena, ossa_matrix, count);
     ossa_matrix *source_worlds = OSSA_ARENA_NEW(arena, ossa_matrix, source_count);
+    attacher->moves_match = OSSA_ARENA_NEW(arena, bool, source_count);
     shared_bone *bones = OSSA_ARENA_NEW(arena, shared_bone, count);
     bool *animated = OSSA_ARENA_NEW(arena, bool, source_count);
     bool *skinned = OSSA_ARENA_NEW(arena, bool, count);
@@ -216,6 +227,7 @@ ossa_result ossa_match_nodes(ossa_attacher *attacher) {
         return OSSA_OUT_OF_MEMORY(attacher->report);
     }
     drop_wrappers(attacher, animated, in_skeleton);
+    mark_movers(attacher);
     compare_axes(attacher, source_worlds);
     compare_sizes(attacher, bones, list_shared_bones(attacher, source_worlds, bones));
     warn_of_unmatched(attacher, animated, skinned);

@@ -53,7 +53,7 @@ static ossa_result add_clip(clip_retargeter *job, ossa_scene *scene, ossa_report
     }
     const ossa_model *target = ossa_retargeter_describe(job->retargeter).target;
     const ossa_scene_clip *original = &job->source->clips[job->clip];
-    uint32_t clip = ossa_scene_begin_copied_clip(scene, original, NULL);
+    uint32_t clip = ossa_scene_begin_copied_clip(scene, original, NULL, report);
     for (uint32_t joint = 0; joint < scene->node_count; joint++) {
         if (job->keys[joint]) {
             ossa_scene_add_motion(scene, clip, ossa_model_joint(target, joint).node, &job->times,

@@ -6,6 +6,10 @@ static const ossa_format formats[] = {
     {{"Kaydara FBX", "; FBX"}, {".fbx"}, ossa_read_fbx},
     {{"<COLLADA"}, {".dae"}, ossa_read_collada},
     {{NULL}, {".obj"}, ossa_read_obj},
+    {{NULL},
+     {".x", ".md5mesh", ".md5anim", ".smd", ".mdl", ".ms3d", ".b3d", ".iqm", ".ase", ".csm",
+      ".zae"},
+     ossa_read_legacy},
 };
 
 static bool any_matches(const ossa_input *input, const char *const *words, size_t capacity,

@@ -5,8 +5,8 @@
 #include "io/input.h"
 
 typedef struct ossa_format {
-    const char *signatures[4]; // how a file of the format may begin
-    const char *extensions[8]; // decide when no format's signature matches
+    const char *signatures[4];  // how a file of the format may begin
+    const char *extensions[12]; // decide when no format's signature matches
 
     // Fills an empty scene, which must not point into the input. The caller validates it.
     ossa_result (*read)(const ossa_input *input, ossa_scene *scene, ossa_report *report);
@@ -23,5 +23,6 @@ ossa_result ossa_read_bvh(const ossa_input *input, ossa_scene *scene, ossa_repor
 ossa_result ossa_read_fbx(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 ossa_result ossa_read_collada(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 ossa_result ossa_read_obj(const ossa_input *input, ossa_scene *scene, ossa_report *report);
+ossa_result ossa_read_legacy(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 
 #endif

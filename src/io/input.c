@@ -150,9 +150,14 @@ ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, os
     return read_whole(&input->options, path, bytes, report);
 }
 
+const char *ossa_file_name(const char *path) {
+    return path + folder_length(path);
+}
+
 void ossa_input_stem(const ossa_input *input, char stem[OSSA_STEM_CAPACITY]) {
-    const char *name = input->path + folder_length(input->path), *dot = strrchr(name, '.');
-    snprintf(stem, OSSA_STEM_CAPACITY, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+    const char *name = ossa_file_name(input->path), *dot = strrchr(name, '.');
+    snprintf(stem, OSSA_STEM_CAPACITY, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)),
+             name);
 }
 
 bool ossa_input_has_extension(const ossa_input *input, const char *extension) {

@@ -23,6 +23,9 @@ void ossa_input_close(ossa_input *input);
 ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, ossa_bytes *bytes,
                                    ossa_report *report);
 
+// What follows the last slash of either kind.
+const char *ossa_file_name(const char *path);
+
 // The file's name without its folder and extension, cut short to fit.
 #define OSSA_STEM_CAPACITY 256
 void ossa_input_stem(const ossa_input *input, char stem[OSSA_STEM_CAPACITY]);

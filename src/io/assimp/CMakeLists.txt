@@ -14,4 +14,4 @@ target_sources(ossa_io PRIVATE
     nodes.c
     read.c
     weld.c)
-target_link_libraries(ossa_io PRIVATE PkgConfig::ASSIMP)
+target_link_libraries(ossa_io PRIVATE PkgConfig::ASSIMP z)

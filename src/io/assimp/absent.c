@@ -20,3 +20,8 @@ ossa_result ossa_read_obj(const ossa_input *input, ossa_scene *scene, ossa_repor
     (void)input, (void)scene;
     return refuse("OBJ", report);
 }
+
+ossa_result ossa_read_legacy(const ossa_input *input, ossa_scene *scene, ossa_report *report) {
+    (void)input, (void)scene;
+    return refuse("this format", report);
+}

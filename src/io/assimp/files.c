@@ -7,9 +7,13 @@
 #include <assimp/postprocess.h>
 #include <string.h>
 
-// Assimp chooses its reader by the extension, so the input is given a name that settles it.
-static const char *const input_names[] = {"input.fbx", "input.dae", "input.obj"};
-static const char *const format_names[] = {"FBX", "COLLADA", "OBJ"};
+// Assimp chooses its reader by the extension, so the input is given a name that settles it. The
+// older formats keep their own, from which assimp makes those of the files that go with them.
+static const char *input_name(const ossa_assimp_import *import) {
+    static const char *const names[] = {"input.fbx", "input.dae", "input.obj"};
+    return import->format == OSSA_ASSIMP_LEGACY ? ossa_file_name(import->input->path)
+                                                : names[import->format];
+}
 
 typedef struct file_system {
     struct aiFileIO callbacks; // first, so that its address is the whole's
@@ -61,12 +65,12 @@ static void close_file(struct aiFileIO *callbacks, struct aiFile *handle) {
     ossa_release(&((file_system *)callbacks)->import->arena.allocator, handle);
 }
 
-// Only OBJ refers to other files, for its materials. Assimp tries several spellings of each.
+// Assimp tries several spellings of an OBJ's materials, and looks for others' optional files.
 static bool read_beside(file_system *files, const char *name, memory_file *file) {
     ossa_report failure = {0};
     ossa_result result = ossa_input_read_beside(files->import->input, name, &file->owned, &failure);
     files->out_of_memory |= result == OSSA_ERROR_OUT_OF_MEMORY;
-    if (result != OSSA_OK && !files->warned) {
+    if (result != OSSA_OK && !files->warned && files->import->format == OSSA_ASSIMP_OBJ) {
         ossa_warn(files->import->report, "materials: %s", failure.message);
         files->warned = true;
     }
@@ -78,8 +82,8 @@ static bool read_beside(file_system *files, const char *name, memory_file *file)
 static struct aiFile *open_file(struct aiFileIO *callbacks, const char *name, const char *mode) {
     file_system *files = (file_system *)callbacks;
     const ossa_assimp_import *import = files->import;
-    bool is_input = strcmp(name, input_names[import->format]) == 0;
-    if (mode[0] != 'r' || (!is_input && import->format != OSSA_ASSIMP_OBJ)) {
+    bool is_input = strcmp(name, input_name(import)) == 0;
+    if (mode[0] != 'r' || (!is_input && import->format < OSSA_ASSIMP_OBJ)) {
         return NULL;
     }
     memory_file *file = ossa_allocate(&import->arena.allocator, 1, sizeof *file);
@@ -116,15 +120,15 @@ ossa_result ossa_assimp_parse(ossa_assimp_import *import, bool collada_names) {
     file_system files = {.callbacks = {.OpenProc = open_file, .CloseProc = close_file},
                          .import = import};
     struct aiPropertyStore *settings = create_settings(collada_names);
-    import->source = aiImportFileExWithProperties(
-        input_names[import->format], aiProcess_Triangulate, &files.callbacks, settings);
+    import->source = aiImportFileExWithProperties(input_name(import), aiProcess_Triangulate,
+                                                  &files.callbacks, settings);
     aiReleasePropertyStore(settings);
     if (files.out_of_memory) {
         return OSSA_OUT_OF_MEMORY(import->report);
     }
     if (!import->source || !import->source->mRootNode) {
-        return OSSA_FAIL(import->report, OSSA_ERROR_MALFORMED, "assimp cannot read this as %s: %s",
-                         format_names[import->format], aiGetErrorString());
+        return OSSA_FAIL(import->report, OSSA_ERROR_MALFORMED, "assimp cannot read the file: %s",
+                         aiGetErrorString());
     }
     if (import->format == OSSA_ASSIMP_OBJ && import->source->mNumMeshes == 0) {
         return OSSA_FAIL(import->report, OSSA_ERROR_MALFORMED, "the OBJ file has no geometry");

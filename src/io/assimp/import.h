@@ -10,7 +10,8 @@
 typedef enum ossa_assimp_format {
     OSSA_ASSIMP_FBX,
     OSSA_ASSIMP_COLLADA,
-    OSSA_ASSIMP_OBJ
+    OSSA_ASSIMP_OBJ,
+    OSSA_ASSIMP_LEGACY // the older game formats, which assimp tells apart by their extensions
 } ossa_assimp_format;
 
 // An FBX node's transform is a product of these factors, which assimp hands over as a chain of

@@ -5,20 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *file_name_of(const char *path) {
-    for (const char *c = path; *c; c++) {
-        path = *c == '/' || *c == '\\' ? c + 1 : path;
-    }
-    return path;
-}
-
 // A texture inside the file is named "*3", or by the path that it once had.
 static const struct aiTexture *find_embedded(const struct aiScene *source, const char *path) {
     for (unsigned t = 0; t < source->mNumTextures; t++) {
         const struct aiTexture *texture = source->mTextures[t];
-        bool named = path[0] == '*'
-                         ? strtoul(path + 1, NULL, 10) == t
-                         : strcmp(file_name_of(texture->mFilename.data), file_name_of(path)) == 0;
+        bool named = path[0] == '*' ? strtoul(path + 1, NULL, 10) == t
+                                    : strcmp(ossa_file_name(texture->mFilename.data),
+                                             ossa_file_name(path)) == 0;
         if (named && texture->mHeight == 0) { // with a height it would be raw pixels
             return texture;
         }
@@ -38,7 +31,7 @@ static ossa_result read_texture_file(const ossa_assimp_import *import, const cha
                                      ossa_bytes *bytes) {
     ossa_result result = ossa_input_read_beside(import->input, path, bytes, NULL);
     if (result == OSSA_ERROR_FILE) {
-        result = ossa_input_read_beside(import->input, file_name_of(path), bytes, NULL);
+        result = ossa_input_read_beside(import->input, ossa_file_name(path), bytes, NULL);
     }
     return result;
 }
@@ -51,7 +44,7 @@ static ossa_result add_image(ossa_assimp_import *import, const char *path, uint3
     if (result == OSSA_ERROR_OUT_OF_MEMORY) {
         return OSSA_OUT_OF_MEMORY(import->report);
     }
-    ossa_image image = {.name = file_name_of(embedded ? embedded->mFilename.data : path),
+    ossa_image image = {.name = ossa_file_name(embedded ? embedded->mFilename.data : path),
                         .data = embedded ? (const uint8_t *)embedded->pcData : file.data,
                         .size = embedded ? embedded->mWidth : file.size};
     image.mime_type = image.data ? mime_type_of(&image) : NULL;

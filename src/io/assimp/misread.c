@@ -2,8 +2,8 @@
 // wrong. Most leave no trace in what it returns, and are found by their keywords in the file.
 #include "io/assimp/import.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 // The values of an FBX node's InheritType.
 enum { INHERIT_SCALE_AFTER_ROTATION = 0, INHERIT_WHOLE_MATRIX = 1, INHERIT_NO_SCALE = 2 };
@@ -161,6 +161,43 @@ static bool has_default_shape_weight(const ossa_input *input) {
     return false;
 }
 
+// Whether the first numbers of a binary array of doubles, whose header is at `at`, are all 100.
+static bool starts_with_full_weights(const ossa_input *input, size_t at) {
+    struct {
+        uint32_t count, deflated, size;
+    } header;
+    double weights[4096];
+    memcpy(&header, input->data + at, sizeof header);
+    at += sizeof header;
+    uLong available = (uLong)(header.size < input->size - at ? header.size : input->size - at);
+    uLongf size = sizeof weights;
+    if (header.deflated) {
+        uncompress((Bytef *)weights, &size, input->data + at, available); // as much as fits
+    } else {
+        size = available < size ? available : size;
+        memcpy(weights, input->data + at, size);
+    }
+    for (size_t w = 0; w < size / sizeof *weights; w++) {
+        if (weights[w] != 100) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Blender keeps a shape key's vertex group in FullWeights, one for each vertex.
+static bool has_masked_shapes(const ossa_input *input) {
+    static const char key[] = "\013FullWeightsd";
+    enum { LENGTH = sizeof key - 1 };
+    for (size_t at = 0; at + LENGTH + 3 * sizeof(uint32_t) <= input->size; at++) {
+        if (memcmp(input->data + at, key, LENGTH) == 0 &&
+            !starts_with_full_weights(input, at + LENGTH)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool has_in_between_shapes(const ossa_assimp_import *import) {
     size_t shapes = OSSA_ASSIMP_COUNT(import, "\0\1GeometryS\5\0\0\0Shape") +
                     OSSA_ASSIMP_COUNT(import, ", \"Shape\" {");
@@ -185,6 +222,9 @@ static ossa_result warn_of_fbx(ossa_assimp_import *import) {
     warn_if(import, has_in_between_shapes(import),
             "in-between blend shapes are read as separate shapes, and their animation goes to the "
             "wrong ones");
+    warn_if(import, was_made_by(import, "Blender") && has_masked_shapes(import->input),
+            "blend shapes' per-vertex weights (FullWeights, a shape key's vertex group) are not "
+            "read, so all their vertices move fully: apply the group before exporting");
     return warn_of_inheritance(import);
 }
 

@@ -137,6 +137,10 @@ static ossa_result convert_space(ossa_assimp_import *import, ossa_transform *roo
     } else if (import->format == OSSA_ASSIMP_COLLADA) {
         import->unit = root->scale.y;
         root->scale = ossa_vec3_make(1, 1, 1);
+    } else if (ossa_input_has_extension(import->input, ".smd")) {
+        ossa_quat z_to_y = ossa_quat_from_axis_angle(ossa_vec3_make(1, 0, 0), -OSSA_PI / 2);
+        root->rotation = ossa_quat_mul(z_to_y, root->rotation);
+        root->translation = ossa_quat_rotate(z_to_y, root->translation);
     }
     if (!(import->unit > 0) || isinf(import->unit)) {
         return OSSA_FAIL(import->report, OSSA_ERROR_MALFORMED,
@@ -151,7 +155,7 @@ static ossa_result add_node(ossa_assimp_import *import, pending_node pending, si
     added.name = node.source->mName.data;
     if (pending.parent == OSSA_NONE) {
         OSSA_TRY(convert_space(import, &node.factors[OSSA_FBX_WHOLE]));
-        added.name = "RootNode";
+        added.name = import->format == OSSA_ASSIMP_LEGACY ? added.name : "RootNode";
     }
     added.parent = pending.parent;
     added.rest = ossa_assimp_fold(import, node.factors);
@@ -197,7 +201,8 @@ static ossa_result index_names(ossa_assimp_import *import) {
     for (uint32_t n = 0; n < count; n++) {
         const struct aiNode *source = import->nodes[n].source;
         names[n] =
-            (ossa_named){n > 0 ? source->mName.data : "", source->mNumMeshes ? count + n : n};
+            (ossa_named){n > 0 || import->format == OSSA_ASSIMP_LEGACY ? source->mName.data : "",
+                         source->mNumMeshes ? count + n : n};
     }
     ossa_sort_names(names, count);
     for (uint32_t n = 1; n < count; n++) {

@@ -59,3 +59,7 @@ ossa_result ossa_read_collada(const ossa_input *input, ossa_scene *scene, ossa_r
 ossa_result ossa_read_obj(const ossa_input *input, ossa_scene *scene, ossa_report *report) {
     return read_as(OSSA_ASSIMP_OBJ, input, scene, report);
 }
+
+ossa_result ossa_read_legacy(const ossa_input *input, ossa_scene *scene, ossa_report *report) {
+    return read_as(OSSA_ASSIMP_LEGACY, input, scene, report);
+}

@@ -9,6 +9,7 @@ target_sources(ossa_io PRIVATE
     read_data.c
     read_extensions.c
     read_extras.c
+    read_humanoid.c
     read_materials.c
     read_meshes.c
     read_morphs.c

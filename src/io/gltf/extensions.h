@@ -12,7 +12,7 @@
 // attachment only while `root->status->result` is OSSA_OK.
 typedef void ossa_gltf_extension_reader(const ossa_json_cursor *root, ossa_scene *scene);
 
-ossa_gltf_extension_reader ossa_gltf_read_springs, ossa_gltf_read_ragdoll;
+ossa_gltf_extension_reader ossa_gltf_read_springs, ossa_gltf_read_ragdoll, ossa_gltf_read_humanoid;
 
 // By ossa_shape_kind, ending with NULL.
 extern const char *const ossa_gltf_shape_names[];

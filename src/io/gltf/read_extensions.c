@@ -7,6 +7,7 @@ static const struct row {
 } rows[] = {
     {ossa_gltf_read_springs, "the spring bones are left out"},
     {ossa_gltf_read_ragdoll, "the ragdoll is left out"},
+    {ossa_gltf_read_humanoid, "the table of humanoid bones is left out"},
     {NULL, NULL},
 };
 

@@ -66,9 +66,9 @@ static void compare_sizes(ossa_retarget_setup *setup) {
         info->heading = setup->options.source_heading ? 0 : heading_between(source, target);
         retargeter->leg_length = target->leg_length;
     }
-    if (info->humanoid && !source->upright) {
-        ossa_warn(setup->report, "the source does not stand along +Y in its neutral pose: if the "
-                                 "result is twisted, give a pose in which it does");
+    if (info->humanoid && (!source->upright || source->posed)) {
+        ossa_warn(setup->report, "the source does not stand straight along +Y at rest, so its "
+                                 "spine and feet may be off: give a neutral pose in which it does");
     }
     float scale = info->humanoid ? target->leg_length / source->leg_length : ratio_of_bones(setup);
     info->scale = scale = isnormal(scale) ? scale : 1;

@@ -55,6 +55,7 @@ typedef struct ossa_stance {
     ossa_quat body;    // from the frame of a body that is upright and faces +Z
     ossa_quat feet[2]; // from the frame of a flat foot
     bool upright;
+    bool posed;       // caught in the middle of a motion
     float heading;    // radians about +Y from +Z
     float leg_length; // from the hip by the knee to the ankle
     ossa_vec3 origin; // below the middle of the hips, as high as a standing ankle

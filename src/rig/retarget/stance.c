@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #define UPRIGHT_COSINE 0.8f
+#define SYMMETRY_COSINE 0.985f
+#define USUAL_FOOT_SLOPE 0.55f // radians, from the ankle down to the toes
 
 // Legs within 15 degrees of straight down stand on flat feet. Further out, as in CMU's skeleton,
 // the whole leg has been swung and the foot with it.
@@ -63,6 +65,37 @@ static float find_ankle_height(const ossa_retarget_rig *rig, ossa_arena *arena) 
     return fabsf(height) < highest ? height : USUAL_ANKLE_HEIGHT * rig->stance.leg_length;
 }
 
+static float leg_length(const ossa_figure *figure, const ossa_humanoid_side *side) {
+    return ossa_vec3_length(ossa_figure_span(figure, side->upper_leg, side->lower_leg)) +
+           ossa_vec3_length(ossa_figure_span(figure, side->lower_leg, side->foot));
+}
+
+// A file of clips alone often rests at its first frame, in which the legs are no mirror images.
+static bool is_posed(const ossa_retarget_rig *rig) {
+    ossa_vec3 shins[2];
+    for (uint32_t s = 0; s < 2; s++) {
+        const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
+        ossa_vec3 shin = ossa_figure_span(&rig->figure, side->lower_leg, side->foot);
+        shins[s] = ossa_quat_unrotate(rig->stance.body, ossa_direction(shin));
+    }
+    shins[1].x = -shins[1].x;
+    return ossa_vec3_dot(shins[0], shins[1]) < SYMMETRY_COSINE;
+}
+
+static ossa_quat foot_frame(const ossa_retarget_rig *rig, const ossa_humanoid_side *side,
+                            ossa_vec3 up) {
+    ossa_quat body = rig->stance.body;
+    if (rig->stance.posed && side->toes != OSSA_NONE) {
+        ossa_vec3 usual = ossa_quat_rotate(
+            body, (ossa_vec3){0, -ossa_sin(USUAL_FOOT_SLOPE), ossa_cos(USUAL_FOOT_SLOPE)});
+        ossa_vec3 toes = ossa_direction(ossa_figure_span(&rig->figure, side->foot, side->toes));
+        return ossa_quat_mul(ossa_swing(usual, toes), body);
+    }
+    ossa_vec3 leg = ossa_direction(ossa_figure_span(&rig->figure, side->foot, side->upper_leg));
+    return ossa_vec3_dot(leg, up) > FLAT_FOOT_COSINE ? body
+                                                     : ossa_quat_mul(ossa_swing(up, leg), body);
+}
+
 void ossa_measure_stance(ossa_retarget_rig *rig, ossa_arena *arena) {
     const ossa_figure *figure = &rig->figure;
     const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
@@ -75,15 +108,10 @@ void ossa_measure_stance(ossa_retarget_rig *rig, ossa_arena *arena) {
     up = stance->upright ? (ossa_vec3){0, 1, 0} : up;
     stance->body = body_frame(up, ossa_direction(left));
     stance->heading = ossa_atan2(-left.z, left.x);
-    stance->leg_length = 0;
+    stance->leg_length = (leg_length(figure, &sides[0]) + leg_length(figure, &sides[1])) / 2;
+    stance->posed = is_posed(rig);
     for (uint32_t s = 0; s < 2; s++) {
-        ossa_vec3 thigh = ossa_figure_span(figure, sides[s].lower_leg, sides[s].upper_leg);
-        ossa_vec3 shin = ossa_figure_span(figure, sides[s].foot, sides[s].lower_leg);
-        ossa_vec3 leg = ossa_direction(ossa_vec3_add(thigh, shin));
-        stance->leg_length += (ossa_vec3_length(thigh) + ossa_vec3_length(shin)) / 2;
-        stance->feet[s] = ossa_vec3_dot(leg, up) > FLAT_FOOT_COSINE
-                              ? stance->body
-                              : ossa_quat_mul(ossa_swing(up, leg), stance->body);
+        stance->feet[s] = foot_frame(rig, &sides[s], up);
     }
     stance->origin = (ossa_vec3){hips.x, find_ankle_height(rig, arena), hips.z};
 }
