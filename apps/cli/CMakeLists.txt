@@ -12,6 +12,10 @@ ossa_add_program(ossa_tool
     main.c
     manual.c
     output.c
+    play.c
+    player.c
+    player_open.c
+    player_print.c
     pose.c
     retarget.c
     save.c

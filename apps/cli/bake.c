@@ -1,6 +1,7 @@
 // ossa bake: writes the runtime's own file, and says what each clip costs.
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/player.h"
 
 static void print_sizes(const char *path, const ossa_model *model) {
     uint32_t count = ossa_model_clip_count(model);
@@ -22,6 +23,28 @@ static void print_sizes(const char *path, const ossa_model *model) {
     cli_print_line(stdout, "%s: %zu bytes, %zu of them in clips", path, size, clip_bytes);
 }
 
+static int attach_graph(const cli_call *call, ossa_scene *scene) {
+    if (cli_has(call, "clips-only")) {
+        return cli_wrong_usage(call, "--clips-only would leave the graph out");
+    }
+    ossa_bytes program;
+    int status = cli_load_graph(call, cli_text(call, "graph"), &program);
+    if (status == CLI_DONE) {
+        ossa_attachment graph = {OSSA_GRAPH_TAG, OSSA_GRAPH_VERSION, program.data, program.size};
+        ossa_scene_set_attachment(scene, &graph);
+    }
+    ossa_bytes_release(&program);
+    return status;
+}
+
+// A graph that names what the model lacks is refused now, and not when a game opens it.
+static int check_graph(const cli_call *call, const ossa_model *model) {
+    ossa_graph *graph;
+    ossa_result result = ossa_graph_create(model, NULL, NULL, &graph, call->report);
+    ossa_graph_destroy(graph);
+    return cli_check(call, cli_text(call, "graph"), result);
+}
+
 static int bake_scene(const cli_call *call, ossa_scene *scene) {
     ossa_bake_options options = ossa_bake_defaults();
     options.tolerance = (float)cli_number(call, "tolerance", options.tolerance);
@@ -30,6 +53,9 @@ static int bake_scene(const cli_call *call, ossa_scene *scene) {
     ossa_model *model;
     int status =
         cli_check(call, call->file, ossa_bake_model(scene, &options, &model, call->report));
+    if (status == CLI_DONE && cli_has(call, "graph")) {
+        status = check_graph(call, model);
+    }
     const char *path = cli_text(call, "output");
     if (status == CLI_DONE) {
         size_t size;
@@ -46,6 +72,9 @@ static int bake_scene(const cli_call *call, ossa_scene *scene) {
 static int run(const cli_call *call) {
     ossa_scene *scene;
     int status = cli_load_scene(call, &scene);
+    if (status == CLI_DONE && cli_has(call, "graph")) {
+        status = attach_graph(call, scene);
+    }
     if (status == CLI_DONE) {
         status = bake_scene(call, scene);
     }
@@ -58,6 +87,7 @@ static const cli_option options[] = {
      "how far compression may move the skin; 0.1 mm on a human by default", false},
     {"clips-only", CLI_FLAG, NULL, "leave out all but the skeleton and the clips", false},
     {"tangents", CLI_FLAG, NULL, "make tangents for the meshes that have none", false},
+    {"graph", CLI_PATH, "GRAPH.json", "a state machine to carry in the file", false},
     CLI_INPUT_OPTIONS,
     {"output", CLI_PATH, "OUT.ossa", "the file to write", true},
     {0},

@@ -11,6 +11,7 @@ extern const cli_command cli_convert_command;
 extern const cli_command cli_demo_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_manual_command;
+extern const cli_command cli_play_command;
 extern const cli_command cli_pose_command;
 extern const cli_command cli_ragdoll_command;
 extern const cli_command cli_retarget_command;
@@ -26,6 +27,7 @@ const cli_command *const cli_commands[] = {
 #endif
     &cli_bake_command,     //
     &cli_convert_command,  //
+    &cli_play_command,     //
     &cli_retarget_command, //
 #ifdef CLI_HAS_BIND
     &cli_bind_command, //
