@@ -25,8 +25,7 @@ typedef struct ossa_root {
     uint32_t axes;  // ossa_root_axis values, or-ed together
 } ossa_root;
 
-// A move in the character's own frame, and then a turn. All zeros is no motion. To blend the
-// motions of one step, take the weighted mean of each field.
+// A move in the character's own frame, and then a turn. All zeros is no motion.
 typedef struct ossa_motion {
     ossa_vec3 translation; // metres
     float yaw;             // radians about +Y
@@ -34,6 +33,9 @@ typedef struct ossa_motion {
 
 // `first`, followed by `second` in the frame that `first` ends in.
 OSSA_API ossa_motion ossa_motion_then(ossa_motion first, ossa_motion second);
+
+// Between two motions of one step: `a` at 0, or at NaN, and `b` at 1.
+OSSA_API ossa_motion ossa_motion_blend(ossa_motion a, ossa_motion b, float amount);
 
 // Moves a character's placement.
 OSSA_API ossa_transform ossa_motion_apply(ossa_transform placement, ossa_motion motion);

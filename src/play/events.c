@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define TICKS_A_SECOND 1e6
+#define SAME_MOMENT 1e-7
 
 // One place in a lap where an event fires. A ranged event in a ping-pong has the most: four.
 typedef struct tripwire {
@@ -89,11 +90,15 @@ static lap_range laps_crossing(const tick_sweep *ticks, tripwire wire) {
                           : (lap_range){from_past, laps + to_past - 1};
 }
 
-// Events of one moment stay in the order in which they came.
-static void insert(ossa_event_buffer *buffer, const ossa_fired_event *event) {
+// Events of one moment stay in the order in which they came, whatever rounding did to their
+// offsets.
+static void insert(ossa_event_buffer *buffer, ossa_fired_event *event) {
     uint32_t place = buffer->count;
-    while (place > 0 && buffer->events[place - 1].offset > event->offset) {
+    while (place > 0 && buffer->events[place - 1].offset > event->offset + SAME_MOMENT) {
         place--;
+    }
+    if (place > 0 && buffer->events[place - 1].offset > event->offset) {
+        event->offset = buffer->events[place - 1].offset;
     }
     if (place >= buffer->capacity) {
         return;

@@ -30,6 +30,31 @@ ossa_motion ossa_motion_between(ossa_motion from, ossa_motion to) {
                          to.yaw - from.yaw};
 }
 
+// An arc is longer than its chord by this factor, to the second order in its angle.
+static float arc_over_chord(float yaw) {
+    return 1 + yaw * yaw / 24;
+}
+
+static ossa_motion turn_and_stretch(ossa_motion motion, float yaw, float factor) {
+    ossa_vec3 turned = turn(motion.translation, yaw);
+    return (ossa_motion){{turned.x * factor, turned.y, turned.z * factor}, motion.yaw};
+}
+
+ossa_motion ossa_motion_to_arc(ossa_motion motion) {
+    return turn_and_stretch(motion, -motion.yaw / 2, arc_over_chord(motion.yaw));
+}
+
+ossa_motion ossa_motion_from_arc(ossa_motion arc) {
+    return turn_and_stretch(arc, arc.yaw / 2, 1 / arc_over_chord(arc.yaw));
+}
+
+ossa_motion ossa_motion_blend(ossa_motion a, ossa_motion b, float amount) {
+    amount = ossa_clamp(amount, 0, 1);
+    ossa_motion arc =
+        ossa_motion_add_scaled((ossa_motion){0}, ossa_motion_to_arc(a), 1 - amount);
+    return ossa_motion_from_arc(ossa_motion_add_scaled(arc, ossa_motion_to_arc(b), amount));
+}
+
 ossa_transform ossa_motion_apply(ossa_transform placement, ossa_motion motion) {
     ossa_vec3 move = ossa_vec3_mul(motion.translation, placement.scale);
     placement.translation =

@@ -19,6 +19,16 @@ ossa_motion ossa_motion_between(ossa_motion from, ossa_motion to);
 ossa_motion ossa_motion_over_laps(ossa_motion from, ossa_motion to, ossa_motion start,
                                   ossa_motion end, int64_t laps);
 
+// Motions are blended as arcs: the distance that is travelled while turning steadily, in the frame
+// that turns along. Their mean does not depend on the size of the step.
+ossa_motion ossa_motion_to_arc(ossa_motion motion);
+ossa_motion ossa_motion_from_arc(ossa_motion arc);
+
+static inline ossa_motion ossa_motion_add_scaled(ossa_motion a, ossa_motion b, float factor) {
+    return (ossa_motion){ossa_vec3_add_scaled(a.translation, b.translation, factor),
+                         a.yaw + b.yaw * factor};
+}
+
 // The same angle, from -pi to pi.
 float ossa_wrap_angle(float angle);
 

@@ -1,11 +1,15 @@
 // Advancing an animator.
 //
 // A step is cut into slices at each exit time, end of a fade and marker. Within a slice every clip
-// moves at one pace, so events and transitions have their exact times at any step size. While
-// weights change, slices are also kept short and use the weights at their middle.
+// moves at one pace, so events and transitions have their exact times at any step size.
+//
+// While weights change, time is also cut into beats, which the animator counts from the start of
+// the change. Pace and travel follow the weights at the middle of each beat, wherever steps end.
 #include "play/graph/animator.h"
 
-#define LONGEST_CHANGING_SLICE 0.02
+#include <float.h>
+
+#define BEAT_SECONDS (1.0 / 32)
 #define LONGEST_STEP 1e9
 
 // Bounds the work of one step. What is left after so many slices is taken in one.
@@ -15,53 +19,54 @@ static double least(double a, double b) {
     return b < a ? b : a;
 }
 
-// Writes the values as they will be in `seconds`. Returns whether any is still on its way.
-static bool smooth(const ossa_graph *graph, const ossa_animator *animator, double seconds,
+// Writes the values as they are `seconds` from now, which may be in the past.
+static void smooth(const ossa_graph *graph, const ossa_animator *animator, double seconds,
                    float *smoothed) {
     const float *values = ossa_animator_values(graph, animator);
     const float *targets = ossa_animator_targets(graph, animator);
-    bool on_its_way = false;
     for (uint32_t p = 0; p < graph->parameter_count; p++) {
         double gap = (double)values[p] - targets[p];
         if (gap != 0) {
-            gap *=
-                ossa_exp((float)(-0.69314718 * seconds / graph->program.parameters[p].half_life));
+            double halvings = seconds / graph->program.parameters[p].half_life;
+            gap *= ossa_exp((float)(-0.69314718 * ossa_clamp_double(halvings, -16, 128)));
         }
-        bool arrived = fabs(gap) < 1e-4 * (1 + fabsf(targets[p]));
-        smoothed[p] = arrived ? targets[p] : (float)(targets[p] + gap);
-        on_its_way |= !arrived;
+        smoothed[p] = (float)ossa_clamp_double(targets[p] + gap, -FLT_MAX, FLT_MAX);
     }
-    return on_its_way;
 }
 
-// The longest slice that the fades and the changing weights allow.
-static double slice_for_weights(const ossa_step *step, double left) {
-    const ossa_graph *graph = step->work.graph;
-    bool changing = step->animator->is_smoothing;
+// Gives their targets to the values that are nearly there.
+static void settle(const ossa_graph *graph, ossa_animator *animator) {
+    float *values = ossa_animator_values(graph, animator);
+    const float *targets = ossa_animator_targets(graph, animator);
+    animator->is_smoothing = false;
+    for (uint32_t p = 0; p < graph->parameter_count; p++) {
+        bool arrived = fabsf(values[p] - targets[p]) < 1e-4f * (1 + fabsf(targets[p]));
+        values[p] = arrived ? targets[p] : values[p];
+        animator->is_smoothing |= !arrived;
+    }
+}
+
+// Turning motions do not blend alike over a long time and over its parts, so they count too.
+static bool needs_beats(const ossa_graph *graph, const ossa_animator *animator) {
+    bool changing = animator->is_smoothing;
     for (uint32_t l = 0; l < graph->layer_count; l++) {
-        const ossa_machine *machine = &step->animator->machines[l];
-        changing |= machine->track_count > 1;
-        for (uint32_t t = 0; t < machine->track_count; t++) {
-            const ossa_track *track = &machine->tracks[t];
-            float fade_left = ossa_track_fade_left(graph, track);
-            left = fade_left > 0 ? least(left, fade_left) : left;
-            changing |= graph->states[track->state].blends_turns ||
-                        (l > 0 && graph->layers[l].root_share > 0 &&
-                         !ossa_state_is_empty(graph, track->state));
-        }
+        uint32_t state = animator->machines[l].tracks[0].state;
+        changing |=
+            animator->machines[l].track_count > 1 || graph->states[state].blends_turns ||
+            (l > 0 && graph->layers[l].root_share > 0 && !ossa_state_is_empty(graph, state));
     }
-    return changing && left > LONGEST_CHANGING_SLICE
-               ? left / (floor(left / LONGEST_CHANGING_SLICE) + 1)
-               : left;
+    return changing;
 }
 
-// Shortens a slice to the layer's next marker or exit time.
+// Shortens a slice to the layer's next marker, exit time or end of a fade.
 static double slice_for_layer(const ossa_step *step, uint32_t layer, double slice) {
     const ossa_graph *graph = step->work.graph;
     const ossa_machine *machine = &step->animator->machines[layer];
-    const ossa_track_plan *plans = &step->work.plans[layer * OSSA_MAX_ACTIVE_STATES];
+    const ossa_track_plan *plans = ossa_layer_plans(&step->work, layer);
     for (uint32_t t = 0; t < machine->track_count; t++) {
         const ossa_track *track = &machine->tracks[t];
+        float fade_left = ossa_track_fade_left(graph, track);
+        slice = fade_left > 0 ? least(slice, fade_left) : slice;
         if (graph->states[track->state].has_markers) {
             double along = track->position - (uint32_t)track->position;
             double distance = plans[t].rate >= 0 ? 1 - along : along > 0 ? along : 1;
@@ -100,7 +105,9 @@ typedef struct layer_slice {
     const ossa_track_plan *plans;
     double seconds;
     float weight;
-    float at_start[OSSA_MAX_ACTIVE_STATES], at_end[OSSA_MAX_ACTIVE_STATES]; // the tracks' weights
+    // The tracks' weights
+    float at_start[OSSA_MAX_ACTIVE_STATES], at_end[OSSA_MAX_ACTIVE_STATES];
+    float in_beat[OSSA_MAX_ACTIVE_STATES];
     double from[OSSA_MAX_ACTIVE_STATES];
     bool moves_root;
 } layer_slice;
@@ -111,7 +118,7 @@ static const ossa_weighted_motion *heaviest_of(const layer_slice *slice, uint32_
     for (uint32_t t = 0; t < track_count; t++) {
         for (uint32_t c = 0; c < slice->plans[t].clip_count; c++) {
             const ossa_weighted_motion *clip = &slice->plans[t].clips[c];
-            float weight = clip->weight * (slice->at_start[t] + slice->at_end[t]);
+            float weight = clip->weight * slice->in_beat[t];
             heaviest = weight > most ? clip : heaviest;
             most = weight > most ? weight : most;
         }
@@ -133,7 +140,7 @@ static void fire_events(const ossa_step *step, const layer_slice *slice, uint32_
     ossa_fire_crossed(&clip->motion->clip->events, sweep, &stamp, step->events);
 }
 
-// Fires the events of a track that has just moved, and returns its root motion.
+// Fires the events of a track that has just moved, and returns its root motion as an arc.
 static ossa_motion follow_track(const ossa_step *step, const layer_slice *slice,
                                 const ossa_machine *machine, uint32_t t) {
     const ossa_track *track = &machine->tracks[t];
@@ -156,19 +163,19 @@ static ossa_motion follow_track(const ossa_step *step, const layer_slice *slice,
                 motion.translation.x = -motion.translation.x;
                 motion.yaw = -motion.yaw;
             }
-            total = ossa_motion_add_scaled(total, motion, clip->weight);
+            total = ossa_motion_add_scaled(total, ossa_motion_to_arc(motion), clip->weight);
         }
     }
     return total;
 }
 
-// Returns the root motion, given that of the layers below.
+// Returns the root motion as an arc, given that of the layers below.
 static ossa_motion play_layer(const ossa_step *step, uint32_t layer, const float *values,
-                              double seconds, ossa_motion below) {
+                              double seconds, float middle, ossa_motion below) {
     const ossa_graph *graph = step->work.graph;
     ossa_machine *machine = &step->animator->machines[layer];
     layer_slice slice;
-    slice.plans = &step->work.plans[layer * OSSA_MAX_ACTIVE_STATES];
+    slice.plans = ossa_layer_plans(&step->work, layer);
     slice.seconds = seconds;
     slice.weight = ossa_layer_weight(graph, layer, values);
     float root_share = slice.weight * graph->layers[layer].root_share;
@@ -177,6 +184,7 @@ static ossa_motion play_layer(const ossa_step *step, uint32_t layer, const float
         slice.from[t] = machine->tracks[t].position;
     }
     ossa_track_weights(graph, machine, 0, slice.at_start);
+    ossa_track_weights(graph, machine, middle, slice.in_beat);
     ossa_machine_move(graph, machine, slice.plans, seconds);
     ossa_track_weights(graph, machine, 0, slice.at_end);
 
@@ -184,7 +192,7 @@ static ossa_motion play_layer(const ossa_step *step, uint32_t layer, const float
     float shown = 1;
     for (uint32_t t = 0; t < machine->track_count; t++) {
         if (slice.plans[t].clip_count > 0) {
-            float share = root_share * (slice.at_start[t] + slice.at_end[t]) / 2;
+            float share = root_share * slice.in_beat[t];
             motion = ossa_motion_add_scaled(motion, follow_track(step, &slice, machine, t), share);
             shown -= share;
         }
@@ -205,26 +213,33 @@ static void drop_hidden_tracks(const ossa_step *step, ossa_machine *machine) {
 static double play_slice(ossa_step *step, double left, bool may_cut, ossa_motion *motion) {
     const ossa_graph *graph = step->work.graph;
     ossa_animator *animator = step->animator;
-    double seconds = may_cut ? slice_for_weights(step, left) : left;
+    bool counts_beats = may_cut && needs_beats(graph, animator);
+    double seconds = counts_beats ? least(left, BEAT_SECONDS - animator->into_beat) : left;
+    float middle = may_cut ? (float)(BEAT_SECONDS / 2 - animator->into_beat) : INFINITY;
     const float *values = ossa_animator_values(graph, animator);
     if (animator->is_smoothing) {
-        smooth(graph, animator, seconds / 2, step->work.values);
+        smooth(graph, animator, middle, step->work.values);
         values = step->work.values;
     }
-    float middle = (float)(seconds / 2);
     ossa_weighted_motion *clips = step->work.clips;
     for (uint32_t l = 0; l < graph->layer_count; l++) {
         clips += ossa_machine_plan(graph, &animator->machines[l], values, middle,
-                                   &step->work.plans[l * OSSA_MAX_ACTIVE_STATES], clips);
+                                   ossa_layer_plans(&step->work, l), clips);
         seconds = may_cut ? slice_for_layer(step, l, seconds) : seconds;
     }
-    *motion = (ossa_motion){0};
+    ossa_motion arc = {0};
     for (uint32_t l = 0; l < graph->layer_count; l++) {
-        *motion = play_layer(step, l, values, seconds, *motion);
+        arc = play_layer(step, l, values, seconds, middle, arc);
     }
+    *motion = ossa_motion_from_arc(arc);
+
+    bool beat_goes_on = counts_beats && animator->into_beat + seconds < BEAT_SECONDS - 1e-12;
+    animator->into_beat = beat_goes_on ? animator->into_beat + seconds : 0;
     if (animator->is_smoothing) {
-        animator->is_smoothing =
-            smooth(graph, animator, seconds, ossa_animator_values(graph, animator));
+        smooth(graph, animator, seconds, ossa_animator_values(graph, animator));
+    }
+    if (animator->is_smoothing && !beat_goes_on) {
+        settle(graph, animator);
     }
     return seconds;
 }

@@ -83,11 +83,14 @@ void ossa_animator_set(const ossa_graph *graph, ossa_animator *animator, uint32_
     const ossa_program_parameter *stored = &graph->program.parameters[parameter];
     float *current = &ossa_animator_values(graph, animator)[parameter];
     value = as_type(stored->type, value);
-    ossa_animator_targets(graph, animator)[parameter] = value;
+    float *target = &ossa_animator_targets(graph, animator)[parameter];
     if (stored->half_life == 0) {
         *current = value;
+    } else if (*target != value) {
+        animator->is_smoothing = true;
+        animator->into_beat = 0;
     }
-    animator->is_smoothing |= *current != value;
+    *target = value;
 }
 
 float ossa_animator_get(const ossa_graph *graph, const ossa_animator *animator,

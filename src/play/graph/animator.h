@@ -7,6 +7,7 @@
 // The machines are followed by each parameter's smoothed value, then by each one's target, and then
 // by two poses for each layer that inertializes.
 struct ossa_animator {
+    double into_beat; // seconds; see advance.c
     uint32_t has_advanced;
     uint32_t is_smoothing; // some value is short of its target
     ossa_machine machines[];
@@ -57,6 +58,10 @@ typedef struct ossa_workspace {
 
 ossa_workspace ossa_workspace_of(const ossa_context *context, const ossa_graph *graph,
                                  void *scratch);
+
+static inline ossa_track_plan *ossa_layer_plans(const ossa_workspace *work, size_t layer) {
+    return &work->plans[layer * OSSA_MAX_ACTIVE_STATES];
+}
 
 // One of the workspace's poses, at rest.
 ossa_pose *ossa_workspace_pose(const ossa_workspace *work, uint32_t index);

@@ -86,6 +86,9 @@ ossa_track ossa_track_start_in_step(const ossa_graph *graph, uint32_t state,
 }
 
 static double segment_seconds(const ossa_bound_motion *motion, uint32_t segment) {
+    if (segment == OSSA_MANY_SEGMENTS) {
+        return (motion->knots[motion->segment_count] - motion->knots[0]) / motion->segment_count;
+    }
     segment = segment < motion->segment_count ? segment : segment % motion->segment_count;
     return motion->knots[segment + 1] - motion->knots[segment];
 }
@@ -133,7 +136,8 @@ static void share_rate(const ossa_graph *graph, const ossa_track *tracks, uint32
     }
     double seconds = 0;
     for (uint32_t t = 0; t < count; t++) {
-        plans[t].segment = segment_ahead(graph, &tracks[t], speed < 0);
+        plans[t].segment =
+            ahead < INFINITY ? segment_ahead(graph, &tracks[t], speed < 0) : OSSA_MANY_SEGMENTS;
         seconds += (blended_seconds(&plans[t]) - seconds) * shares[t];
     }
     for (uint32_t t = 0; t < count; t++) {
@@ -173,8 +177,9 @@ static double snap_to_boundary(double position, const ossa_track_plan *plan) {
     return fabs(position - boundary) < 1e-10 ? boundary : position;
 }
 
+// The margin takes up what a float loses over many steps.
 static float older(float age, double seconds, float limit) {
-    return age + seconds < limit - 1e-7 ? (float)(age + seconds) : limit;
+    return age + seconds < limit * (1 - 1e-5) ? (float)(age + seconds) : limit;
 }
 
 void ossa_machine_move(const ossa_graph *graph, ossa_machine *machine, const ossa_track_plan *plans,

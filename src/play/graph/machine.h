@@ -10,6 +10,7 @@
 #include "play/playhead.h"
 
 #define OSSA_NO_TRANSITION UINT16_MAX
+#define OSSA_MANY_SEGMENTS UINT32_MAX
 
 // These have no padding, so that equal states are equal bytes.
 typedef struct ossa_track {
@@ -36,8 +37,8 @@ typedef struct ossa_weighted_motion {
 typedef struct ossa_track_plan {
     const ossa_weighted_motion *clips;
     uint32_t clip_count;
-    uint32_t segment;
-    double rate; // segments a second
+    uint32_t segment; // or OSSA_MANY_SEGMENTS, which pass at their mean rate
+    double rate;      // segments a second
 } ossa_track_plan;
 
 static inline float ossa_factor_value(ossa_program_factor factor, const float *values) {
@@ -74,9 +75,10 @@ static inline float ossa_track_fade_left(const ossa_graph *graph, const ossa_tra
 // From 0 to 1, as it will be `ahead` seconds from now.
 static inline float ossa_track_progress(const ossa_graph *graph, const ossa_track *track,
                                         float ahead) {
-    return ossa_track_fade_left(graph, track) > ahead
-               ? (track->age + ahead) / ossa_track_entry(graph, track)->duration
-               : 1;
+    if (ossa_track_fade_left(graph, track) <= 0) {
+        return 1;
+    }
+    return ossa_clamp((track->age + ahead) / ossa_track_entry(graph, track)->duration, 0, 1);
 }
 
 static inline float ossa_smoothstep(float progress) {
@@ -126,8 +128,8 @@ ossa_track ossa_track_start(const ossa_graph *graph, uint32_t state, float offse
 ossa_track ossa_track_start_in_step(const ossa_graph *graph, uint32_t state,
                                     const ossa_track *source);
 
-// Writes a plan for each track, for the fades as they will be `ahead` seconds from now. The plans
-// point into `clips`. Returns how many of those it used.
+// Writes a plan for each track, for the fades as they will be `ahead` seconds from now. INFINITY
+// plans for many cycles. The plans point into `clips`. Returns how many of those it used.
 uint32_t ossa_machine_plan(const ossa_graph *graph, const ossa_machine *machine,
                            const float *values, float ahead, ossa_track_plan *plans,
                            ossa_weighted_motion *clips);

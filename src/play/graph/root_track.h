@@ -29,9 +29,4 @@ ossa_motion ossa_root_track_motion(const ossa_root_track *track, const ossa_swee
 void ossa_root_track_add_held(const ossa_root_track *track, float time, float weight,
                               ossa_held_root *sum);
 
-static inline ossa_motion ossa_motion_add_scaled(ossa_motion a, ossa_motion b, float factor) {
-    return (ossa_motion){ossa_vec3_add_scaled(a.translation, b.translation, factor),
-                         a.yaw + b.yaw * factor};
-}
-
 #endif

@@ -143,6 +143,7 @@ static void take(ossa_step *step, uint32_t layer, uint32_t index) {
             : ossa_track_start(graph, state, transition->offset,
                                ossa_animator_values(graph, step->animator));
     track.transition = (uint16_t)index;
+    step->animator->into_beat = 0;
 
     bool inertial = will_inertialize(graph, machine, transition);
     if (inertial || transition->duration == 0) {
