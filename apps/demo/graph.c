@@ -17,8 +17,8 @@ static const ossa_state_source body_states[] = {
     {.name = "move", .motion = {.blend_x = "speed", .points = OSSA_LIST(gaits)}},
 };
 
-static const ossa_condition_source moving[] = {{"speed", OSSA_GREATER, 0.1f}};
-static const ossa_condition_source standing[] = {{"speed", OSSA_LESS_OR_EQUAL, 0.1f}};
+static const ossa_condition_source moving[] = {{"speed", OSSA_COMPARE_GREATER, 0.1f}};
+static const ossa_condition_source standing[] = {{"speed", OSSA_COMPARE_LESS_OR_EQUAL, 0.1f}};
 
 // A quarter of the way into a stride the legs pass each other, which is nearest to standing.
 static const ossa_transition_source body_transitions[] = {

@@ -43,6 +43,8 @@ OSSA_API ossa_graph_options ossa_graph_defaults(void);
 OSSA_API ossa_result ossa_graph_create(const ossa_model *model, const ossa_bytes *program,
                                        const ossa_graph_options *options, ossa_graph **graph,
                                        ossa_report *report);
+
+// Accepts NULL.
 OSSA_API void ossa_graph_destroy(ossa_graph *graph);
 
 typedef enum ossa_parameter_type {

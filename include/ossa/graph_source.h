@@ -46,12 +46,12 @@ typedef struct ossa_state_source {
 } ossa_state_source;
 
 typedef enum ossa_comparison {
-    OSSA_NOT_EQUAL, // to 0 by default: the bool or trigger is set
-    OSSA_EQUAL,
-    OSSA_LESS,
-    OSSA_LESS_OR_EQUAL,
-    OSSA_GREATER,
-    OSSA_GREATER_OR_EQUAL
+    OSSA_COMPARE_NOT_EQUAL, // to 0 by default: the bool or trigger is set
+    OSSA_COMPARE_EQUAL,
+    OSSA_COMPARE_LESS,
+    OSSA_COMPARE_LESS_OR_EQUAL,
+    OSSA_COMPARE_GREATER,
+    OSSA_COMPARE_GREATER_OR_EQUAL
 } ossa_comparison;
 
 typedef struct ossa_condition_source {

@@ -30,6 +30,8 @@ OSSA_API ossa_mirror_options ossa_mirror_defaults(void);
 // listed pair that the model lacks.
 OSSA_API ossa_result ossa_mirror_create(const ossa_model *model, const ossa_mirror_options *options,
                                         ossa_mirror **mirror, ossa_report *report);
+
+// Accepts NULL.
 OSSA_API void ossa_mirror_destroy(ossa_mirror *mirror);
 
 // The joint on the other side, or the joint itself; OSSA_NONE when it is out of range.

@@ -72,11 +72,15 @@ typedef struct ossa_slide_meter {
 OSSA_API void ossa_slide_meter_add(ossa_slide_meter *meter, ossa_vec3 foot, float seconds);
 
 typedef struct ossa_slide_test {
+    uint32_t size;
     const uint32_t *feet; // joints; toes are better than ankles
     uint32_t foot_count;
     float contact_margin; // metres above its lowest point within which a foot is planted
     ossa_vec3 velocity;   // metres a second that the game adds to the clip's own travel
 } ossa_slide_test;
+
+// No feet, a margin of 2 cm and no velocity.
+OSSA_API ossa_slide_test ossa_slide_test_defaults(void);
 
 typedef struct ossa_sliding {
     float speed;             // metres a second, on average, of a planted foot

@@ -1,4 +1,5 @@
 // How far feet move along the ground while they stand on it.
+#include "base/report.h"
 #include "play/root_motion.h"
 
 enum { SAMPLES_A_SECOND = 120, MAX_SAMPLES = 1 << 20 };
@@ -41,14 +42,22 @@ static ossa_slide_meter follow_foot(const ossa_model *model, const ossa_clip *cl
     return meter;
 }
 
+ossa_slide_test ossa_slide_test_defaults(void) {
+    return (ossa_slide_test){.size = sizeof(ossa_slide_test), .contact_margin = 0.02f};
+}
+
 ossa_sliding ossa_measure_sliding(const ossa_model *model, const ossa_clip *clip,
-                                  const ossa_slide_test *test) {
-    ossa_sliding sliding = {.best_velocity = test->velocity};
+                                  const ossa_slide_test *given) {
+    ossa_slide_test test = ossa_slide_test_defaults();
+    if (ossa_read_options(given, &test, sizeof test, NULL) != OSSA_OK) {
+        return (ossa_sliding){0};
+    }
+    ossa_sliding sliding = {.best_velocity = test.velocity};
     ossa_vec3 drift = {0, 0, 0};
     float distance = 0;
-    for (uint32_t f = 0; f < test->foot_count; f++) {
-        if (test->feet[f] < ossa_model_joint_count(model)) {
-            ossa_slide_meter meter = follow_foot(model, clip, test, test->feet[f]);
+    for (uint32_t f = 0; f < test.foot_count; f++) {
+        if (test.feet[f] < ossa_model_joint_count(model)) {
+            ossa_slide_meter meter = follow_foot(model, clip, &test, test.feet[f]);
             sliding.planted_seconds += meter.planted_seconds;
             distance += meter.distance;
             drift = ossa_vec3_add(drift, meter.drift);
@@ -57,7 +66,7 @@ ossa_sliding ossa_measure_sliding(const ossa_model *model, const ossa_clip *clip
     if (sliding.planted_seconds > 0) {
         sliding.speed = distance / sliding.planted_seconds;
         sliding.best_velocity =
-            ossa_vec3_add_scaled(test->velocity, drift, -1 / sliding.planted_seconds);
+            ossa_vec3_add_scaled(test.velocity, drift, -1 / sliding.planted_seconds);
     }
     return sliding;
 }

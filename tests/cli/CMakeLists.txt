@@ -1,2 +1,3 @@
+ossa_add_tool_test(play)
 ossa_add_tool_test(reference)
 ossa_add_tool_test(tool)

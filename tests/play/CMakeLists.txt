@@ -5,3 +5,8 @@ target_link_libraries(ossa_play_fixture PUBLIC ossa::author ossa_test_support)
 foreach(name time events root_motion blending machines layers properties compile)
     ossa_add_test(${name} LIBRARIES ossa_play_fixture)
 endforeach()
+if(OSSA_IO)
+    ossa_add_test(graph_file LIBRARIES ossa::io ossa_demo)
+    target_compile_definitions(test_play_graph_file PRIVATE
+        GRAPHS_DIR="${PROJECT_SOURCE_DIR}/examples/graphs")
+endif()

@@ -23,7 +23,7 @@ static void write_draft(draft *d) {
         .states = {{"idle", .motion.clip = "ramp"},
                    {"move", .motion = {.blend_x = "x", .points = d->points, 2}},
                    {"wave", .motion.clip = "swing"}},
-        .condition = {"x", OSSA_GREATER, 0.5f},
+        .condition = {"x", OSSA_COMPARE_GREATER, 0.5f},
         .transitions = {{"idle", "move", &d->condition, 1, .duration = 0.2f, .inertialize = true},
                         {"move", "idle", .exit_time = 1, .duration = 0.2f, .sync = true}},
         .rule = {"chest", .weight = 1},

@@ -43,7 +43,7 @@ TEST(a_cross_fade_eases_and_can_be_watched) {
 
 TEST(each_comparison_accepts_its_own_values) {
     const char *const accepts[] = {"bab", "aba", "baa", "bba", "aab", "abb"}; // of 1, 2 and 3
-    for (ossa_comparison c = OSSA_NOT_EQUAL; c <= OSSA_GREATER_OR_EQUAL; c++) {
+    for (ossa_comparison c = OSSA_COMPARE_NOT_EQUAL; c <= OSSA_COMPARE_GREATER_OR_EQUAL; c++) {
         const ossa_condition_source both[] = {{"n", c, 2}, {.parameter = "on"}};
         const ossa_transition_source transitions[] = {{"a", "b", OSSA_LIST(both), .duration = 0}};
         actor *a = with_transitions(OSSA_LIST(transitions));
@@ -90,7 +90,7 @@ TEST(a_loop_that_missed_its_exit_leaves_on_the_next_pass) {
 }
 
 TEST(the_higher_priority_wins_and_holds_its_state) {
-    const ossa_condition_source positive[] = {{"x", OSSA_GREATER, 0}};
+    const ossa_condition_source positive[] = {{"x", OSSA_COMPARE_GREATER, 0}};
     const ossa_transition_source transitions[] = {{NULL, "b", OSSA_LIST(positive), .priority = -1},
                                                   {NULL, "c", OSSA_LIST(on), .priority = 1}};
     actor *a = with_transitions(OSSA_LIST(transitions));

@@ -34,7 +34,7 @@ static actor *random_actor(test_random *random, const ossa_graph_options *option
         {"hop", "move", .exit_time = 0.9f, .duration = 0.3f}};
     for (uint32_t s = 0; s < TARGETS; s++) {
         conditions[s][0] = go[0];
-        conditions[s][1] = (ossa_condition_source){"n", OSSA_EQUAL, (float)s};
+        conditions[s][1] = (ossa_condition_source){"n", OSSA_COMPARE_EQUAL, (float)s};
         ossa_transition_source *change = &transitions[s + 1];
         *change = (ossa_transition_source){NULL, states[s].name, conditions[s], 2, .restart = true};
         change->duration = test_random_float(random, 0.3f, 0.8f);

@@ -2,12 +2,12 @@
 #include "author/graph/compiler.h"
 
 static ossa_result add_condition(ossa_compiler *compiler, const ossa_condition_source *source) {
-    static const uint32_t accepted[] = {[OSSA_NOT_EQUAL] = OSSA_BELOW | OSSA_ABOVE,
-                                        [OSSA_EQUAL] = OSSA_SAME,
-                                        [OSSA_LESS] = OSSA_BELOW,
-                                        [OSSA_LESS_OR_EQUAL] = OSSA_BELOW | OSSA_SAME,
-                                        [OSSA_GREATER] = OSSA_ABOVE,
-                                        [OSSA_GREATER_OR_EQUAL] = OSSA_ABOVE | OSSA_SAME};
+    static const uint32_t accepted[] = {[OSSA_COMPARE_NOT_EQUAL] = OSSA_BELOW | OSSA_ABOVE,
+                                        [OSSA_COMPARE_EQUAL] = OSSA_SAME,
+                                        [OSSA_COMPARE_LESS] = OSSA_BELOW,
+                                        [OSSA_COMPARE_LESS_OR_EQUAL] = OSSA_BELOW | OSSA_SAME,
+                                        [OSSA_COMPARE_GREATER] = OSSA_ABOVE,
+                                        [OSSA_COMPARE_GREATER_OR_EQUAL] = OSSA_ABOVE | OSSA_SAME};
     if (!source->parameter || (size_t)source->comparison >= OSSA_COUNT_OF(accepted) ||
         !isfinite(source->value)) {
         return OSSA_REFUSE(compiler, "%s",
@@ -19,7 +19,7 @@ static ossa_result add_condition(ossa_compiler *compiler, const ossa_condition_s
     ossa_parameter_type type = compiler->source->parameters[condition.parameter].type;
     bool is_switch = type == OSSA_PARAMETER_BOOL || type == OSSA_PARAMETER_TRIGGER;
     bool tests_truth =
-        source->comparison <= OSSA_EQUAL && (source->value == 0 || source->value == 1);
+        source->comparison <= OSSA_COMPARE_EQUAL && (source->value == 0 || source->value == 1);
     if (is_switch && !tests_truth) {
         return OSSA_REFUSE(compiler, "parameter \"%s\" can only be true or false",
                            source->parameter);

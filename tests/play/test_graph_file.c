@@ -1,0 +1,138 @@
+// A graph file gives the same program as the same graph in C.
+#include "demo/graph.h"
+#include "support/support.h"
+
+#include <ossa/graph_file.h>
+
+// The texts here have ' for ", to be readable.
+static ossa_result load(const char *text, ossa_bytes *program, ossa_report *report) {
+    char json[2048];
+    ossa_load_options options = ossa_load_defaults();
+    options.data = json;
+    for (; text[options.data_size]; options.data_size++) {
+        json[options.data_size] =
+            (char)(text[options.data_size] == '\'' ? '"' : text[options.data_size]);
+    }
+    return ossa_load_graph(NULL, &options, program, report);
+}
+
+static void assert_same_and_release(ossa_bytes *a, ossa_bytes *b) {
+    assert_int_equal(a->size, b->size);
+    assert_memory_equal(a->data, b->data, a->size);
+    ossa_bytes_release(a);
+    ossa_bytes_release(b);
+}
+
+// It uses every key, and stays as it is when the format moves on.
+#define VERSION_1_FILE TEST_DATA_DIR "/graph-version-1.json"
+
+static ossa_bytes compile_every_field(void) {
+    const ossa_parameter_source parameters[] = {{"x", OSSA_PARAMETER_FLOAT, 2, 0.5f},
+                                                {"on", OSSA_PARAMETER_BOOL, 1, 0}};
+    const ossa_event events[] = {{"e", 2, 3, OSSA_EVENT_NOTIFY}, {"m", 1, 0, OSSA_EVENT_MARKER}};
+    const ossa_clip_source clips[] = {{"a", OSSA_LIST(events)}};
+    const ossa_mask_source mask[] = {{"j", NULL, 1, 2}, {NULL, "c", 0.5f, 0}};
+    const ossa_motion_source line[] = {{"a", .at.x = 5}};
+    const ossa_motion_source plane[] = {{.blend_x = "x", .points = OSSA_LIST(line), .at = {1, 2}}};
+    const ossa_state_source inner[] = {
+        {"s", .motion = {.blend_x = "x", "on", OSSA_LIST(plane), .mirrored = true},
+         .wrap = OSSA_WRAP_PING_PONG, .speed = &(ossa_factor_source){3, "x"}}};
+    const ossa_state_source states[] = {{"g", .states = OSSA_LIST(inner)},
+                                        {"t", .speed = &(ossa_factor_source){-1, NULL}}};
+    const ossa_condition_source when[] = {{.parameter = "on"},
+                                          {"x", OSSA_COMPARE_GREATER_OR_EQUAL, 6},
+                                          {"on", OSSA_COMPARE_EQUAL, 0}};
+    const ossa_transition_source transitions[] = {
+        {NULL, "g", when, 2, .priority = -1, .sync = true, .restart = true},
+        {"s", "t", when + 2, 1, 7, 8, 0.25f, .inertialize = true, .uninterruptible = true}};
+    const ossa_layer_source layers[] = {{"l", OSSA_LIST(states), OSSA_LIST(transitions),
+                                         &(ossa_factor_source){1, "x"}, OSSA_LIST(mask), true, "r",
+                                         4}};
+    ossa_graph_source source = {
+        sizeof source, .parameters = OSSA_LIST(parameters), OSSA_LIST(layers), OSSA_LIST(clips),
+        "hips",        OSSA_ROOT_Y | OSSA_ROOT_YAW};
+    ossa_report report = {0};
+    ossa_bytes program;
+    assert_ok(ossa_compile_graph(&source, &program, &report), &report);
+    return program;
+}
+
+TEST(every_key_reaches_its_field) {
+    ossa_report report = {0};
+    ossa_bytes loaded, compiled = compile_every_field();
+    assert_ok(ossa_load_graph(VERSION_1_FILE, NULL, &loaded, &report), &report);
+    assert_int_equal(report.warning_count, 0);
+    assert_same_and_release(&loaded, &compiled);
+}
+
+TEST(the_demos_file_is_its_built_in_graph) {
+    ossa_report report = {0};
+    ossa_bytes loaded, compiled;
+    assert_ok(ossa_load_graph(GRAPHS_DIR "/demo.json", NULL, &loaded, &report), &report);
+    assert_ok(demo_compile_graph(&compiled, &report), &report);
+    assert_same_and_release(&loaded, &compiled);
+}
+
+#define LAYER(text) "{'version': 1, 'layers': [{'name': 'l', " text "}]}"
+#define TRANSITION(text) LAYER("'states': [{'name': 's'}], 'transitions': [{" text "}]")
+
+TEST(a_fault_is_named_with_its_place) {
+    static const char *const cases[][2] = {
+        {"{'layers': []}", "version: is missing"},
+        {"{'version': 2, 'layers': 7}", "has version 2, and this ossa reads version 1"},
+        {"[1]", "expected an object"},
+        {"{'version': 1,\n}", "line 2"},
+        {"{'version': 1, 'layers': [null]}", "layers[0].name: is missing"},
+        {"{'version': 1, 'root_motion': {'joint': 'j', 'axes': ['w']}}", "axes[0]: \"w\" is not"},
+        {LAYER("'states': [{'name': 's', 'wrap': 'once'}]"), "layers[0].states[0].wrap: \"once\""},
+        {LAYER("'states': [{'name': 's', 'blend': ['x', 'y'], 'points': [{'at': 1}]}]"),
+         "states[0].points[0].at: expected an array"},
+        {TRANSITION("'to': 's', 'when': [['x', '=', 1]]"), "when[0][1]: \"=\" is not one of"},
+        {TRANSITION("'to': 's', 'when': [['x', '<']]"), "when[0]: expected a parameter's name, or"},
+        {TRANSITION("'to': 's', 'priority': 1e30"), "priority: expected a whole number"},
+        {TRANSITION("'to': 's', 'when': ['x > 1']"), "there is no parameter \"x > 1\""},
+        {TRANSITION("'to': 'gone\\u001b', 'exit_time': 1"), "has no state \"gone?\""}};
+    for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+        ossa_report report = {0};
+        ossa_bytes program;
+        assert_true(load(cases[c][0], &program, &report) != OSSA_OK);
+        assert_contains(report.message, cases[c][1]);
+        assert_null(program.data);
+    }
+}
+
+TEST(a_misspelt_key_is_a_warning) {
+    test_report log;
+    ossa_bytes program;
+    assert_ok(load(TRANSITION("'to': 's', 'exit_time': 1, 'duraton': 1"), &program,
+                   test_report_init(&log)),
+              &log.report);
+    assert_contains(log.warnings, "layers[0].transitions[0].duraton: is ignored");
+    ossa_bytes_release(&program);
+}
+
+TEST(every_allocation_may_fail) {
+    ossa_result result = OSSA_ERROR_OUT_OF_MEMORY;
+    for (size_t tries = 1; result == OSSA_ERROR_OUT_OF_MEMORY; tries++) {
+        test_memory memory = {.fail_at = tries};
+        ossa_bytes program;
+        ossa_load_options options = ossa_load_defaults();
+        options.allocator = test_allocator(&memory);
+        result = ossa_load_graph(VERSION_1_FILE, &options, &program, NULL);
+        ossa_bytes_release(&program);
+        assert_int_equal(memory.live_count, 0);
+        assert_true(result != OSSA_OK || memory.allocation_count < tries);
+    }
+    assert_int_equal(result, OSSA_OK);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_key_reaches_its_field),
+        cmocka_unit_test(the_demos_file_is_its_built_in_graph),
+        cmocka_unit_test(a_fault_is_named_with_its_place),
+        cmocka_unit_test(a_misspelt_key_is_a_warning),
+        cmocka_unit_test(every_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
