@@ -32,7 +32,7 @@ if(TARGET ossa_bind)
 endif()
 
 if(TARGET ossa_ode)
-    target_sources(ossa_tool PRIVATE fall.c ragdoll.c)
+    target_sources(ossa_tool PRIVATE fall.c fall_skin.c ragdoll.c)
     target_link_libraries(ossa_tool PRIVATE ossa::ode)
     target_compile_definitions(ossa_tool PRIVATE CLI_HAS_ODE)
 endif()

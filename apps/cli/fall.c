@@ -1,8 +1,8 @@
 #include "cli/fall.h"
 
+#include "cli/fall_skin.h"
 #include "cli/output.h"
 #include <ode/ode.h>
-#include <ossa/deform.h>
 #include <ossa/ode.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,8 @@
 #define EARTH_GRAVITY 9.81f
 #define PERSON_SIZE 1.8f
 #define FLOOR_FRICTION 0.8f
-enum { STEPS_A_FRAME = 6, SOLVER_ITERATIONS = 30 };
+enum { STEPS_A_FRAME = 8, SOLVER_ITERATIONS = 30 };
+enum { FLOOR_CATEGORY = 1, BODY_CATEGORY = 2 };
 
 static const ossa_context same_everywhere = {OSSA_ISA_SCALAR};
 
@@ -40,39 +41,6 @@ static void pose_at(stage *s, float time) {
     ossa_compose(&same_everywhere, s->fall->model, s->start, &s->placement, s->joints);
 }
 
-// The height of the lowest vertex that the ragdoll carries, or without any of the lowest joint.
-static float lowest_point(const stage *s) {
-    const ossa_model *model = s->fall->model;
-    ossa_matrix *palette = cli_allocate(ossa_model_slot_count(model), sizeof *palette);
-    void *scratch = cli_allocate(ossa_deform_scratch_size(model), 1);
-    ossa_write_palette(&same_everywhere, model, s->joints, palette);
-    ossa_deform_job job = ossa_deform_defaults();
-    job.palette = palette;
-    job.curves = ossa_pose_curves(s->start);
-    float lowest = INFINITY;
-    for (job.mesh = 0; job.mesh < ossa_model_mesh_count(model); job.mesh++) {
-        ossa_mesh_info mesh = ossa_model_mesh(model, job.mesh);
-        if (mesh.rigid && ossa_ragdoll_body_of_joint(s->fall->ragdoll, mesh.joint) == OSSA_NONE) {
-            continue;
-        }
-        ossa_vec3 *positions = cli_allocate(mesh.vertex_count, sizeof *positions);
-        job.positions.data = positions;
-        ossa_deform(&same_everywhere, model, &job, scratch);
-        for (uint32_t v = 0; v < mesh.vertex_count; v++) {
-            lowest = fminf(lowest, positions[v].y);
-        }
-        free(positions);
-    }
-    free(scratch);
-    free(palette);
-
-    bool bare = isinf(lowest);
-    for (uint32_t joint = 0; bare && joint < ossa_model_joint_count(model); joint++) {
-        lowest = fminf(lowest, s->joints[joint].m[1][3]);
-    }
-    return lowest;
-}
-
 // The velocities that the clip has around the starting time.
 static void find_velocities(stage *s, ossa_body_state *bodies) {
     const cli_fall *fall = s->fall;
@@ -85,10 +53,48 @@ static void find_velocities(stage *s, ossa_body_state *bodies) {
     ossa_ragdoll_place_bodies(fall->ragdoll, s->joints, bodies, to - from, bodies);
 }
 
-static void release(const stage *s, const ossa_body_state *moving) {
+// Swords and helmets have no bodies. Their outermost points keep them out of the floor.
+static void add_prop(const stage *s, dBodyID body, const cli_prop *prop, float corner_radius) {
+    dGeomSetCategoryBits(dBodyGetFirstGeom(body), BODY_CATEGORY);
+    dReal reach = 0;
+    for (uint32_t c = 0; c < prop->count; c++) {
+        ossa_vec3 point = prop->corners[c];
+        dGeomID corner = dCreateSphere(s->space, corner_radius);
+        dGeomSetBody(corner, body);
+        dGeomSetOffsetWorldPosition(corner, point.x, point.y + s->placement.m[1][3], point.z);
+        dGeomSetCategoryBits(corner, 0);
+        dGeomSetCollideBits(corner, FLOOR_CATEGORY);
+        reach = fmax(reach, dCalcVectorLength3(dGeomGetOffsetPosition(corner)));
+    }
+
+    // Without the inertia of what it holds, a hand would rattle at the end of so long a lever.
+    dMass mass;
+    dBodyGetMass(body, &mass);
+    dReal inertia = fmax(mass.I[0], mass.mass * reach * reach / 6);
+    dMassSetParameters(&mass, mass.mass, 0, 0, 0, inertia, inertia, inertia, 0, 0, 0);
+    dBodySetMass(body, &mass);
+}
+
+// A figure that stands still would sink onto its heels and stay there, so it is tipped over. One
+// that is under way needs less of that, or none.
+static ossa_vec3 find_tipping_spin(const stage *s, const ossa_body_state *moving, float height) {
+    const ossa_vec3 axis = {0.5f, 0, -0.87f}; // to its left, and forward
+    ossa_vec3 velocity = moving[0].linear_velocity;
+    float speed =
+        s->fall->shove * sqrtf(s->fall->gravity * height) - hypotf(velocity.x, velocity.z);
+    return ossa_vec3_scale(axis, speed > 0 && height > 0 ? speed / height : 0);
+}
+
+static void release(const stage *s, const ossa_body_state *moving, float height) {
+    ossa_body_state bodies[OSSA_MAX_BODIES];
+    ossa_ode_read_bodies(s->character, bodies);
     ossa_ode_release(s->character, OSSA_NONE, 0);
+    ossa_vec3 spin = find_tipping_spin(s, moving, height);
+    ossa_vec3 feet = {bodies[0].frame.position.x, 0, bodies[0].frame.position.z};
     for (uint32_t b = 0; b < ossa_ragdoll_body_count(s->fall->ragdoll); b++) {
-        ossa_vec3 linear = moving[b].linear_velocity, angular = moving[b].angular_velocity;
+        ossa_vec3 tipping = ossa_vec3_cross(spin, ossa_vec3_sub(bodies[b].frame.position, feet));
+        ossa_vec3 linear = ossa_vec3_add(moving[b].linear_velocity, tipping);
+        ossa_vec3 angular = ossa_vec3_add(moving[b].angular_velocity, spin);
         dBodySetLinearVel(ossa_ode_body(s->character, b), linear.x, linear.y, linear.z);
         dBodySetAngularVel(ossa_ode_body(s->character, b), angular.x, angular.y, angular.z);
     }
@@ -126,8 +132,9 @@ static void open_world(stage *s) {
     dWorldSetGravity(s->world, 0, -s->fall->gravity, 0);
     dWorldSetCFM(s->world, 0); // it has units, and would soften the joints of a giant
     dWorldSetContactMaxCorrectingVel(s->world, 0.05f * s->fall->gravity);
+    dWorldSetContactSurfaceLayer(s->world, 1e-3f * size_of(s->fall->model));
     dWorldSetQuickStepNumIterations(s->world, SOLVER_ITERATIONS);
-    dCreatePlane(s->space, 0, 1, 0, 0);
+    dGeomSetCategoryBits(dCreatePlane(s->space, 0, 1, 0, 0), FLOOR_CATEGORY);
 }
 
 ossa_result cli_simulate_fall(cli_fall *fall, ossa_report *report) {
@@ -137,7 +144,9 @@ ossa_result cli_simulate_fall(cli_fall *fall, ossa_report *report) {
     ossa_body_state moving[OSSA_MAX_BODIES];
     find_velocities(&s, moving);
     pose_at(&s, fall->time);
-    s.placement.m[1][3] = -lowest_point(&s);
+    cli_fall_skin skin;
+    cli_survey_skin(fall->model, fall->ragdoll, s.start, s.joints, &skin);
+    s.placement.m[1][3] = -skin.bounds.min.y;
     pose_at(&s, fall->time);
 
     open_world(&s);
@@ -146,7 +155,11 @@ ossa_result cli_simulate_fall(cli_fall *fall, ossa_report *report) {
     ossa_result result = ossa_ode_character_create(fall->ragdoll, s.world, s.space, s.joints,
                                                    &options, &s.character, report);
     if (result == OSSA_OK) {
-        release(&s, moving);
+        release(&s, moving, skin.bounds.max.y - skin.bounds.min.y);
+        for (uint32_t b = 0; b < ossa_ragdoll_body_count(fall->ragdoll); b++) {
+            add_prop(&s, ossa_ode_body(s.character, b), &skin.props[b],
+                     1e-3f * ossa_bounds_diagonal(skin.bounds));
+        }
         record(&s);
     }
     ossa_ode_character_destroy(s.character);

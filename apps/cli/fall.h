@@ -11,6 +11,7 @@ typedef struct cli_fall {
     const ossa_clip *clip; // gives the first pose and its velocities; NULL for the rest pose
     float time;            // in the clip
     float gravity;         // metres a second squared
+    float shove;           // the head's speed, over the root of gravity times height
 
     uint32_t frame_count;
     const float *times; // of the frames, from 0 on

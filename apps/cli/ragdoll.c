@@ -78,6 +78,7 @@ static int drop(const cli_call *call, ossa_scene *scene, const ossa_model *model
                      .ragdoll = ragdoll,
                      .clip = ossa_model_clip(model, clip),
                      .time = (float)cli_number(call, "time", 0),
+                     .shove = cli_has(call, "no-shove") ? 0 : 0.4f,
                      .gravity = (float)cli_number(call, "gravity", cli_natural_gravity(model))};
     result = result == OSSA_OK ? add_fall(call, scene, &fall) : result;
     int status = cli_check(call, call->file, result);
@@ -123,6 +124,7 @@ static const cli_option options[] = {
     {"seconds", CLI_POSITIVE, "SECONDS", "how long to record", true},
     {"gravity", CLI_POSITIVE, "M/S^2", "9.81, or in proportion for a model under 0.5 m or over 4",
      false},
+    {"no-shove", CLI_FLAG, NULL, "do not tip over a character that stands still", false},
     {"fit", CLI_FLAG, NULL, "fit the bodies afresh, and keep them in the extras for editing",
      false},
     CLI_INPUT_OPTIONS,

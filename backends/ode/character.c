@@ -119,6 +119,7 @@ void ossa_ode_character_destroy(ossa_ode_character *character) {
 
 void ossa_ode_wake(ossa_ode_character *character) {
     character->still_seconds = 0;
+    character->calm_seconds = 0;
     for (uint32_t b = 0; b < character->count; b++) {
         dBodyEnable(character->limbs[b].body);
     }

@@ -16,8 +16,8 @@ typedef struct ossa_ode_limb {
     dJointID pin, stops, muscle;
     bool released;
     float strength;
-    float slack;      // radians by which the limits are widened, to start from any pose
-    uint64_t tangled; // the bodies that it overlapped when released, and still does
+    ossa_vec2 slack[3]; // radians by which each stop is widened, to start from any pose
+    uint64_t tangled;   // the bodies that it overlapped when released, and still does
 } ossa_ode_limb;
 
 struct ossa_ode_character {
@@ -25,7 +25,8 @@ struct ossa_ode_character {
     const ossa_ragdoll *ragdoll;
     uint32_t count;
     float size;          // metres: the cube root of its volume
-    float still_seconds; // for which every body has been slow
+    float still_seconds; // for which no body has strayed
+    float calm_seconds;  // for which it has been limp, and slow as a whole
     bool sleeping;
     dGeomID ray;
     ossa_ode_limb limbs[OSSA_MAX_BODIES];
@@ -35,6 +36,10 @@ struct ossa_ode_character {
 
 static inline ossa_vec3 ossa_from_ode(const dReal *v) {
     return (ossa_vec3){(float)v[0], (float)v[1], (float)v[2]};
+}
+
+static inline bool ossa_ode_is_limp(const ossa_ode_limb *limb) {
+    return limb->released && limb->strength == 0;
 }
 
 // Passes a vector to ODE as three arguments.

@@ -1,13 +1,26 @@
 // The joints between a character's bodies: pins, limits, friction and motors; and sleep.
 #include "character.h"
 
-#define SLACK_RATE 1.5f   // radians a second at which widened limits close again
+#define SLACK_RATE 2.0f   // radians a second at which widened limits close again
 #define MUSCLE_RATE 25.0f // the fraction of its error that a motor mends in a second
+
+// Radians past a stop that are left uncorrected. A joint that was pushed all the way back would
+// leave the stop, fall onto it again, and rattle.
+#define GIVE 0.01f
 
 // A character is still when no body has strayed further than this for STILL_SECONDS.
 #define STILL_SECONDS 0.5f
-#define STILL_DISTANCE 0.01f // of its size
+#define STILL_DISTANCE 0.015f // of its size
 #define STILL_ANGLE 0.05f
+
+// An iterative solver lets a heap of limbs creep and rock for long. So the longer a limp character
+// as a whole moves slowly, the stiffer its joints become, and the more movement counts as still.
+#define CALM_SPEED 1.5f // of its size, in a second
+#define MAX_CALM_SECONDS 3.0f
+
+static float stiffening_of(const ossa_ode_character *character) {
+    return 1 + 3 * ossa_min(character->calm_seconds, 1);
+}
 
 static const ossa_vec3 basis[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
@@ -80,13 +93,9 @@ static void find_stops(const ossa_body_limits *limits, ossa_vec3 angles, stop st
     }
 }
 
-static float excess_of(const stop stops[3]) {
-    float excess = 0;
-    for (int i = 0; i < 3; i++) {
-        excess = ossa_max(excess,
-                          ossa_max(stops[i].angle - stops[i].high, stops[i].low - stops[i].angle));
-    }
-    return excess;
+// Radians below the range (x) and above it (y).
+static ossa_vec2 excess_of(stop limit) {
+    return (ossa_vec2){ossa_max(limit.low - limit.angle, 0), ossa_max(limit.angle - limit.high, 0)};
 }
 
 static bool is_simulated(const ossa_ode_character *character, const ossa_ode_limb *limb) {
@@ -101,7 +110,10 @@ void ossa_ode_reset_constraints(ossa_ode_character *character) {
             set(limb->pin);
             set(limb->stops);
             set(limb->muscle);
-            limb->slack = 2 * OSSA_PI; // the next step takes in what the pose does not need
+            for (int i = 0; i < 3; i++) {
+                // The next step takes in what the pose does not need.
+                limb->slack[i] = (ossa_vec2){2 * OSSA_PI, 2 * OSSA_PI};
+            }
         }
     }
 }
@@ -109,26 +121,27 @@ void ossa_ode_reset_constraints(ossa_ode_character *character) {
 static void update_stops(ossa_ode_character *character, const ossa_body_state *now, uint32_t body,
                          float seconds) {
     ossa_ode_limb *limb = &character->limbs[body];
-    stop stops[3];
-    float needed = 0; // a motor may go wherever the animation does
+    stop stops[3], goals[3] = {0}; // a motor may go wherever the animation does
+    find_stops(&limb->info.limits, ossa_ragdoll_angles(character->ragdoll, now, body), stops);
     if (limb->strength > 0) {
         find_stops(&limb->info.limits,
-                   ossa_ragdoll_angles(character->ragdoll, character->animated, body), stops);
-        needed = excess_of(stops);
+                   ossa_ragdoll_angles(character->ragdoll, character->animated, body), goals);
     }
-    find_stops(&limb->info.limits, ossa_ragdoll_angles(character->ragdoll, now, body), stops);
-    limb->slack = ossa_max(ossa_min(limb->slack, excess_of(stops)) - SLACK_RATE * seconds, needed);
-
     ossa_quat frame =
         ossa_quat_mul(now[limb->info.parent].frame.rotation, limb->info.in_parent.rotation);
     for (int i = 0; i < 3; i++) {
+        ossa_vec2 *slack = &limb->slack[i], used = excess_of(stops[i]),
+                  needed = excess_of(goals[i]);
+        slack->x = ossa_max(ossa_min(slack->x, used.x) - SLACK_RATE * seconds, needed.x);
+        slack->y = ossa_max(ossa_min(slack->y, used.y) - SLACK_RATE * seconds, needed.y);
+
         ossa_vec3 axis = ossa_quat_rotate(frame, stops[i].axis);
         dJointSetAMotorAxis(limb->stops, i, 0, OSSA_XYZ(axis));
-        dJointSetAMotorAngle(limb->stops, i, stops[i].angle);
-        dJointSetAMotorParam(limb->stops, dParamLoStop + i * dParamGroup,
-                             stops[i].low - limb->slack);
-        dJointSetAMotorParam(limb->stops, dParamHiStop + i * dParamGroup,
-                             stops[i].high + limb->slack);
+        float low = stops[i].low - slack->x, high = stops[i].high + slack->y;
+        float allowed = ossa_clamp(stops[i].angle, low, high), past = stops[i].angle - allowed;
+        dJointSetAMotorAngle(limb->stops, i, allowed + (past - ossa_clamp(past, -GIVE, GIVE)));
+        dJointSetAMotorParam(limb->stops, dParamLoStop + i * dParamGroup, low);
+        dJointSetAMotorParam(limb->stops, dParamHiStop + i * dParamGroup, high);
     }
 }
 
@@ -152,7 +165,7 @@ static ossa_vec3 wanted_spin(const ossa_ode_character *character, const ossa_bod
 static void update_muscle(const ossa_ode_character *character, const ossa_body_state *now,
                           uint32_t body, float seconds) {
     const ossa_ode_limb *limb = &character->limbs[body];
-    float share = limb->strength + character->options.joint_friction;
+    float share = limb->strength + character->options.joint_friction * stiffening_of(character);
     ossa_vec3 spin = {0, 0, 0};
     if (limb->strength > 0) {
         float ramp = ossa_min(limb->strength / character->options.joint_friction, 1);
@@ -169,16 +182,38 @@ static void update_muscle(const ossa_ode_character *character, const ossa_body_s
 // Measured by place, not speed: an iterative solver leaves a resting body with a trembling one.
 static void watch_stillness(ossa_ode_character *character, const ossa_body_state *now,
                             float seconds) {
+    float leeway = 1 + ossa_square(character->calm_seconds);
     bool moved = character->still_seconds == 0;
     for (uint32_t b = 0; b < character->count && !moved; b++) {
         ossa_frame change = ossa_frame_within(character->anchor[b].frame, now[b].frame);
-        moved = ossa_vec3_length(change.position) > STILL_DISTANCE * character->size ||
-                ossa_vec3_length(ossa_quat_axis_part(change.rotation)) > STILL_ANGLE / 2;
+        moved = ossa_vec3_length(change.position) > leeway * STILL_DISTANCE * character->size ||
+                ossa_vec3_length(ossa_quat_axis_part(change.rotation)) > leeway * STILL_ANGLE / 2;
     }
     for (uint32_t b = 0; b < character->count && moved; b++) {
         character->anchor[b] = now[b];
     }
     character->still_seconds = moved ? seconds : character->still_seconds + seconds;
+}
+
+static bool is_limp(const ossa_ode_character *character) {
+    for (uint32_t b = 0; b < character->count; b++) {
+        if (!ossa_ode_is_limp(&character->limbs[b])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void calm_down(ossa_ode_character *character, const ossa_body_state *now, float seconds) {
+    float excess_energy = 0;
+    for (uint32_t b = 0; b < character->count; b++) {
+        float speed_squared = ossa_vec3_dot(now[b].linear_velocity, now[b].linear_velocity);
+        excess_energy += character->limbs[b].info.mass *
+                         (speed_squared - ossa_square(CALM_SPEED * character->size));
+    }
+    float calm = character->calm_seconds + (excess_energy < 0 ? seconds : -4 * seconds);
+    bool settles = character->options.may_sleep && is_limp(character);
+    character->calm_seconds = settles ? ossa_clamp(calm, 0, MAX_CALM_SECONDS) : 0;
 }
 
 bool ossa_ode_is_still(const ossa_ode_character *character) {
@@ -187,11 +222,9 @@ bool ossa_ode_is_still(const ossa_ode_character *character) {
 
 // Returns whether the character sleeps. ODE wakes it when something that moves touches it.
 static bool try_to_sleep(ossa_ode_character *character) {
-    bool awake = false, limp = character->options.may_sleep;
+    bool awake = false;
     for (uint32_t b = 0; b < character->count; b++) {
-        const ossa_ode_limb *limb = &character->limbs[b];
-        awake = awake || dBodyIsEnabled(limb->body);
-        limp = limp && limb->released && limb->strength == 0;
+        awake = awake || dBodyIsEnabled(character->limbs[b].body);
     }
     if (!awake) {
         return true;
@@ -200,7 +233,7 @@ static bool try_to_sleep(ossa_ode_character *character) {
         character->sleeping = false;
         ossa_ode_wake(character);
     }
-    if (!limp || !ossa_ode_is_still(character)) {
+    if (!character->options.may_sleep || !is_limp(character) || !ossa_ode_is_still(character)) {
         return false;
     }
     for (uint32_t b = 0; b < character->count; b++) {
@@ -219,8 +252,9 @@ void ossa_ode_prepare_step(ossa_ode_character *character, float seconds) {
     ossa_body_state now[OSSA_MAX_BODIES];
     ossa_ode_read_bodies(character, now);
     watch_stillness(character, now, seconds);
+    calm_down(character, now, seconds);
     ossa_ode_clear_tangles(character);
-    float damping = 1 - ossa_exp(-character->options.damping * seconds);
+    float damping = 1 - ossa_exp(-character->options.damping * stiffening_of(character) * seconds);
     for (uint32_t b = 0; b < character->count; b++) {
         const ossa_ode_limb *limb = &character->limbs[b];
         if (limb->released) {

@@ -41,10 +41,6 @@ void ossa_ode_clear_tangles(ossa_ode_character *character) {
     }
 }
 
-static bool is_limp(const ossa_ode_limb *limb) {
-    return limb->released && limb->strength == 0;
-}
-
 bool ossa_ode_allows_contact(const ossa_ode_character *character, dGeomID a, dGeomID b) {
     uint32_t first = ossa_ode_body_of_geom(character, a);
     uint32_t second = first == OSSA_NONE ? OSSA_NONE : ossa_ode_body_of_geom(character, b);
@@ -54,7 +50,8 @@ bool ossa_ode_allows_contact(const ossa_ode_character *character, dGeomID a, dGe
     // Two bodies that both follow the animation go where it says, through each other if need be.
     const ossa_ode_limb *later = &character->limbs[ossa_max_u32(first, second)];
     return ossa_ragdoll_collides(character->ragdoll, first, second) &&
-           (is_limp(&character->limbs[first]) || is_limp(&character->limbs[second])) &&
+           (ossa_ode_is_limp(&character->limbs[first]) ||
+            ossa_ode_is_limp(&character->limbs[second])) &&
            !(later->tangled & ossa_body_bit(ossa_min_u32(first, second)));
 }
 

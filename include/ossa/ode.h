@@ -29,7 +29,7 @@ typedef struct ossa_ode_options {
     ossa_allocator allocator;
     float joint_friction; // a fraction of each body's holding_torque; 0.08
     float damping;        // the rate, per second, at which spin is lost; 1.5
-    bool may_sleep;       // a limp character that lies still is no longer simulated; on by default
+    bool may_sleep;       // a limp character settles, and then is not simulated; on by default
 } ossa_ode_options;
 
 OSSA_API ossa_ode_options ossa_ode_defaults(void);

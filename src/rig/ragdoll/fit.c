@@ -2,6 +2,7 @@
 #include "rig/ragdoll/fit.h"
 
 #define WATER_DENSITY 1000.0f
+#define BOX_FILL 0.65f // flesh leaves the corners empty
 
 // Iterative solvers let a light body give way between heavy ones.
 #define MAX_MASS_RATIO 4.0f
@@ -97,7 +98,8 @@ static void weigh(ossa_ragdoll_setup *setup, float total_mass) {
     ossa_ragdoll_part *parts = setup->parts;
     float natural = 0, evened = 0;
     for (uint32_t p = 0; p < setup->part_count; p++) {
-        parts[p].mass = WATER_DENSITY * ossa_shape_volume(&parts[p].shape);
+        float filled = parts[p].shape.kind == OSSA_SHAPE_BOX ? BOX_FILL : 1;
+        parts[p].mass = WATER_DENSITY * filled * ossa_shape_volume(&parts[p].shape);
         natural += parts[p].mass;
     }
     for (uint32_t p = setup->part_count; p-- > 0;) {

@@ -18,9 +18,9 @@ typedef struct ossa_fit {
     ossa_arena arena;
     const ossa_matrix *rest; // for each joint
     ossa_patch *patches;
-    size_t patch_count;
-    ossa_bounds bounds; // of the patches
-    float size;         // the longest side of the bounds
+    size_t patch_count, edge_patch_count; // the first includes the second
+    ossa_bounds bounds;                   // of the patches
+    float size;                           // the longest side of the bounds
 
     ossa_ragdoll_setup *setup;
     uint32_t joints[OSSA_MAX_BODIES]; // of each part

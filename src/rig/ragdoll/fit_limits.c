@@ -6,14 +6,14 @@
 
 enum { MAX_CLIPS = 48, SAMPLES_PER_CLIP = 12 };
 
-typedef enum role { TRUNK, GIRDLE, UPPER_LEG, UPPER_ARM, KNEE, ELBOW, EXTREMITY } role;
+typedef enum role { TRUNK, GIRDLE, UPPER_LEG, SHORT_THIGH, UPPER_ARM, KNEE, ELBOW, EXTREMITY } role;
 
 // Degrees to either side of the middle of the range.
 static const struct {
     float twist, forward, sideways;
 } usual_ranges[] = {
     [TRUNK] = {15, 25, 20},     [GIRDLE] = {8, 15, 12},     [UPPER_LEG] = {25, 60, 35},
-    [UPPER_ARM] = {45, 80, 80}, [EXTREMITY] = {15, 35, 20},
+    [UPPER_ARM] = {45, 80, 80}, [EXTREMITY] = {15, 35, 20}, [SHORT_THIGH] = {15, 40, 25},
 };
 
 typedef struct anatomy {
@@ -84,6 +84,13 @@ static uint32_t twin_of(const figure *body, uint32_t part) {
     return twin;
 }
 
+// The last bone below a part, which may be too slight for a part of its own.
+static ossa_vec3 toes_of(const ossa_fit *fit, uint32_t part) {
+    uint32_t last = ossa_subtree_end(fit->model, fit->joints[part]) - 1;
+    uint32_t parent = last == fit->joints[part] ? last : ossa_model_parents(fit->model)[last];
+    return ossa_vec3_sub(ossa_origin(&fit->rest[last]), ossa_origin(&fit->rest[parent]));
+}
+
 static void name_limb(figure *body, uint32_t first) {
     anatomy *parts = body->parts;
     uint32_t upper = first, last = first;
@@ -108,12 +115,13 @@ static void name_limb(figure *body, uint32_t first) {
         parts[p].role = GIRDLE;
     }
     parts[upper].role = is_leg ? UPPER_LEG : UPPER_ARM;
-    if (parts[upper].heir != OSSA_NONE) {
-        parts[parts[upper].heir].role = is_leg ? KNEE : ELBOW;
-    }
+    parts[parts[upper].heir].role = is_leg ? KNEE : ELBOW;
     if (is_leg) {
         body->leg_count++;
-        body->forward = ossa_vec3_add(body->forward, parts[last].bone);
+        body->forward = ossa_vec3_add(body->forward, toes_of(body->fit, last));
+        if (parts[last].role != KNEE) {
+            body->forward = ossa_vec3_add(body->forward, parts[last].bone);
+        }
     }
 }
 
@@ -125,7 +133,7 @@ static void find_limbs(figure *body) {
         if (parent != OSSA_NONE && body->parts[parent].in_limb) {
             own->in_limb = true;
             own->role = own->role == TRUNK ? EXTREMITY : own->role;
-        } else if (twin != OSSA_NONE && twin_of(body, twin) == p) {
+        } else if (twin != OSSA_NONE && twin_of(body, twin) == p && own->heir != OSSA_NONE) {
             own->in_limb = true;
             name_limb(body, p);
             body->across =
@@ -139,6 +147,22 @@ static void find_limbs(figure *body) {
     float toes = ossa_vec3_dot(ahead, body->forward) + ahead.z * 0.005f * body->fit->size;
     body->forward = ossa_vec3_scale(ahead, toes < 0 ? -1.0f : 1.0f);
     body->across = ossa_vec3_cross(up, body->forward);
+}
+
+// An animal's leg zigzags through two hinges, of which the longest bones found only the lower.
+static void find_upper_hinges(figure *body) {
+    for (uint32_t p = 0; body->leg_count > 2 && p < body->fit->setup->part_count; p++) {
+        anatomy *own = &body->parts[p];
+        if (own->role != UPPER_LEG) {
+            continue;
+        }
+        anatomy *above = &body->parts[body->fit->setup->parts[p].parent];
+        ossa_vec3 bend = ossa_vec3_cross(ossa_direction(above->bone), ossa_direction(own->bone));
+        if (above->role == GIRDLE && fabsf(ossa_vec3_dot(bend, body->across)) > 0.4f) {
+            own->role = KNEE;
+            above->role = SHORT_THIGH;
+        }
+    }
 }
 
 // X lies along the bone, and a positive swing about Y takes the bone forward, or else down.
@@ -281,6 +305,7 @@ bool ossa_fit_limits(ossa_fit *fit) {
     figure body = {.fit = fit};
     trace_bones(&body);
     find_limbs(&body);
+    find_upper_hinges(&body);
     set_axes(&body);
     if (!watch_clips(&body)) {
         return false;

@@ -3,8 +3,9 @@
 #include <ossa/springs.h>
 
 // Fractions of the character's size.
-#define MIN_BONE_LENGTH 0.04f // a joint nearer than this to the part above it joins that part
-#define MIN_REGION_SIZE 0.07f // a smaller end, such as an eye or a finger, joins its parent
+#define MIN_BONE_LENGTH 0.04f  // a joint nearer than this to the part above it joins that part
+#define MIN_REGION_SIZE 0.07f  // a smaller end, such as an eye or a finger, joins its parent
+#define MAX_HUB_DISTANCE 0.15f // from a joint that takes over the part below it
 
 typedef struct region {
     float own_area;
@@ -75,7 +76,13 @@ static bool deserves_part(const ossa_fit *fit, const region *regions, uint32_t j
                           float min_area) {
     const region *own = &regions[joint];
     uint32_t parent = ossa_model_parents(fit->model)[joint];
-    if (!(own->area > 0 && own->area >= min_area)) {
+
+    // However thin, a long bone between two others is where a limb bends.
+    bool is_link = own->has_part_below && ossa_vec3_distance(ossa_origin(&fit->rest[joint]),
+                                                             ossa_origin(&fit->rest[own->heir])) >
+                                              MIN_REGION_SIZE * fit->size;
+    float area = own->has_part_below ? own->own_area : own->area;
+    if (!(area > 0 && (own->area >= min_area || (is_link && area >= min_area / 16)))) {
         return false;
     }
     if (parent == OSSA_NONE) {
@@ -115,6 +122,27 @@ static uint32_t choose(const ossa_fit *fit, region *regions, float min_area) {
     return count;
 }
 
+// The joint at which a skeleton branches may have hardly any skin, as a pelvis between a spine and
+// legs often has. With no part above it, it takes over that of its main branch, and so holds the
+// others together.
+static void take_over_as_hub(const ossa_fit *fit, region *regions, uint32_t joint) {
+    region *hub = &regions[joint];
+    if (!hub->heir || !(hub->total_area > regions[hub->heir].total_area * 1.0001f)) {
+        return;
+    }
+    uint32_t below = hub->heir;
+    while (below && !regions[below].has_part) {
+        below = regions[below].heir;
+    }
+    if (below &&
+        ossa_vec3_distance(ossa_origin(&fit->rest[joint]), ossa_origin(&fit->rest[below])) <
+            MAX_HUB_DISTANCE * fit->size) {
+        hub->has_part = true;
+        hub->area += regions[below].area;
+        regions[below].has_part = false;
+    }
+}
+
 bool ossa_fit_parts(ossa_fit *fit, float min_share) {
     uint32_t joint_count = ossa_model_joint_count(fit->model);
     region *regions = OSSA_ARENA_NEW(&fit->arena, region, joint_count);
@@ -128,6 +156,9 @@ bool ossa_fit_parts(ossa_fit *fit, float min_share) {
     for (uint32_t joint = 0; joint < joint_count; joint++) {
         ossa_joint_info info = ossa_model_joint(fit->model, joint);
         regions[joint].part = info.parent == OSSA_NONE ? OSSA_NONE : regions[info.parent].part;
+        if (regions[joint].part == OSSA_NONE && !regions[joint].has_part) {
+            take_over_as_hub(fit, regions, joint);
+        }
         if (regions[joint].has_part) {
             uint32_t part = fit->setup->part_count++;
             fit->setup->parts[part] =

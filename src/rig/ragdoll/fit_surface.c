@@ -3,7 +3,7 @@
 #include "rig/ragdoll/fit.h"
 #include <ossa/mesh.h>
 
-enum { INFLUENCES_USED = 8, RING_POINTS = 6, RINGS = 3 };
+enum { INFLUENCES_USED = 8, RING_POINTS = 6, RINGS = 3, MAX_EDGE_PATCHES = 32768 };
 
 static void skin_patch(const ossa_fit *fit, uint32_t mesh, const ossa_skin_info *skin,
                        uint32_t vertex, ossa_vec3 position, ossa_patch *patch) {
@@ -19,6 +19,27 @@ static void skin_patch(const ossa_fit *fit, uint32_t mesh, const ossa_skin_info 
         patch->position = ossa_vec3_lerp(
             patch->position, ossa_matrix_apply_point(&fit->rest[skin->joints[slot]], in_joint),
             influences[i].weight / total);
+    }
+}
+
+// On a coarse mesh a bone may have only one ring of vertices. So where a large triangle leads from
+// one bone to another, each also gets the middles of the edges.
+static void share_out(ossa_fit *fit, ossa_patch *const corners[3], float long_edge) {
+    ossa_vec3 a = ossa_vec3_sub(corners[1]->position, corners[0]->position);
+    ossa_vec3 b = ossa_vec3_sub(corners[2]->position, corners[0]->position);
+    float area = ossa_vec3_length(ossa_vec3_cross(a, b)) / 2;
+    bool split = ossa_max(ossa_vec3_length(a), ossa_vec3_length(b)) > long_edge &&
+                 fit->edge_patch_count + 6 <= MAX_EDGE_PATCHES &&
+                 (corners[0]->joint != corners[1]->joint || corners[0]->joint != corners[2]->joint);
+    for (int c = 0; c < 3; c++) {
+        corners[c]->area += area / (split ? 6.0f : 3.0f);
+        for (int step = 1; split && step < 3; step++) {
+            ossa_vec3 middle =
+                ossa_vec3_lerp(corners[c]->position, corners[(c + step) % 3]->position, 0.5f);
+            fit->patches[fit->patch_count++] =
+                (ossa_patch){middle, area / 12, corners[c]->joint, 0};
+            fit->edge_patch_count++;
+        }
     }
 }
 
@@ -43,16 +64,12 @@ static bool add_mesh(ossa_fit *fit, uint32_t mesh) {
     }
     ossa_release(&fit->arena.allocator, positions);
 
-    for (size_t t = 0; t < info.triangle_count; t++) {
-        const uint32_t *corners = &info.indices[3 * t];
-        ossa_vec3 first = patches[corners[0]].position;
-        ossa_vec3 normal = ossa_vec3_cross(ossa_vec3_sub(patches[corners[1]].position, first),
-                                           ossa_vec3_sub(patches[corners[2]].position, first));
-        for (int corner = 0; corner < 3; corner++) {
-            patches[corners[corner]].area += ossa_vec3_length(normal) / 6;
-        }
-    }
     fit->patch_count += info.vertex_count;
+    float long_edge = ossa_bounds_diagonal(ossa_model_rest_bounds(fit->model)) / 25;
+    for (size_t t = 0; t < info.triangle_count; t++) {
+        const uint32_t *v = &info.indices[3 * t];
+        share_out(fit, (ossa_patch *[]){&patches[v[0]], &patches[v[1]], &patches[v[2]]}, long_edge);
+    }
     return true;
 }
 
@@ -115,7 +132,7 @@ bool ossa_fit_surface(ossa_fit *fit) {
     for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(fit->model); mesh++) {
         vertex_count += ossa_model_mesh(fit->model, mesh).vertex_count;
     }
-    fit->patches = OSSA_ARENA_NEW(&fit->arena, ossa_patch, vertex_count);
+    fit->patches = OSSA_ARENA_NEW(&fit->arena, ossa_patch, vertex_count + MAX_EDGE_PATCHES);
     if (!fit->patches || !add_meshes(fit, false)) {
         return false;
     }
