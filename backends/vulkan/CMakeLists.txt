@@ -1,8 +1,8 @@
 ossa_add_library(ossa_vulkan
-    animator.c
-    animator_pack.c
-    animator_record.c
     buffer.c
+    crowd.c
+    crowd_pack.c
+    crowd_record.c
     device.c
     dispatch.c
     frames.c

@@ -128,21 +128,26 @@ void ossa_vk_device_close(ossa_vk_device *device) {
 }
 
 ossa_result ossa_vk_kernel_create(const ossa_vk_device *device, const uint32_t *code, size_t size,
-                                  uint32_t variant, VkPipeline *kernel, ossa_report *report) {
+                                  const uint32_t constants[OSSA_VK_CONSTANT_COUNT],
+                                  VkPipeline *kernel, ossa_report *report) {
     VkShaderModuleCreateInfo source = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
     VkShaderModule shader;
     VkResult result = device->CreateShaderModule(device->handle, &source, NULL, &shader);
     OSSA_TRY(ossa_vk_check(result, "loading a shader", report));
-    VkSpecializationMapEntry entry = {.size = sizeof variant};
-    VkSpecializationInfo constants = {1, &entry, sizeof variant, &variant};
+    VkSpecializationMapEntry entries[OSSA_VK_CONSTANT_COUNT];
+    for (uint32_t i = 0; i < OSSA_VK_CONSTANT_COUNT; i++) {
+        entries[i] = (VkSpecializationMapEntry){i, 4 * i, 4};
+    }
+    VkSpecializationInfo values = {OSSA_VK_CONSTANT_COUNT, entries, 4 * OSSA_VK_CONSTANT_COUNT,
+                                   constants};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = shader,
                   .pName = "main",
-                  .pSpecializationInfo = &constants},
+                  .pSpecializationInfo = &values},
         .layout = device->pipeline_layout};
     result = device->CreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, kernel);
     device->DestroyShaderModule(device->handle, shader, NULL);

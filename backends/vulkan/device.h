@@ -79,9 +79,11 @@ static inline VkDeviceSize ossa_vk_round_up(VkDeviceSize value, VkDeviceSize mul
     return (value + multiple - 1) / multiple * multiple;
 }
 
-// Makes a compute pipeline, with `variant` as its specialization constant 0.
+// Makes a compute pipeline. `constants` are its specialization constants, from 0 on.
+enum { OSSA_VK_CONSTANT_COUNT = 5 };
 ossa_result ossa_vk_kernel_create(const ossa_vk_device *device, const uint32_t *code, size_t size,
-                                  uint32_t variant, VkPipeline *kernel, ossa_report *report);
+                                  const uint32_t constants[OSSA_VK_CONSTANT_COUNT],
+                                  VkPipeline *kernel, ossa_report *report);
 
 // Dispatches at least `count` workgroups, in rows that keep to the device's limits. The shader
 // numbers them gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x and skips the excess.

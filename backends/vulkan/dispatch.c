@@ -199,20 +199,15 @@ static ossa_result bind(ossa_vulkan *vulkan, VkCommandBuffer commands, const dis
     return ossa_vk_bind(vulkan, commands, vulkan->kernels[plan->skinning], buffers, report);
 }
 
-static uint32_t in_words(uint32_t offset) {
-    return offset == OSSA_NONE ? OSSA_NONE : offset / 4;
+// Longer batches spread the cost of loading a chunk, which shows only when the stores are small.
+static uint32_t choose_batch_size(const ossa_vulkan *vulkan, const dispatch *plan) {
+    uint32_t most = vulkan->options.layout == OSSA_VULKAN_LAYOUT_COMPACT ? 16 : 8;
+    return ossa_min_u32((uint32_t)(plan->chunk_count / ENOUGH_WORKGROUPS) + 1, most);
 }
 
 static ossa_result record_dispatch(ossa_vulkan *vulkan, VkCommandBuffer commands,
                                    const dispatch *plan, ossa_report *report) {
-    ossa_vulkan_interleaving layout = vulkan->options.interleaving;
-    uint32_t batch_size = (uint32_t)(plan->chunk_count / ENOUGH_WORKGROUPS) + 1;
-    struct ossa_vk_constants constants = {.batch_size =
-                                              ossa_min_u32(batch_size, OSSA_VK_BATCH_SIZE),
-                                          .stride = in_words(layout.stride),
-                                          .position = in_words(layout.position),
-                                          .normal = in_words(layout.normal),
-                                          .tangent = in_words(layout.tangent)};
+    struct ossa_vk_constants constants = {.batch_size = choose_batch_size(vulkan, plan)};
     window tasks = {0};
     OSSA_TRY(upload_tasks(vulkan, plan, &tasks, &constants, report));
     OSSA_TRY(bind(vulkan, commands, plan, tasks, report));

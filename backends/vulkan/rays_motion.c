@@ -74,14 +74,6 @@ static bool update_floats(float *copy, const float *source, size_t count) {
     return changed;
 }
 
-static bool is_finite(const ossa_vk_ray_group *traced, size_t character, float drift) {
-    uint32_t curve_count = traced->group->model->curve_count;
-    for (uint32_t curve = 0; curve < curve_count; curve++) {
-        drift += traced->curves[character * curve_count + curve];
-    }
-    return isfinite(drift);
-}
-
 static void note_pose(ossa_vk_ray_group *traced, const ossa_vulkan_poses *poses, size_t given) {
     const ossa_vulkan_model *model = traced->group->model;
     size_t index = poses->first + given;
@@ -97,7 +89,7 @@ static void note_pose(ossa_vk_ray_group *traced, const ossa_vulkan_poses *poses,
         traced->skinnings[index] = poses->skinning;
         character->moved = character->pose_known = true;
         character->drift = measure_drift(traced, index);
-        character->must_build |= !is_finite(traced, index, character->drift);
+        character->must_build |= !isfinite(character->drift);
     }
 }
 
@@ -126,6 +118,5 @@ void ossa_vk_note_build(ossa_vk_ray_group *traced, uint32_t character) {
     state->built = true;
     state->refit_count = 0;
     state->drift = 0;
-    state->must_build =
-        state->pose_known && !is_finite(traced, character, measure_drift(traced, character));
+    state->must_build = state->pose_known && !isfinite(measure_drift(traced, character));
 }

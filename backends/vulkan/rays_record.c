@@ -31,9 +31,9 @@ static ossa_vulkan_action propose(const ossa_vulkan_policy *policy,
     bool worn = character->pose_known ? character->drift > policy->rebuild_drift
                                       : character->refit_count >= policy->rebuild_refits;
     if (worn) {
-        return OSSA_VULKAN_REBUILD;
+        return OSSA_VULKAN_ACTION_REBUILD;
     }
-    return character->moved ? OSSA_VULKAN_REFIT : OSSA_VULKAN_SKIP;
+    return character->moved ? OSSA_VULKAN_ACTION_REFIT : OSSA_VULKAN_ACTION_SKIP;
 }
 
 // The first character that the budget turns away goes first next time.
@@ -53,7 +53,7 @@ static ossa_vulkan_action decide(batch *b, const ossa_vk_ray_group *traced, uint
                                  uint32_t turn) {
     const ossa_vk_ray_character *character = &traced->characters[index];
     if (character->must_build) {
-        return character->moved ? OSSA_VULKAN_REBUILD : OSSA_VULKAN_SKIP;
+        return character->moved ? OSSA_VULKAN_ACTION_REBUILD : OSSA_VULKAN_ACTION_SKIP;
     }
     ossa_vulkan_candidate candidate = {.group = traced->group,
                                        .character = index,
@@ -66,9 +66,9 @@ static ossa_vulkan_action decide(batch *b, const ossa_vk_ray_group *traced, uint
     if (b->policy.decide) {
         return b->policy.decide(b->policy.user, &candidate);
     }
-    if (candidate.proposal == OSSA_VULKAN_REBUILD &&
+    if (candidate.proposal == OSSA_VULKAN_ACTION_REBUILD &&
         !afford_rebuild(b, candidate.triangle_count, turn)) {
-        return character->moved ? OSSA_VULKAN_REFIT : OSSA_VULKAN_SKIP;
+        return character->moved ? OSSA_VULKAN_ACTION_REFIT : OSSA_VULKAN_ACTION_SKIP;
     }
     return candidate.proposal;
 }
@@ -115,10 +115,10 @@ static void add_build(batch *b, const ossa_vk_ray_group *traced, uint32_t index,
 
 static void update_character(batch *b, ossa_vk_ray_group *traced, uint32_t index, uint32_t turn) {
     ossa_vulkan_action action = decide(b, traced, index, turn);
-    if (action == OSSA_VULKAN_REFIT) {
+    if (action == OSSA_VULKAN_ACTION_REFIT) {
         traced->characters[index].refit_count++;
         b->counts.refitted++;
-    } else if (action == OSSA_VULKAN_REBUILD) {
+    } else if (action == OSSA_VULKAN_ACTION_REBUILD) {
         ossa_vk_note_build(traced, index);
         b->counts.rebuilt++;
     } else {
@@ -126,7 +126,7 @@ static void update_character(batch *b, ossa_vk_ray_group *traced, uint32_t index
         return;
     }
     traced->characters[index].moved = false;
-    add_build(b, traced, index, action == OSSA_VULKAN_REFIT);
+    add_build(b, traced, index, action == OSSA_VULKAN_ACTION_REFIT);
 }
 
 // Visits the characters whose places in the list of all lie from `first` up to `end`.

@@ -172,8 +172,8 @@ static ossa_vec4 unpack_direction(const uint8_t *bytes) {
     return (ossa_vec4){v.x, v.y, v.z, signed_field(word, 30, 2)};
 }
 
-static inline void fetch_attribute(const ossa_vulkan_readback *readback, const uint8_t *copy,
-                                   int index, size_t size, ossa_stream stream) {
+static void fetch_attribute(const ossa_vulkan_readback *readback, const uint8_t *copy, int index,
+                            size_t size, ossa_stream stream) {
     const ossa_vulkan_attribute source = readback->attributes[index].source;
     if (!stream.data || source.format == VK_FORMAT_UNDEFINED) {
         return;
@@ -182,11 +182,17 @@ static inline void fetch_attribute(const ossa_vulkan_readback *readback, const u
     uint8_t *to = stream.data;
     size_t stride = stream.stride ? stream.stride : size;
     for (uint64_t left = readback->vertex_count; left > 0; left--) {
+        ossa_vec4 unpacked;
+        const void *value = from;
         if (source.format == VK_FORMAT_A2B10G10R10_SNORM_PACK32) {
-            ossa_vec4 direction = unpack_direction(from);
-            memcpy(to, &direction, size);
+            unpacked = unpack_direction(from);
+            value = &unpacked;
+        }
+        // With sizes that the compiler can see, these are plain moves.
+        if (size == sizeof(ossa_vec3)) {
+            memcpy(to, value, sizeof(ossa_vec3));
         } else {
-            memcpy(to, from, size);
+            memcpy(to, value, sizeof(ossa_vec4));
         }
         from += source.stride;
         to += stride;

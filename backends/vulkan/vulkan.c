@@ -57,6 +57,10 @@ static ossa_result create_buffers(ossa_vulkan *vulkan, ossa_report *report) {
     return OSSA_OK;
 }
 
+static uint32_t in_words(uint32_t offset) {
+    return offset == OSSA_NONE ? OSSA_NONE : offset / 4;
+}
+
 static ossa_result create_kernels(ossa_vulkan *vulkan, ossa_report *report) {
     const struct {
         const uint32_t *code;
@@ -66,9 +70,12 @@ static ossa_result create_kernels(ossa_vulkan *vulkan, ossa_report *report) {
                    [OSSA_VULKAN_LAYOUT_INTERLEAVED] = {deform_interleaved_comp,
                                                        sizeof deform_interleaved_comp}};
     ossa_vulkan_layout layout = vulkan->options.layout;
+    ossa_vulkan_interleaving own = vulkan->options.interleaving;
     for (uint32_t skinning = 0; skinning < OSSA_COUNT_OF(vulkan->kernels); skinning++) {
+        const uint32_t constants[] = {skinning, in_words(own.stride), in_words(own.position),
+                                      in_words(own.normal), in_words(own.tangent)};
         OSSA_TRY(ossa_vk_kernel_create(&vulkan->device, shaders[layout].code, shaders[layout].size,
-                                       skinning, &vulkan->kernels[skinning], report));
+                                       constants, &vulkan->kernels[skinning], report));
     }
     return OSSA_OK;
 }

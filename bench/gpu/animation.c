@@ -5,12 +5,12 @@
 
 static ossa_vulkan_poses animate(const crowd *c, VkCommandBuffer commands,
                                  const ossa_vulkan_view *view) {
-    ossa_vulkan_crowd all = ossa_vulkan_crowd_defaults();
+    ossa_vulkan_crowd_job all = ossa_vulkan_crowd_job_defaults();
     all.characters = c->characters;
     all.view_count = view != NULL;
     all.views = view;
     ossa_vulkan_poses poses;
-    CHECK(ossa_vulkan_animate(c->animator, commands, &all, &poses, &bench_report));
+    CHECK(ossa_vulkan_animate(c->on_gpu, commands, &all, &poses, &bench_report));
     return poses;
 }
 

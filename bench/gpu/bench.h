@@ -78,7 +78,7 @@ typedef struct crowd {
     ossa_vulkan *vulkan;
     ossa_vulkan_model *uploaded;
     ossa_vulkan_group *group;
-    ossa_vulkan_animator *animator;
+    ossa_vulkan_crowd *on_gpu;
     ossa_vulkan_character *characters;
     ossa_vulkan_poses poses; // the CPU's, unless it is animated on the GPU
 } crowd;
@@ -100,7 +100,7 @@ void crowd_record(const crowd *c, VkCommandBuffer commands);
 float crowd_vertex_error(const crowd *c, uint32_t character, VkBuffer buffer, VkDeviceSize offset,
                          uint32_t stride);
 
-// The same for the last character in the output buffer, and for the last palette of the animator.
+// The same for the last character in the output buffer, and for the last palette that the GPU made.
 float crowd_output_error(const crowd *c);
 float crowd_palette_error(const crowd *c);
 

@@ -84,10 +84,9 @@ crowd crowd_create(const bench *b, crowd_plan plan) {
         CHECK(ossa_vulkan_group_create(c.uploaded, &group, &c.group, &bench_report));
     }
     if (plan.gpu_animated) {
-        ossa_vulkan_animator_options animator = ossa_vulkan_animator_defaults();
-        animator.character_count = plan.count;
-        CHECK(
-            ossa_vulkan_animator_create(c.vulkan, b->model, &animator, &c.animator, &bench_report));
+        ossa_vulkan_crowd_options animated = ossa_vulkan_crowd_defaults();
+        animated.character_count = plan.count;
+        CHECK(ossa_vulkan_crowd_create(c.vulkan, b->model, &animated, &c.on_gpu, &bench_report));
     } else {
         c.poses.palettes =
             bench_allocate((size_t)c.count * ossa_model_slot_count(b->model), sizeof(ossa_matrix));
@@ -100,7 +99,7 @@ crowd crowd_create(const bench *b, crowd_plan plan) {
 }
 
 void crowd_destroy(crowd *c) {
-    ossa_vulkan_animator_destroy(c->animator);
+    ossa_vulkan_crowd_destroy(c->on_gpu);
     ossa_vulkan_group_destroy(c->group);
     ossa_vulkan_model_destroy(c->uploaded);
     ossa_vulkan_destroy(c->vulkan);
@@ -115,7 +114,7 @@ void crowd_advance(crowd *c, uint32_t count, float seconds) {
         layer->time += seconds;
         layer->time = layer->time > duration_of(c->b->model, layer->clip) ? 0 : layer->time;
     }
-    if (!c->animator) {
+    if (!c->on_gpu) {
         pose_on_cpu(c, 0, count, (ossa_matrix *)c->poses.palettes, (float *)c->poses.curves);
     }
 }
@@ -200,7 +199,7 @@ float crowd_palette_error(const crowd *c) {
     float *expected = bench_allocate(size, 1);
     float *curves = bench_allocate(ossa_model_curve_count(c->b->model), sizeof *curves);
     pose_on_cpu(c, c->count - 1, 1, (ossa_matrix *)expected, curves);
-    VkBuffer palettes = ossa_vulkan_animator_describe(c->animator).palettes;
+    VkBuffer palettes = ossa_vulkan_crowd_describe(c->on_gpu).palettes;
     gpu_buffer actual = download(c->b->gpu, palettes, (c->count - 1) * size, size);
     float error = 0;
     for (size_t i = 0; i < size / sizeof(float); i++) {

@@ -12,11 +12,11 @@ static ossa_vulkan_action always(void *action, const ossa_vulkan_candidate *cand
     return *(const ossa_vulkan_action *)action;
 }
 
-// OSSA_VULKAN_SKIP leaves it to the default policy.
+// OSSA_VULKAN_ACTION_SKIP leaves it to the default policy.
 static ossa_vulkan_ray_counts update(const crowd *c, VkCommandBuffer commands,
                                      ossa_vulkan_action forced) {
     ossa_vulkan_policy policy = ossa_vulkan_policy_defaults();
-    policy.decide = forced == OSSA_VULKAN_SKIP ? NULL : always;
+    policy.decide = forced == OSSA_VULKAN_ACTION_SKIP ? NULL : always;
     policy.user = &forced;
     ossa_vulkan_ray_counts counts;
     CHECK(ossa_vulkan_record_rays(c->vulkan, commands, &policy, &counts, &bench_report));
@@ -45,9 +45,9 @@ static void time_frame(const bench *b, uint32_t count) {
         ossa_vulkan_readback_fetch(readback, positions, none, none);
         stopwatch_note(&watch, FETCH_ON_CPU, started);
         stopwatch_lap(&watch);
-        update(&c, commands, OSSA_VULKAN_REFIT);
+        update(&c, commands, OSSA_VULKAN_ACTION_REFIT);
         stopwatch_lap(&watch);
-        update(&c, commands, OSSA_VULKAN_REBUILD);
+        update(&c, commands, OSSA_VULKAN_ACTION_REBUILD);
         stopwatch_lap(&watch);
         ossa_vulkan_readback_record(readback, commands);
         stopwatch_lap(&watch);
@@ -114,7 +114,7 @@ static void time_policy(const bench *b, const char *name, ossa_vulkan_action for
 void bench_policy(const bench *b) {
     printf(
         "\npolicy         update, ms    trace  together   last frame's skips, refits, rebuilds\n");
-    time_policy(b, "always refit", OSSA_VULKAN_REFIT);
-    time_policy(b, "always rebuild", OSSA_VULKAN_REBUILD);
-    time_policy(b, "default", OSSA_VULKAN_SKIP);
+    time_policy(b, "always refit", OSSA_VULKAN_ACTION_REFIT);
+    time_policy(b, "always rebuild", OSSA_VULKAN_ACTION_REBUILD);
+    time_policy(b, "default", OSSA_VULKAN_ACTION_SKIP);
 }

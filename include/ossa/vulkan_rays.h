@@ -13,9 +13,9 @@
 OSSA_BEGIN_DECLARATIONS
 
 typedef enum ossa_vulkan_action {
-    OSSA_VULKAN_SKIP,   // rays go on seeing the old surface
-    OSSA_VULKAN_REFIT,  // cheap, but tracing slows as the pose leaves the one that was built
-    OSSA_VULKAN_REBUILD // several times the cost
+    OSSA_VULKAN_ACTION_SKIP,   // rays go on seeing the old surface
+    OSSA_VULKAN_ACTION_REFIT,  // cheap, but tracing slows as the pose leaves the one that was built
+    OSSA_VULKAN_ACTION_REBUILD // several times the cost
 } ossa_vulkan_action;
 
 // What the policy knows of a character.

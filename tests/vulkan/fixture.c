@@ -83,6 +83,10 @@ const void *fixture_download(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize 
     return bytes;
 }
 
+static bool has_tangents(const ossa_vulkan *vulkan) {
+    return ossa_vulkan_describe(vulkan).tangents.format != VK_FORMAT_UNDEFINED;
+}
+
 troupe troupe_join(ossa_vulkan *vulkan, const ossa_model *model, uint32_t count) {
     troupe t = {.vulkan = vulkan, .model = model, .count = count};
     OK(ossa_vulkan_model_create(vulkan, model, &t.uploaded, &report));
@@ -97,7 +101,8 @@ troupe troupe_join(ossa_vulkan *vulkan, const ossa_model *model, uint32_t count)
     ossa_vulkan_readback_options readback = ossa_vulkan_readback_defaults();
     readback.range_count = 1;
     readback.ranges = &all;
-    readback.normals = readback.tangents = true;
+    readback.normals = true;
+    readback.tangents = has_tangents(vulkan);
     OK(ossa_vulkan_readback_create(vulkan, &readback, &t.readback, &report));
     t.positions = NEW(ossa_vec3, all.vertex_count);
     t.normals = NEW(ossa_vec3, all.vertex_count);
@@ -211,7 +216,7 @@ void troupe_check_character(const troupe *t, uint32_t character) {
         for (uint32_t v = 0; v < mesh.vertex_count; v++) {
             assert_vec3_near(t->positions[first + v], positions[v], position_tolerance);
             assert_vec3_near(t->normals[first + v], normals[v], direction_tolerance);
-            if (mesh.has_tangents) {
+            if (mesh.has_tangents && has_tangents(t->vulkan)) {
                 assert_vec3_near(direction_of(t->tangents[first + v]), direction_of(tangents[v]),
                                  direction_tolerance);
                 assert_near(t->tangents[first + v].w, tangents[v].w, 0);

@@ -6,8 +6,8 @@
 
 typedef struct scene {
     troupe t;
-    ossa_vulkan_animator *animator;
-    ossa_vulkan_animator_info info;
+    ossa_vulkan_crowd *crowd;
+    ossa_vulkan_crowd_info info;
     ossa_vulkan_character *characters;
     ossa_matrix *joints; // the CPU's, like the troupe's palettes and curves
 } scene;
@@ -18,16 +18,16 @@ static scene scene_create(const ossa_model *model, uint32_t count, bool joints) 
     scene s = {.t = troupe_create(room, model, count),
                .characters = NEW(ossa_vulkan_character, count),
                .joints = NEW(ossa_matrix, count * ossa_model_joint_count(model))};
-    ossa_vulkan_animator_options options = ossa_vulkan_animator_defaults();
+    ossa_vulkan_crowd_options options = ossa_vulkan_crowd_defaults();
     options.character_count = count;
     options.joints = joints;
-    OK(ossa_vulkan_animator_create(s.t.vulkan, model, &options, &s.animator, &report));
-    s.info = ossa_vulkan_animator_describe(s.animator);
+    OK(ossa_vulkan_crowd_create(s.t.vulkan, model, &options, &s.crowd, &report));
+    s.info = ossa_vulkan_crowd_describe(s.crowd);
     return s;
 }
 
 static void scene_destroy(scene *s) {
-    ossa_vulkan_animator_destroy(s->animator);
+    ossa_vulkan_crowd_destroy(s->crowd);
     troupe_destroy(&s->t);
 }
 
@@ -74,18 +74,18 @@ static void animate_on_the_cpu(scene *s) {
                  fixture_allocate(ossa_animate_scratch_size(model), 1));
 }
 
-static void animate(scene *s, ossa_vulkan_crowd crowd) {
+static void animate(scene *s, ossa_vulkan_crowd_job job) {
     ossa_vulkan_poses poses;
-    crowd.characters = s->characters + crowd.first;
-    crowd.skinning = s->t.skinning;
-    OK(ossa_vulkan_animate(s->animator, s->t.commands, &crowd, &poses, &report));
+    job.characters = s->characters + job.first;
+    job.skinning = s->t.skinning;
+    OK(ossa_vulkan_animate(s->crowd, s->t.commands, &job, &poses, &report));
     OK(ossa_vulkan_pose(s->t.group, &poses, &report));
 }
 
-static void run(scene *s, ossa_vulkan_crowd crowd) {
+static void run(scene *s, ossa_vulkan_crowd_job job) {
     animate_on_the_cpu(s);
     troupe_begin(&s->t);
-    animate(s, crowd);
+    animate(s, job);
     troupe_record(&s->t);
     troupe_finish(&s->t);
 }
@@ -100,7 +100,7 @@ static void check_floats(VkBuffer buffer, const void *expected, size_t count, do
 static void check_poses(const ossa_model *model, uint32_t count, bool joints) {
     scene s = scene_create(model, count, joints);
     shuffle(&s, &(test_random){count});
-    run(&s, ossa_vulkan_crowd_defaults());
+    run(&s, ossa_vulkan_crowd_job_defaults());
     double tolerance = ossa_clip_describe(ossa_model_clip(model, 0)).tolerance / 4;
     check_floats(s.info.palettes, s.t.palettes, 12 * count * ossa_model_slot_count(model),
                  tolerance);
@@ -143,9 +143,9 @@ TEST(a_character_changes_sides_without_a_pop) {
     animate_on_the_cpu(&s);
     troupe_begin(&s.t);
     troupe_pose(&s.t, 0, 1);
-    ossa_vulkan_crowd crowd = ossa_vulkan_crowd_defaults();
-    crowd.first = 1;
-    animate(&s, crowd);
+    ossa_vulkan_crowd_job job = ossa_vulkan_crowd_job_defaults();
+    job.first = 1;
+    animate(&s, job);
     troupe_record(&s.t);
     troupe_finish(&s.t);
     troupe_check(&s.t);
@@ -181,17 +181,17 @@ TEST(characters_that_no_view_sees_are_not_skinned) {
     const uint32_t seen_by[] = {1, 3, 2, 0, 0, 0, 0, 0, 0, 1, 1};
     const uint32_t count = sizeof places / sizeof *places;
     scene s = scene_create(model, count, false);
-    ossa_vulkan_crowd crowd = ossa_vulkan_crowd_defaults();
-    run(&s, crowd); // a scale of zero puts every vertex at the origin
+    ossa_vulkan_crowd_job job = ossa_vulkan_crowd_job_defaults();
+    run(&s, job); // a scale of zero puts every vertex at the origin
     shuffle(&s, &(test_random){4});
     for (uint32_t i = 0; i < count; i++) {
         s.characters[i].position = places[i];
     }
-    crowd.view_count = 2;
-    crowd.views = (ossa_vulkan_view[]){view_around(0), view_around(15)};
+    job.view_count = 2;
+    job.views = (ossa_vulkan_view[]){view_around(0), view_around(15)};
     for (int skinning = 0; skinning < 2; skinning++) {
         s.t.skinning = (ossa_skinning)skinning;
-        run(&s, crowd);
+        run(&s, job);
         check_bounds(&s);
         assert_memory_equal(fixture_download(s.info.visibility, 0, sizeof seen_by), seen_by,
                             sizeof seen_by);
@@ -215,28 +215,28 @@ TEST(a_frame_uploads_64_bytes_a_character) {
     room.upload_capacity = 100 * 64;
     ossa_vulkan *vulkan;
     OK(ossa_vulkan_create(&handles, &room, &vulkan, &report));
-    ossa_vulkan_animator_options options = ossa_vulkan_animator_defaults();
+    ossa_vulkan_crowd_options options = ossa_vulkan_crowd_defaults();
     options.character_count = 100;
     options.clips = (const ossa_clip *[]){ossa_model_clip(model, 2), ossa_model_clip(stranger, 0)};
     options.clip_count = 2;
-    ossa_vulkan_animator *animator;
-    assert_refused(ossa_vulkan_animator_create(vulkan, model, &options, &animator, &report),
+    ossa_vulkan_crowd *crowd;
+    assert_refused(ossa_vulkan_crowd_create(vulkan, model, &options, &crowd, &report),
                    OSSA_ERROR_ARGUMENT, "clips[1]");
     options.clip_count = 1;
-    OK(ossa_vulkan_animator_create(vulkan, model, &options, &animator, &report));
+    OK(ossa_vulkan_crowd_create(vulkan, model, &options, &crowd, &report));
 
     ossa_vulkan_begin_frame(vulkan);
     VkCommandBuffer commands = fixture_begin();
-    ossa_vulkan_crowd crowd = ossa_vulkan_crowd_defaults();
-    assert_refused(ossa_vulkan_animate(animator, commands, &crowd, NULL, &report),
-                   OSSA_ERROR_ARGUMENT, "characters");
-    crowd.characters = NEW(ossa_vulkan_character, 100);
-    OK(ossa_vulkan_animate(animator, commands, &crowd, NULL, &report));
-    crowd.count = 1;
-    assert_refused(ossa_vulkan_animate(animator, commands, &crowd, NULL, &report), OSSA_ERROR_LIMIT,
+    ossa_vulkan_crowd_job job = ossa_vulkan_crowd_job_defaults();
+    assert_refused(ossa_vulkan_animate(crowd, commands, &job, NULL, &report), OSSA_ERROR_ARGUMENT,
+                   "characters");
+    job.characters = NEW(ossa_vulkan_character, 100);
+    OK(ossa_vulkan_animate(crowd, commands, &job, NULL, &report));
+    job.count = 1;
+    assert_refused(ossa_vulkan_animate(crowd, commands, &job, NULL, &report), OSSA_ERROR_LIMIT,
                    "upload_capacity");
     vkFreeCommandBuffers(gpu->device, gpu->command_pool, 1, &commands);
-    ossa_vulkan_animator_destroy(animator);
+    ossa_vulkan_crowd_destroy(crowd);
     ossa_vulkan_destroy(vulkan);
     ossa_model_destroy(stranger);
     ossa_model_destroy(model);

@@ -142,6 +142,24 @@ TEST(the_callers_vertices_keep_their_other_fields) {
     ossa_model_destroy(model);
 }
 
+TEST(an_interleaved_layout_may_leave_attributes_out) {
+    ossa_model *model = creature_create(small);
+    ossa_vulkan_options options = fixture_options();
+    options.layout = OSSA_VULKAN_LAYOUT_INTERLEAVED;
+    options.interleaving = (ossa_vulkan_interleaving){24, 12, 0, OSSA_NONE};
+    troupe t = troupe_create(options, model, 2);
+    troupe_shuffle(&t, &(test_random){5}, false);
+    troupe_run(&t);
+    troupe_check(&t);
+    ossa_vulkan_readback_options wanted = ossa_vulkan_readback_defaults();
+    wanted.tangents = true;
+    ossa_vulkan_readback *readback;
+    assert_refused(ossa_vulkan_readback_create(t.vulkan, &wanted, &readback, &report),
+                   OSSA_ERROR_ARGUMENT, "no tangents");
+    troupe_destroy(&t);
+    ossa_model_destroy(model);
+}
+
 TEST(batches_past_the_devices_limits_are_split) {
     ossa_model *model = creature_create(small);
     spy.max_storage_range = 64 << 10; // the positions of ten characters
@@ -185,6 +203,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {GPU_TEST(the_full_layout_matches_the_cpu),
                                        GPU_TEST(a_compact_crowd_matches_the_cpu_in_one_dispatch),
                                        GPU_TEST(the_callers_vertices_keep_their_other_fields),
+                                       GPU_TEST(an_interleaved_layout_may_leave_attributes_out),
                                        GPU_TEST(batches_past_the_devices_limits_are_split),
                                        GPU_TEST(wrong_options_are_refused_by_name)};
     return RUN_GPU_TESTS(tests, false);

@@ -178,26 +178,26 @@ static ossa_result make_everything(ossa_vulkan *vulkan, const test_memory *memor
     ossa_vulkan_model *uploaded = NULL;
     ossa_vulkan_group *group = NULL;
     ossa_vulkan_readback *readback = NULL;
-    ossa_vulkan_animator *animator = NULL;
+    ossa_vulkan_crowd *crowd = NULL;
     bool made = ossa_vulkan_model_create(vulkan, model, &uploaded, &report) == OSSA_OK &&
                 ossa_vulkan_group_create(uploaded, NULL, &group, &report) == OSSA_OK &&
                 ossa_vulkan_readback_create(vulkan, NULL, &readback, &report) == OSSA_OK &&
-                ossa_vulkan_animator_create(vulkan, model, NULL, &animator, &report) == OSSA_OK;
+                ossa_vulkan_crowd_create(vulkan, model, NULL, &crowd, &report) == OSSA_OK;
     if (made) {
         size_t before = memory->allocation_count;
-        ossa_vulkan_crowd crowd = ossa_vulkan_crowd_defaults();
-        crowd.characters = &(ossa_vulkan_character){.scale = 1};
+        ossa_vulkan_crowd_job job = ossa_vulkan_crowd_job_defaults();
+        job.characters = &(ossa_vulkan_character){.scale = 1};
         ossa_vulkan_poses poses;
         VkCommandBuffer commands = fixture_begin();
         ossa_vulkan_begin_frame(vulkan);
-        OK(ossa_vulkan_animate(animator, commands, &crowd, &poses, &report));
+        OK(ossa_vulkan_animate(crowd, commands, &job, &poses, &report));
         OK(ossa_vulkan_pose(group, &poses, &report));
         OK(ossa_vulkan_record(vulkan, commands, &report));
         ossa_vulkan_readback_record(readback, commands);
         vkFreeCommandBuffers(gpu->device, gpu->command_pool, 1, &commands);
         assert_int_equal(memory->allocation_count, before);
     }
-    ossa_vulkan_animator_destroy(animator);
+    ossa_vulkan_crowd_destroy(crowd);
     ossa_vulkan_readback_destroy(readback);
     ossa_vulkan_group_destroy(group);
     ossa_vulkan_model_destroy(uploaded);

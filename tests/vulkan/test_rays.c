@@ -196,7 +196,7 @@ static void shift(troupe *t, uint32_t character, uint32_t slot_count, float dist
 static ossa_vulkan_action rebuild_the_second(void *user, const ossa_vulkan_candidate *candidate) {
     assert_int_equal(candidate->triangle_count, TRIANGLES);
     ((ossa_vulkan_action *)user)[candidate->character] = candidate->proposal;
-    return candidate->character == 1 ? OSSA_VULKAN_REBUILD : OSSA_VULKAN_SKIP;
+    return candidate->character == 1 ? OSSA_VULKAN_ACTION_REBUILD : OSSA_VULKAN_ACTION_SKIP;
 }
 
 TEST(the_policy_skips_refits_and_rebuilds_within_its_budget) {
@@ -228,8 +228,8 @@ TEST(the_policy_skips_refits_and_rebuilds_within_its_budget) {
     policy.user = proposals;
     shift(&t, 4, 3, 0.01f);
     assert_counts(update(&t, &policy), 4, 0, 1);
-    assert_int_equal(proposals[1], OSSA_VULKAN_SKIP);
-    assert_int_equal(proposals[4], OSSA_VULKAN_REFIT);
+    assert_int_equal(proposals[1], OSSA_VULKAN_ACTION_SKIP);
+    assert_int_equal(proposals[4], OSSA_VULKAN_ACTION_REFIT);
     assert_counts(update(&t, NULL), 4, 1, 0); // what was skipped is still owed
     troupe_destroy(&t);
     ossa_model_destroy(model);

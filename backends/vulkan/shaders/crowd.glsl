@@ -1,6 +1,6 @@
 // The bindings that animating and culling share.
 
-#include "animation_records.h"
+#include "crowd_records.h"
 
 // clang-format off
 layout(push_constant) uniform Constants { ossa_vk_crowd_constants crowd; };

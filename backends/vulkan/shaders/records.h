@@ -15,7 +15,6 @@
 
 #define OSSA_VK_CHUNK_SIZE 128U // vertices, and threads in a workgroup
 #define OSSA_VK_STRIP_SIZE 32U  // vertices that share a list of morphs: the bits of a mask
-#define OSSA_VK_BATCH_SIZE 8U   // the most characters for one workgroup
 
 // A chunk's vertices are four planes of 16 bytes a vertex, so that loads coalesce:
 //   position  | where its fifth and later influences are, or 0; the top bit is set if left-handed
@@ -61,8 +60,7 @@ struct ossa_vk_constants {
     uint32_t tasks; // address
     uint32_t task_count;
     uint32_t workgroup_count;
-    uint32_t batch_size;
-    uint32_t stride, position, normal, tangent; // the interleaved layout, in words
+    uint32_t batch_size; // characters for one workgroup; fewer than 32
 };
 
 #define OSSA_VK_BINDING_STATIC 0

@@ -37,22 +37,53 @@ void store(uint index, vertex v) {
 
 #else
 
-void store_vec3(uint at, vec3 value) {
-    vertices[at] = value.x;
-    vertices[at + 1] = value.y;
-    vertices[at + 2] = value.z;
+// In words. A part that is left out is at OSSA_NONE.
+layout(constant_id = 1) const uint STRIDE = 10;
+layout(constant_id = 2) const uint POSITION = 0;
+layout(constant_id = 3) const uint NORMAL = 3;
+layout(constant_id = 4) const uint TANGENT = 6;
+
+// The same without the caller's fields between them.
+const uint WORDS = 3 + (NORMAL != OSSA_NONE ? 3 : 0) + (TANGENT != OSSA_NONE ? 4 : 0);
+const uint PACKED_POSITION = (NORMAL < POSITION ? 3 : 0) + (TANGENT < POSITION ? 4 : 0);
+const uint PACKED_NORMAL = (POSITION < NORMAL ? 3 : 0) + (TANGENT < NORMAL ? 4 : 0);
+const uint PACKED_TANGENT = (POSITION < TANGENT ? 3 : 0) + (NORMAL < TANGENT ? 3 : 0);
+
+shared float packed_vertices[10 * OSSA_VK_CHUNK_SIZE];
+
+void pack_vec3(uint at, vec3 value) {
+    packed_vertices[at] = value.x;
+    packed_vertices[at + 1] = value.y;
+    packed_vertices[at + 2] = value.z;
 }
 
+uint unpacked(uint word) {
+    if (word - PACKED_POSITION < 3) {
+        return word - PACKED_POSITION + POSITION;
+    }
+    bool in_normal = NORMAL != OSSA_NONE && word - PACKED_NORMAL < 3;
+    return in_normal ? word - PACKED_NORMAL + NORMAL : word - PACKED_TANGENT + TANGENT;
+}
+
+// The whole workgroup calls this together. It passes its vertices through shared memory so that
+// neighbouring threads write neighbouring words, which is several times as fast.
 void store(uint index, vertex v) {
-    uint start = index * constants.stride;
-    store_vec3(start + constants.position, v.position);
-    if (constants.normal != OSSA_NONE) {
-        store_vec3(start + constants.normal, v.normal);
+    const uint thread = gl_LocalInvocationIndex;
+    pack_vec3(WORDS * thread + PACKED_POSITION, v.position);
+    if (NORMAL != OSSA_NONE) {
+        pack_vec3(WORDS * thread + PACKED_NORMAL, v.normal);
     }
-    if (constants.tangent != OSSA_NONE) {
-        store_vec3(start + constants.tangent, v.tangent);
-        vertices[start + constants.tangent + 3] = v.handedness;
+    if (TANGENT != OSSA_NONE) {
+        pack_vec3(WORDS * thread + PACKED_TANGENT, v.tangent);
+        packed_vertices[WORDS * thread + PACKED_TANGENT + 3] = v.handedness;
     }
+    barrier();
+    for (uint turn = 0; turn < WORDS; turn++) {
+        uint word = turn * OSSA_VK_CHUNK_SIZE + thread;
+        uint offset = WORDS == STRIDE ? word : word / WORDS * STRIDE + unpacked(word % WORDS);
+        vertices[(index - thread) * STRIDE + offset] = packed_vertices[word];
+    }
+    barrier();
 }
 
 #endif

@@ -1,5 +1,5 @@
 // Lays a skeleton, its clips and its meshes' boxes out as shaders/animation_records.h describes.
-#include "animator.h"
+#include "crowd.h"
 
 #include "asset/clip.h"
 #include "asset/mesh.h"
@@ -90,7 +90,7 @@ static void pack_clip(writer *w, const ossa_clip *clip, uint32_t table) {
 
 // Returns the address of the tables.
 static uint32_t pack_clips(writer *w, const ossa_model *model,
-                           const ossa_vulkan_animator_options *options) {
+                           const ossa_vulkan_crowd_options *options) {
     uint32_t quad_count = model->skeleton->layout.quad_count;
     uint32_t rest = append(w, ossa_rest_quads(model->skeleton), (size_t)quad_count * QUAD_SIZE);
     uint32_t tables = reserve(w, ((uint64_t)options->clip_count + 1) * quad_count * ENTRY_SIZE);
@@ -138,8 +138,8 @@ static void pack_mesh_boxes(writer *w, const ossa_model *model, const ossa_baked
     }
 }
 
-uint64_t ossa_vk_pack_animator(const ossa_model *model, const ossa_vulkan_animator_options *options,
-                               uint32_t *words, struct ossa_vk_crowd_constants *constants) {
+uint64_t ossa_vk_pack_crowd(const ossa_model *model, const ossa_vulkan_crowd_options *options,
+                            uint32_t *words, struct ossa_vk_crowd_constants *constants) {
     writer w = {.bytes = (uint8_t *)words, .quad_count = 1}; // no group may stand at 0
     const ossa_pose_layout layout = model->skeleton->layout;
     const ossa_baked_skins *skins = model->skins;

@@ -1,13 +1,13 @@
 // The records that the CPU writes and animate.comp and cull.comp read. This file is both C and
 // GLSL.
 //
-// An animator's data is an array of quads, 16 bytes each, and an address counts those.
+// A crowd's data is an array of quads, 16 bytes each, and an address counts those.
 //
 // Each clip has a table, with two words for each quad of the pose as asset/pose_layout.h orders
 // them: the address of its value or of its track's bases, and the address of its track's group or
 // 0. One more table follows the clips', for the rest pose.
-#ifndef OSSA_VULKAN_ANIMATION_RECORDS_H
-#define OSSA_VULKAN_ANIMATION_RECORDS_H
+#ifndef OSSA_VULKAN_CROWD_RECORDS_H
+#define OSSA_VULKAN_CROWD_RECORDS_H
 
 #include "records.h"
 

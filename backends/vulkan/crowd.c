@@ -1,5 +1,5 @@
-// Making an animator: its buffers and its kernels.
-#include "animator.h"
+// Making a crowd: its buffers and its kernels.
+#include "crowd.h"
 
 #include "animate.comp.h"
 #include "cull.comp.h"
@@ -9,26 +9,26 @@ enum { MOST_THREADS = 256, WARP_SIZE = 32 };
 _Static_assert(sizeof(ossa_vulkan_character) == 64, "animate.comp reads four quads");
 _Static_assert(sizeof(struct ossa_vk_crowd_constants) <= OSSA_VK_PUSH_SIZE, "too many constants");
 
-ossa_vulkan_animator_options ossa_vulkan_animator_defaults(void) {
-    return (ossa_vulkan_animator_options){.size = sizeof(ossa_vulkan_animator_options),
-                                          .character_count = 1};
+ossa_vulkan_crowd_options ossa_vulkan_crowd_defaults(void) {
+    return (ossa_vulkan_crowd_options){.size = sizeof(ossa_vulkan_crowd_options),
+                                       .character_count = 1};
 }
 
-static void release_animator(ossa_vulkan *vulkan, void *object) {
-    ossa_vulkan_animator *animator = object;
+static void release_crowd(ossa_vulkan *vulkan, void *object) {
+    ossa_vulkan_crowd *crowd = object;
     const ossa_vk_device *device = &vulkan->device;
-    device->DestroyPipeline(device->handle, animator->animate, NULL);
-    device->DestroyPipeline(device->handle, animator->cull, NULL);
+    device->DestroyPipeline(device->handle, crowd->animate, NULL);
+    device->DestroyPipeline(device->handle, crowd->cull, NULL);
     for (int binding = 0; binding < OSSA_VK_BINDING_COUNT; binding++) {
-        ossa_vk_buffer_destroy(device, &animator->buffers[binding]);
+        ossa_vk_buffer_destroy(device, &crowd->buffers[binding]);
     }
-    ossa_release(&vulkan->options.allocator, animator);
+    ossa_release(&vulkan->options.allocator, crowd);
 }
 
-static ossa_result check_clips(const ossa_model *model, const ossa_vulkan_animator_options *options,
+static ossa_result check_clips(const ossa_model *model, const ossa_vulkan_crowd_options *options,
                                ossa_report *report) {
     if (options->clip_count > UINT16_MAX) {
-        return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "an animator takes at most %d clips, not %u",
+        return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "a crowd takes at most %d clips, not %u",
                          UINT16_MAX, options->clip_count);
     }
     for (uint32_t clip = 0; options->clips && clip < options->clip_count; clip++) {
@@ -46,21 +46,21 @@ static ossa_result too_large(const ossa_vk_device *device, const char *what, oss
                      device->limits.maxStorageBufferRange);
 }
 
-static ossa_result upload(const ossa_model *model, const ossa_vulkan_animator_options *options,
-                          ossa_vulkan_animator *animator, ossa_report *report) {
-    const ossa_vk_device *device = &animator->vulkan->device;
-    ossa_vk_buffer *data = &animator->buffers[OSSA_VK_BINDING_DATA];
+static ossa_result upload(const ossa_model *model, const ossa_vulkan_crowd_options *options,
+                          ossa_vulkan_crowd *crowd, ossa_report *report) {
+    const ossa_vk_device *device = &crowd->vulkan->device;
+    ossa_vk_buffer *data = &crowd->buffers[OSSA_VK_BINDING_DATA];
     ossa_vk_buffer_plan plan = {
-        "ossa clips", ossa_vk_pack_animator(model, options, NULL, &animator->constants),
+        "ossa clips", ossa_vk_pack_crowd(model, options, NULL, &crowd->constants),
         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, OSSA_VK_DEVICE};
     if (plan.size > device->limits.maxStorageBufferRange) {
         return too_large(device, "the clips", report);
     }
     OSSA_TRY(ossa_vk_buffer_create(device, &plan, data, report));
     uint32_t *words = NULL;
-    OSSA_TRY(ossa_vk_stage(animator->vulkan, animator, (ossa_vulkan_place){data->handle, 0},
-                           plan.size, &words, report));
-    ossa_vk_pack_animator(model, options, words, &animator->constants);
+    OSSA_TRY(ossa_vk_stage(crowd->vulkan, crowd, (ossa_vulkan_place){data->handle, 0}, plan.size,
+                           &words, report));
+    ossa_vk_pack_crowd(model, options, words, &crowd->constants);
     return OSSA_OK;
 }
 
@@ -79,10 +79,10 @@ static uint32_t longest_chain(const ossa_model *model, uint32_t limit) {
 }
 
 // A workgroup has just enough warps for its characters' joints.
-static ossa_result create_kernels(const ossa_model *model, ossa_vulkan_animator *animator,
+static ossa_result create_kernels(const ossa_model *model, ossa_vulkan_crowd *crowd,
                                   ossa_report *report) {
-    const ossa_vk_device *device = &animator->vulkan->device;
-    struct ossa_vk_crowd_constants *constants = &animator->constants;
+    const ossa_vk_device *device = &crowd->vulkan->device;
+    struct ossa_vk_crowd_constants *constants = &crowd->constants;
     uint32_t most =
         ossa_min_u32(device->limits.maxComputeWorkGroupInvocations,
                      ossa_min_u32(device->limits.maxComputeWorkGroupSize[0], MOST_THREADS));
@@ -94,14 +94,16 @@ static ossa_result create_kernels(const ossa_model *model, ossa_vulkan_animator 
     for (uint32_t chain = longest_chain(model, threads); 1U << constants->rounds < chain;) {
         constants->rounds++;
     }
-    OSSA_TRY(ossa_vk_kernel_create(device, animate_comp, sizeof animate_comp, threads,
-                                   &animator->animate, report));
-    return ossa_vk_kernel_create(device, cull_comp, sizeof cull_comp, 0, &animator->cull, report);
+    const uint32_t workgroup_size[OSSA_VK_CONSTANT_COUNT] = {threads};
+    OSSA_TRY(ossa_vk_kernel_create(device, animate_comp, sizeof animate_comp, workgroup_size,
+                                   &crowd->animate, report));
+    return ossa_vk_kernel_create(device, cull_comp, sizeof cull_comp, workgroup_size, &crowd->cull,
+                                 report);
 }
 
-static ossa_result create_arrays(ossa_vulkan_animator *animator, ossa_report *report) {
-    const ossa_vk_device *device = &animator->vulkan->device;
-    const struct ossa_vk_crowd_constants *counts = &animator->constants;
+static ossa_result create_arrays(ossa_vulkan_crowd *crowd, ossa_report *report) {
+    const ossa_vk_device *device = &crowd->vulkan->device;
+    const struct ossa_vk_crowd_constants *counts = &crowd->constants;
     const struct {
         const char *name;
         VkDeviceSize stride;
@@ -114,39 +116,39 @@ static ossa_result create_arrays(ossa_vulkan_animator *animator, ossa_report *re
         [OSSA_VK_BINDING_BOUNDS] = {"ossa bounds", sizeof(ossa_bounds)},
         [OSSA_VK_BINDING_CROWD_VISIBILITY] = {"ossa visibility", sizeof(uint32_t)}};
     VkDeviceSize widest = sizeof(ossa_vulkan_character);
-    animator->strides[OSSA_VK_BINDING_CHARACTERS] = widest;
+    crowd->strides[OSSA_VK_BINDING_CHARACTERS] = widest;
     for (int binding = OSSA_VK_BINDING_CROWD_PALETTES; binding < OSSA_VK_BINDING_COUNT; binding++) {
-        VkDeviceSize stride = animator->strides[binding] = arrays[binding].stride;
+        VkDeviceSize stride = crowd->strides[binding] = arrays[binding].stride;
         widest = stride > widest ? stride : widest;
         ossa_vk_buffer_plan plan = {
-            arrays[binding].name, stride * animator->character_count,
+            arrays[binding].name, stride * crowd->character_count,
             VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT, OSSA_VK_DEVICE};
-        OSSA_TRY(ossa_vk_buffer_create(device, &plan, &animator->buffers[binding], report));
+        OSSA_TRY(ossa_vk_buffer_create(device, &plan, &crowd->buffers[binding], report));
     }
-    animator->dispatch_limit =
+    crowd->dispatch_limit =
         (uint32_t)((device->limits.maxStorageBufferRange - OSSA_VK_ALIGNMENT) / widest);
-    return animator->dispatch_limit > 0 ? OSSA_OK : too_large(device, "the joints", report);
+    return crowd->dispatch_limit > 0 ? OSSA_OK : too_large(device, "the joints", report);
 }
 
-static ossa_result fill(const ossa_model *model, const ossa_vulkan_animator_options *options,
-                        ossa_vulkan_animator *animator, ossa_report *report) {
-    OSSA_TRY(upload(model, options, animator, report));
-    animator->constants.writes_joints = options->joints;
-    OSSA_TRY(create_kernels(model, animator, report));
-    return create_arrays(animator, report);
+static ossa_result fill(const ossa_model *model, const ossa_vulkan_crowd_options *options,
+                        ossa_vulkan_crowd *crowd, ossa_report *report) {
+    OSSA_TRY(upload(model, options, crowd, report));
+    crowd->constants.writes_joints = options->joints;
+    OSSA_TRY(create_kernels(model, crowd, report));
+    return create_arrays(crowd, report);
 }
 
-ossa_result ossa_vulkan_animator_create(ossa_vulkan *vulkan, const ossa_model *model,
-                                        const ossa_vulkan_animator_options *options,
-                                        ossa_vulkan_animator **animator, ossa_report *report) {
-    *animator = NULL;
-    ossa_vulkan_animator_options chosen = ossa_vulkan_animator_defaults();
+ossa_result ossa_vulkan_crowd_create(ossa_vulkan *vulkan, const ossa_model *model,
+                                     const ossa_vulkan_crowd_options *options,
+                                     ossa_vulkan_crowd **crowd, ossa_report *report) {
+    *crowd = NULL;
+    ossa_vulkan_crowd_options chosen = ossa_vulkan_crowd_defaults();
     OSSA_TRY(ossa_read_options(options, &chosen, sizeof chosen, report));
     if (!chosen.clips) {
         chosen.clip_count = ossa_model_clip_count(model);
     }
     OSSA_TRY(check_clips(model, &chosen, report));
-    ossa_vulkan_animator *made = ossa_allocate(&vulkan->options.allocator, 1, sizeof *made);
+    ossa_vulkan_crowd *made = ossa_allocate(&vulkan->options.allocator, 1, sizeof *made);
     if (!made) {
         return OSSA_OUT_OF_MEMORY(report);
     }
@@ -155,26 +157,25 @@ ossa_result ossa_vulkan_animator_create(ossa_vulkan *vulkan, const ossa_model *m
     ossa_result result = fill(model, &chosen, made, report);
     if (result != OSSA_OK) {
         ossa_vk_cancel_staging(vulkan, made);
-        release_animator(vulkan, made);
+        release_crowd(vulkan, made);
         return result;
     }
-    *animator = made;
+    *crowd = made;
     return OSSA_OK;
 }
 
-void ossa_vulkan_animator_destroy(ossa_vulkan_animator *animator) {
-    if (animator) {
-        ossa_vk_cancel_staging(animator->vulkan, animator);
-        ossa_vk_retire(animator->vulkan, &animator->retiree, release_animator);
+void ossa_vulkan_crowd_destroy(ossa_vulkan_crowd *crowd) {
+    if (crowd) {
+        ossa_vk_cancel_staging(crowd->vulkan, crowd);
+        ossa_vk_retire(crowd->vulkan, &crowd->retiree, release_crowd);
     }
 }
 
-ossa_vulkan_animator_info ossa_vulkan_animator_describe(const ossa_vulkan_animator *animator) {
-    const ossa_vk_buffer *buffers = animator->buffers;
-    return (ossa_vulkan_animator_info){.palettes = buffers[OSSA_VK_BINDING_CROWD_PALETTES].handle,
-                                       .curves = buffers[OSSA_VK_BINDING_CROWD_CURVES].handle,
-                                       .joints = buffers[OSSA_VK_BINDING_JOINTS].handle,
-                                       .bounds = buffers[OSSA_VK_BINDING_BOUNDS].handle,
-                                       .visibility =
-                                           buffers[OSSA_VK_BINDING_CROWD_VISIBILITY].handle};
+ossa_vulkan_crowd_info ossa_vulkan_crowd_describe(const ossa_vulkan_crowd *crowd) {
+    const ossa_vk_buffer *buffers = crowd->buffers;
+    return (ossa_vulkan_crowd_info){.palettes = buffers[OSSA_VK_BINDING_CROWD_PALETTES].handle,
+                                    .curves = buffers[OSSA_VK_BINDING_CROWD_CURVES].handle,
+                                    .joints = buffers[OSSA_VK_BINDING_JOINTS].handle,
+                                    .bounds = buffers[OSSA_VK_BINDING_BOUNDS].handle,
+                                    .visibility = buffers[OSSA_VK_BINDING_CROWD_VISIBILITY].handle};
 }

@@ -1,12 +1,12 @@
 // The object behind <ossa/vulkan_animation.h>.
-#ifndef OSSA_VULKAN_ANIMATOR_H
-#define OSSA_VULKAN_ANIMATOR_H
+#ifndef OSSA_VULKAN_CROWD_H
+#define OSSA_VULKAN_CROWD_H
 
-#include "shaders/animation_records.h"
+#include "shaders/crowd_records.h"
 #include "state.h"
 #include <ossa/vulkan_animation.h>
 
-struct ossa_vulkan_animator {
+struct ossa_vulkan_crowd {
     ossa_vk_retiree retiree;
     ossa_vulkan *vulkan;
     uint32_t character_count;
@@ -21,7 +21,7 @@ struct ossa_vulkan_animator {
 
 // Fills in the constants' counts and addresses, and returns the size in bytes. Call it once with
 // NULL for `words` to learn that. The options' clip_count must be set, also for the model's clips.
-uint64_t ossa_vk_pack_animator(const ossa_model *model, const ossa_vulkan_animator_options *options,
-                               uint32_t *words, struct ossa_vk_crowd_constants *constants);
+uint64_t ossa_vk_pack_crowd(const ossa_model *model, const ossa_vulkan_crowd_options *options,
+                            uint32_t *words, struct ossa_vk_crowd_constants *constants);
 
 #endif
