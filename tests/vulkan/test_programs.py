@@ -57,4 +57,5 @@ class VulkanPrograms(ToolTest):
         self.assertIn("3.0 s: 1.06 1.06 0.06 0.06", lines)
 
 
-main()
+if __name__ == "__main__":
+    main()
