@@ -28,7 +28,7 @@ Batch = struct(size=c_uint32, layers_per_character=c_uint32, layers=POINTER(Clip
 Stream = struct(data=POINTER(Vec3), stride=c_size_t)
 DeformJob = struct(size=c_uint32, mesh=c_uint32, palette=POINTER(Matrix), curves=POINTER(c_float),
                    skinning=c_int, first_vertex=c_uint32, vertex_count=c_uint32, positions=Stream,
-                   normals=Stream, tangents=Stream, bypass_cache=c_bool)
+                   normals=Stream, tangents=Stream, unit_length=c_bool, bypass_cache=c_bool)
 MeshInfo = struct(name=c_char_p, joint=c_uint32, primitive=c_uint32, skin=c_uint32,
                   material=c_uint32, vertex_count=c_uint32, triangle_count=c_uint32,
                   max_influences=c_uint32, morph_count=c_uint32, first_curve=c_uint32,

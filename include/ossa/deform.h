@@ -29,8 +29,9 @@ typedef struct ossa_deform_job {
     uint32_t first_vertex;
     uint32_t vertex_count; // clamps to the mesh; all of it by default
     ossa_stream positions; // ossa_vec3
-    ossa_stream normals;   // ossa_vec3 of unit length
-    ossa_stream tangents;  // ossa_vec4: unit length, then the handedness
+    ossa_stream normals;   // ossa_vec3
+    ossa_stream tangents;  // ossa_vec4: the direction, then the handedness
+    bool unit_length;      // of normals and tangents, by default; a shader may normalize instead
     bool bypass_cache;     // for large output that is not read soon: packed, and aligned to 64
 } ossa_deform_job;
 

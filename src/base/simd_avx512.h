@@ -85,15 +85,16 @@ SIMD_INLINE bool vm_all(vmask mask) {
     return _kortestc_mask16_u8(mask, mask);
 }
 
-// One permutation places x and y, and a masked one with the same indices places z.
+// Each value first moves to the lane that it will have, and blends then pick its vector.
 SIMD_INLINE void vf_interleave3(vfloat v[3]) {
-    vint first = _mm512_setr_epi32(0, 16, 0, 1, 17, 1, 2, 18, 2, 3, 19, 3, 4, 20, 4, 5);
-    vint second = _mm512_setr_epi32(21, 5, 6, 22, 6, 7, 23, 7, 8, 24, 8, 9, 25, 9, 10, 26);
-    vint third = _mm512_setr_epi32(10, 11, 27, 11, 12, 28, 12, 13, 29, 13, 14, 30, 14, 15, 31, 15);
-    vfloat x = v[0], y = v[1], z = v[2];
-    v[0] = _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, first, y), 0x4924, first, z);
-    v[1] = _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, second, y), 0x2492, second, z);
-    v[2] = _mm512_mask_permutexvar_ps(_mm512_permutex2var_ps(x, third, y), 0x9249, third, z);
+    vint x_lanes = _mm512_setr_epi32(0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15, 10, 5);
+    vint y_lanes = _mm512_setr_epi32(5, 0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15, 10);
+    vint z_lanes = _mm512_setr_epi32(10, 5, 0, 11, 6, 1, 12, 7, 2, 13, 8, 3, 14, 9, 4, 15);
+    vfloat x = _mm512_permutexvar_ps(x_lanes, v[0]), y = _mm512_permutexvar_ps(y_lanes, v[1]);
+    vfloat z = _mm512_permutexvar_ps(z_lanes, v[2]);
+    v[0] = vf_select(0x4924, z, vf_select(0x2492, y, x));
+    v[1] = vf_select(0x4924, x, vf_select(0x2492, z, y));
+    v[2] = vf_select(0x4924, y, vf_select(0x2492, x, z));
 }
 
 SIMD_INLINE void vf_interleave4(vfloat v[4]) {

@@ -29,6 +29,7 @@ typedef struct deformer {
     const ossa_deform_kernels *kernels;
     ossa_skin_palette palette;
     ossa_stream streams[OSSA_ATTRIBUTE_COUNT];
+    bool unit_length;
     bool lacks_tangents; // and the job wants them
     active_morph *morphs;
     uint32_t morph_count;
@@ -36,7 +37,8 @@ typedef struct deformer {
 } deformer;
 
 ossa_deform_job ossa_deform_defaults(void) {
-    return (ossa_deform_job){.size = sizeof(ossa_deform_job), .vertex_count = UINT32_MAX};
+    return (ossa_deform_job){
+        .size = sizeof(ossa_deform_job), .vertex_count = UINT32_MAX, .unit_length = true};
 }
 
 size_t ossa_deform_scratch_size(const ossa_model *model) {
@@ -68,8 +70,9 @@ static ossa_skin_palette prepare_palette(const deformer *work, const ossa_baked_
     if (job->skinning == OSSA_SKINNING_DUAL_QUATERNION && work->geometry->max_influences > 1) {
         return ossa_prepare_dual_quaternions(matrices, used, boxes.count, room);
     }
-    if (job->normals.data || job->tangents.data) {
-        return ossa_prepare_linear(matrices, used, boxes.count, room);
+    if ((job->normals.data || job->tangents.data) &&
+        !work->kernels->keep_angles(matrices, used, boxes.count)) {
+        return ossa_prepare_normal_matrices(matrices, used, boxes.count, room);
     }
     return (ossa_skin_palette){.matrices = matrices};
 }
@@ -109,7 +112,8 @@ static bool start(const ossa_context *context, const ossa_model *model,
     *work = (deformer){.model = model,
                        .geometry = ossa_geometry_of(model, mesh),
                        .kernels = OSSA_SELECT_KERNELS(ossa_deform_kernels, context->isa),
-                       .streams = {job->positions, job->normals, job->tangents}};
+                       .streams = {job->positions, job->normals, job->tangents},
+                       .unit_length = job->unit_length};
     for (int i = 0; i < OSSA_ATTRIBUTE_COUNT; i++) {
         work->streams[i].stride =
             work->streams[i].stride ? work->streams[i].stride : element_sizes[i];
@@ -154,7 +158,6 @@ static uint32_t next_morphed_block(const deformer *work) {
     return block;
 }
 
-// Adds the morph to the run's inputs, moving each that it changes to the stage first.
 static void apply_morph(deformer *work, active_morph *active, uint32_t first_block,
                         ossa_skin_run *run) {
     uint32_t first = active->next, end_block = first_block + run->block_count;
@@ -163,17 +166,12 @@ static void apply_morph(deformer *work, active_morph *active, uint32_t first_blo
     }
     for (int i = 0; i < OSSA_ATTRIBUTE_COUNT && active->next > first; i++) {
         ossa_span deltas = active->morph->deltas[i];
-        ossa_vec3_block *staged = work->stage->inputs[i];
-        if (deltas.count == 0 || !run->outputs[i]) {
-            continue;
+        if (deltas.count > 0 && run->outputs[i]) {
+            ossa_morph_run morph = {active->next - first, active->blocks + first,
+                                    OSSA_MESH_DATA(work->model, ossa_vec3_block, deltas) + first,
+                                    active->weight};
+            work->kernels->morph(&morph, first_block, &run->inputs[i]);
         }
-        if (run->inputs[i] != staged) {
-            run->inputs[i] = memcpy(staged, run->inputs[i], run->block_count * sizeof *staged);
-        }
-        ossa_morph_run morph = {active->next - first, active->blocks + first,
-                                OSSA_MESH_DATA(work->model, ossa_vec3_block, deltas) + first,
-                                active->weight};
-        work->kernels->morph(&morph, first_block, staged);
     }
 }
 
@@ -184,12 +182,15 @@ static void deform_run(deformer *work, uint32_t first_block, ossa_skin_run *run)
     const ossa_model *model = work->model;
     const ossa_baked_geometry *geometry = work->geometry;
     run->block_starts = OSSA_MESH_DATA(model, uint32_t, geometry->block_starts) + first_block;
+    run->unit_length = work->unit_length;
     run->slots = OSSA_MESH_DATA(model, uint16_t, geometry->slots);
     run->weights = OSSA_MESH_DATA(model, ossa_float_block, geometry->weights);
     for (int i = 0; i < OSSA_ATTRIBUTE_COUNT; i++) {
         ossa_span rest = geometry->rest[i];
-        run->inputs[i] = rest.count > 0 ? OSSA_MESH_DATA(model, ossa_vec3_block, rest) + first_block
-                                        : work->stage->inputs[i];
+        run->inputs[i].stage = work->stage->inputs[i];
+        run->inputs[i].rest = rest.count > 0
+                                  ? OSSA_MESH_DATA(model, ossa_vec3_block, rest) + first_block
+                                  : work->stage->inputs[i];
     }
     ossa_span signs = geometry->handedness;
     run->handedness = signs.count > 0 ? OSSA_MESH_DATA(model, ossa_float_block, signs) + first_block

@@ -3,6 +3,8 @@
 #include "deform/kernels.h"
 
 #include "deform/lanes.h"
+#include <float.h>
+#include <string.h>
 
 // One vector's worth of a block's vertices.
 typedef struct lanes {
@@ -23,7 +25,7 @@ SIMD_INLINE vfloat load_weight(lanes at, size_t index) {
 }
 
 SIMD_INLINE vvec3 load_input(const ossa_skin_run *run, int attribute, lanes at) {
-    return vvec3_load(&run->inputs[attribute][at.block], at.lane);
+    return vvec3_load(ossa_input_block(&run->inputs[attribute], at.block), at.lane);
 }
 
 SIMD_INLINE vfloat load_handedness(const ossa_skin_run *run, lanes at) {
@@ -51,11 +53,18 @@ SIMD_INLINE void store_vec3(const ossa_skin_run *run, int attribute, lanes at, v
     store(run, attribute, at, vectors, 3);
 }
 
-// The matrix times the input, of unit length. A rotation may follow the matrix.
+SIMD_INLINE void store_tangent(const ossa_skin_run *run, lanes at, vvec3 v, vfloat handedness) {
+    vfloat vectors[4] = {v.x, v.y, v.z, handedness};
+    vf_interleave4(vectors);
+    store(run, OSSA_TANGENTS, at, vectors, 4);
+}
+
+// The matrix times the input. A rotation may follow the matrix.
 SIMD_INLINE vvec3 turn(const ossa_skin_run *run, int attribute, lanes at, const vmatrix *matrix,
                        const vmatrix *rotation) {
     vvec3 rest = load_input(run, attribute, at), turned = vmatrix_apply_vector(matrix, rest);
-    return vvec3_normalize(rotation ? vmatrix_apply_vector(rotation, turned) : turned, rest);
+    turned = rotation ? vmatrix_apply_vector(rotation, turned) : turned;
+    return run->unit_length ? vvec3_normalize(turned, rest) : turned;
 }
 
 SIMD_INLINE void write_normals(const ossa_skin_run *run, lanes at, const vmatrix *matrix,
@@ -71,10 +80,7 @@ SIMD_INLINE void write_tangents(const ossa_skin_run *run, lanes at, const vmatri
     if (run->outputs[OSSA_TANGENTS]) {
         vvec3 tangent = turn(run, OSSA_TANGENTS, at, matrix, rotation);
         vfloat sign = load_handedness(run, at);
-        vfloat vectors[4] = {tangent.x, tangent.y, tangent.z,
-                             mirror ? vf_flip_sign(sign, *mirror) : sign};
-        vf_interleave4(vectors);
-        store(run, OSSA_TANGENTS, at, vectors, 4);
+        store_tangent(run, at, tangent, mirror ? vf_flip_sign(sign, *mirror) : sign);
     }
 }
 
@@ -119,6 +125,22 @@ SIMD_INLINE void blend_linear(const ossa_skin_palette *palette, const ossa_skin_
     }
 }
 
+// The usual case of the above: every attribute, no morphs and no normal matrices. With no branch
+// between them, the three chains of arithmetic overlap.
+SIMD_INLINE void blend_all_linear(const ossa_matrix *matrices, const ossa_skin_run *run, lanes at) {
+    vmatrix matrix = blend_matrices(matrices, at);
+    vvec3 normal = vmatrix_apply_vector(&matrix, load_input(run, OSSA_NORMALS, at));
+    vvec3 tangent = vmatrix_apply_vector(&matrix, load_input(run, OSSA_TANGENTS, at));
+    vvec3 position = vmatrix_apply_point(&matrix, load_input(run, OSSA_POSITIONS, at));
+    if (run->unit_length) {
+        normal = vvec3_normalize(normal, load_input(run, OSSA_NORMALS, at));
+        tangent = vvec3_normalize(tangent, load_input(run, OSSA_TANGENTS, at));
+    }
+    store_vec3(run, OSSA_POSITIONS, at, position);
+    store_vec3(run, OSSA_NORMALS, at, normal);
+    store_tangent(run, at, tangent, load_handedness(run, at));
+}
+
 // Dual quaternions
 
 // Of equal weights, the lowest slot's.
@@ -137,15 +159,18 @@ SIMD_INLINE vquat heaviest_rotation(const ossa_dual_quaternion *motions, lanes a
 // Each rotation is blended the short way round from the heaviest. With stretches, each slot's
 // motion also carries the vertex to where that slot takes it, so the result's translation is the
 // deformed position, and does not depend on where the mesh has its origin.
-SIMD_INLINE vmatrix blend_motions(const ossa_dual_quaternion *motions, const ossa_matrix *stretches,
-                                  vvec3 position, lanes at) {
-    vquat heaviest = heaviest_rotation(motions, at);
+SIMD_INLINE vmatrix blend_motions(const ossa_skin_palette *palette, bool stretched, vvec3 position,
+                                  lanes at) {
+    const ossa_dual_quaternion *motions = palette->motions;
+    // Between two rotations, the short way is the same from either.
+    vquat heaviest =
+        at.slot_count > 2 ? heaviest_rotation(motions, at) : vquat_set(&motions[at.slots[0]].real);
     vquat real = {vf_set(0), vf_set(0), vf_set(0), vf_set(0)}, dual = real;
     for (size_t index = 0; index < at.slot_count; index++) {
         const ossa_dual_quaternion *motion = &motions[at.slots[index]];
         vquat rotation = vquat_set(&motion->real), translation = vquat_set(&motion->dual);
-        if (stretches) {
-            vmatrix stretch = vmatrix_set(&stretches[at.slots[index]]);
+        if (stretched) {
+            vmatrix stretch = vmatrix_set(&palette->stretches[at.slots[index]]);
             translation =
                 vquat_add_product(translation, rotation, vmatrix_apply_vector(&stretch, position));
         }
@@ -153,12 +178,12 @@ SIMD_INLINE vmatrix blend_motions(const ossa_dual_quaternion *motions, const oss
         real = vquat_add_scaled(real, rotation, weight);
         dual = vquat_add_scaled(dual, translation, weight);
     }
-    return vmatrix_from_dual_quaternion(real, dual);
+    return vmatrix_from_dual_quaternion(real, dual, vf_set(stretched ? 1 : palette->scale));
 }
 
 SIMD_INLINE void blend_rigid(const ossa_skin_palette *palette, const ossa_skin_run *run, lanes at) {
-    vvec3 position = vvec3_scale(load_input(run, OSSA_POSITIONS, at), vf_set(palette->scale));
-    vmatrix motion = blend_motions(palette->motions, NULL, position, at);
+    vvec3 position = load_input(run, OSSA_POSITIONS, at);
+    vmatrix motion = blend_motions(palette, false, position, at);
     if (run->outputs[OSSA_POSITIONS]) {
         store_vec3(run, OSSA_POSITIONS, at, vmatrix_apply_point(&motion, position));
     }
@@ -169,7 +194,7 @@ SIMD_INLINE void blend_rigid(const ossa_skin_palette *palette, const ossa_skin_r
 SIMD_INLINE void blend_stretched(const ossa_skin_palette *palette, const ossa_skin_run *run,
                                  lanes at) {
     vvec3 position = load_input(run, OSSA_POSITIONS, at);
-    vmatrix motion = blend_motions(palette->motions, palette->stretches, position, at);
+    vmatrix motion = blend_motions(palette, true, position, at);
     if (run->outputs[OSSA_POSITIONS]) {
         store_vec3(run, OSSA_POSITIONS, at,
                    (vvec3){motion.m[0][3], motion.m[1][3], motion.m[2][3]});
@@ -188,9 +213,40 @@ SIMD_INLINE void blend_stretched(const ossa_skin_palette *palette, const ossa_sk
     for (size_t block = 0; (block) < (run).block_count; (block)++)                                 \
         for (size_t lane = 0; (lane) < OSSA_BLOCK_VERTICES; (lane) += SIMD_LANES)
 
+// Each caller passes constants, and so gets a loop of its own.
+SIMD_INLINE void skin_all_linear(const ossa_matrix *matrices, ossa_skin_run run, bool unit_length,
+                                 bool bypass_cache) {
+    run.unit_length = unit_length;
+    run.bypass_cache = bypass_cache;
+    run.inputs[0].staged = run.inputs[1].staged = run.inputs[2].staged = 0;
+    FOR_EACH_VECTOR(run, block, lane) {
+        blend_all_linear(matrices, &run, lanes_at(&run, block, lane));
+    }
+}
+
+static void skin_usual(const ossa_matrix *matrices, const ossa_skin_run *run) {
+    if (run->unit_length && run->bypass_cache) {
+        skin_all_linear(matrices, *run, true, true);
+    } else if (run->unit_length) {
+        skin_all_linear(matrices, *run, true, false);
+    } else if (run->bypass_cache) {
+        skin_all_linear(matrices, *run, false, true);
+    } else {
+        skin_all_linear(matrices, *run, false, false);
+    }
+}
+
 static void skin_linear(const ossa_skin_palette *given_palette, const ossa_skin_run *given_run) {
     const ossa_skin_palette palette = *given_palette;
     const ossa_skin_run run = *given_run;
+    bool usual = !palette.normal_matrices;
+    for (int i = 0; i < OSSA_ATTRIBUTE_COUNT; i++) {
+        usual &= given_run->outputs[i] && given_run->inputs[i].staged == 0;
+    }
+    if (usual) {
+        skin_usual(palette.matrices, given_run);
+        return;
+    }
     FOR_EACH_VECTOR(run, block, lane) {
         blend_linear(&palette, &run, lanes_at(&run, block, lane));
     }
@@ -209,24 +265,66 @@ static void skin_dual_quaternion(const ossa_skin_palette *given_palette,
     }
 }
 
-SIMD_INLINE void add_scaled(ossa_float_block *values, const ossa_float_block *deltas,
-                            vfloat weight) {
+static void morph(const ossa_morph_run *given_run, uint32_t first_block,
+                  ossa_skin_input *given_input) {
+    const ossa_morph_run run = *given_run;
+    ossa_skin_input input = *given_input;
+    vfloat weight = vf_set(run.weight);
+    for (size_t i = 0; i < run.count; i++) {
+        uint32_t block = run.blocks[i] - first_block;
+        const ossa_vec3_block *before = ossa_input_block(&input, block);
+        ossa_vec3_block *after = &input.stage[block];
+        input.staged |= 1U << block;
+        SIMD_UNROLL
+        for (size_t lane = 0; lane < OSSA_BLOCK_VERTICES; lane += SIMD_LANES) {
+            vvec3 value = vvec3_load(before, lane), delta = vvec3_load(&run.deltas[i], lane);
+            vf_store(after->x.of + lane, vf_mul_add(delta.x, weight, value.x));
+            vf_store(after->y.of + lane, vf_mul_add(delta.y, weight, value.y));
+            vf_store(after->z.of + lane, vf_mul_add(delta.z, weight, value.z));
+        }
+    }
+    given_input->staged = input.staged;
+}
+
+// With one slot in each lane. Lanes past the last slot repeat it.
+SIMD_INLINE void load_axes(const ossa_matrix *matrices, const ossa_slot_box *used, uint32_t count,
+                           vvec3 axes[3]) {
+    float rows[3][SIMD_LANES * 4];
     SIMD_UNROLL
-    for (size_t lane = 0; lane < OSSA_BLOCK_VERTICES; lane += SIMD_LANES) {
-        vfloat sum = vf_mul_add(vf_load(deltas->of + lane), weight, vf_load(values->of + lane));
-        vf_store(values->of + lane, sum);
+    for (uint32_t lane = 0; lane < SIMD_LANES; lane++) {
+        const ossa_matrix *matrix = &matrices[used[lane < count ? lane : count - 1].slot];
+        SIMD_UNROLL
+        for (int row = 0; row < 3; row++) {
+            memcpy(&rows[row][lane * 4], matrix->m[row], sizeof matrix->m[row]);
+        }
+    }
+    SIMD_UNROLL
+    for (int row = 0; row < 3; row++) {
+        const float *quads = rows[row];
+        vfloat v[4] = {vf_load(quads), vf_load(quads + SIMD_LANES), vf_load(quads + 2 * SIMD_LANES),
+                       vf_load(quads + 3 * SIMD_LANES)};
+        vf_transpose_quads(v);
+        axes[row] = (vvec3){v[0], v[1], v[2]};
     }
 }
 
-static void morph(const ossa_morph_run *given_run, uint32_t first_block, ossa_vec3_block *values) {
-    const ossa_morph_run run = *given_run;
-    vfloat weight = vf_set(run.weight);
-    for (size_t i = 0; i < run.count; i++) {
-        ossa_vec3_block *target = &values[run.blocks[i] - first_block];
-        add_scaled(&target->x, &run.deltas[i].x, weight);
-        add_scaled(&target->y, &run.deltas[i].y, weight);
-        add_scaled(&target->z, &run.deltas[i].z, weight);
+static bool keep_angles(const ossa_matrix *matrices, const ossa_slot_box *used, uint32_t count) {
+    for (uint32_t first = 0; first < count; first += SIMD_LANES) {
+        vvec3 a[3];
+        load_axes(matrices, used + first, count - first, a);
+        vfloat size = vvec3_length_squared(a[0]), skew = vf_set(0);
+        SIMD_UNROLL
+        for (int i = 0; i < 3; i++) {
+            skew = vf_add(skew, vf_abs(vvec3_dot(a[i], a[(i + 1) % 3])));
+            skew = vf_add(skew, vf_abs(vf_sub(vvec3_length_squared(a[i]), size)));
+        }
+        vfloat volume = vvec3_dot(vvec3_cross(a[0], a[1]), a[2]), tiny = vf_set(FLT_MIN);
+        if (!vm_all(vf_less(skew, vf_mul_add(size, vf_set(1e-4f), tiny))) ||
+            !vm_all(vf_less(vf_set(-FLT_MIN), volume))) {
+            return false;
+        }
     }
+    return true;
 }
 
 static void finish_bypass(void) {
@@ -234,6 +332,7 @@ static void finish_bypass(void) {
 }
 
 const ossa_deform_kernels OSSA_KERNEL(ossa_deform_kernels) = {
+    .keep_angles = keep_angles,
     .morph = morph,
     .skin_linear = skin_linear,
     .skin_dual_quaternion = skin_dual_quaternion,

@@ -28,8 +28,22 @@ SIMD_INLINE vvec3 vvec3_scale(vvec3 v, vfloat factor) {
     return (vvec3){vf_mul(v.x, factor), vf_mul(v.y, factor), vf_mul(v.z, factor)};
 }
 
+SIMD_INLINE vfloat vvec3_dot(vvec3 a, vvec3 b) {
+    return vf_mul_add(a.z, b.z, vf_mul_add(a.y, b.y, vf_mul(a.x, b.x)));
+}
+
+// a * b - c * d
+SIMD_INLINE vfloat vf_cross(vfloat a, vfloat b, vfloat c, vfloat d) {
+    return vf_neg_mul_add(c, d, vf_mul(a, b));
+}
+
+SIMD_INLINE vvec3 vvec3_cross(vvec3 a, vvec3 b) {
+    return (vvec3){vf_cross(a.y, b.z, a.z, b.y), vf_cross(a.z, b.x, a.x, b.z),
+                   vf_cross(a.x, b.y, a.y, b.x)};
+}
+
 SIMD_INLINE vfloat vvec3_length_squared(vvec3 v) {
-    return vf_mul_add(v.z, v.z, vf_mul_add(v.y, v.y, vf_mul(v.x, v.x)));
+    return vvec3_dot(v, v);
 }
 
 SIMD_INLINE vmask vvec3_has_direction(vvec3 v) {
@@ -82,11 +96,6 @@ SIMD_INLINE vquat vquat_add_product(vquat sum, vquat q, vvec3 v) {
         vf_neg_mul_add(q.z, v.z, vf_neg_mul_add(q.y, v.y, vf_neg_mul_add(q.x, v.x, sum.w)))};
 }
 
-// a * b - c * d
-SIMD_INLINE vfloat vf_cross(vfloat a, vfloat b, vfloat c, vfloat d) {
-    return vf_neg_mul_add(c, d, vf_mul(a, b));
-}
-
 // The vector part of `a` times the conjugate of `b`.
 SIMD_INLINE vvec3 vquat_mul_conjugate(vquat a, vquat b) {
     return (vvec3){vf_neg_mul_add(a.y, b.z, vf_mul_add(a.z, b.y, vf_cross(a.x, b.w, a.w, b.x))),
@@ -96,14 +105,15 @@ SIMD_INLINE vvec3 vquat_mul_conjugate(vquat a, vquat b) {
 
 // Matrices
 
-// The rigid motion of a dual quaternion of any length.
-SIMD_INLINE vmatrix vmatrix_from_dual_quaternion(vquat real, vquat dual) {
-    vfloat one = vf_set(1), inverse = vf_div(one, vquat_dot(real, real));
+// A uniform scale, and then the rigid motion of a dual quaternion of any length.
+SIMD_INLINE vmatrix vmatrix_from_dual_quaternion(vquat real, vquat dual, vfloat scale) {
+    vfloat inverse = vf_div(vf_set(1), vquat_dot(real, real));
     vvec3 t = vvec3_scale(vquat_mul_conjugate(dual, real), inverse);
-    vvec3 twice = vvec3_scale((vvec3){real.x, real.y, real.z}, vf_add(inverse, inverse));
+    vvec3 twice =
+        vvec3_scale((vvec3){real.x, real.y, real.z}, vf_mul(inverse, vf_add(scale, scale)));
     vfloat xy = vf_mul(real.x, twice.y), xz = vf_mul(real.x, twice.z), yz = vf_mul(real.y, twice.z);
-    vfloat not_x = vf_neg_mul_add(real.x, twice.x, one);
-    vfloat not_y = vf_neg_mul_add(real.y, twice.y, one);
+    vfloat not_x = vf_neg_mul_add(real.x, twice.x, scale);
+    vfloat not_y = vf_neg_mul_add(real.y, twice.y, scale);
     return (vmatrix){{{vf_neg_mul_add(real.z, twice.z, not_y), vf_neg_mul_add(real.w, twice.z, xy),
                        vf_mul_add(real.w, twice.y, xz), t.x},
                       {vf_mul_add(real.w, twice.z, xy), vf_neg_mul_add(real.z, twice.z, not_x),

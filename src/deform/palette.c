@@ -66,26 +66,9 @@ static shape shape_of(const ossa_matrix *matrix) {
     return (shape){scaled(unit, sign), scale, sign, scaled(normal, sign * scale)};
 }
 
-// Whether it is so near to a rotation times a positive scale that it turns no normal more than a
-// hundredth of a degree from where the inverse transpose would.
-static bool keeps_angles(const ossa_matrix *matrix) {
-    axes a = axes_of(matrix);
-    float xx = length_squared(a.x);
-    float skew = fabsf(ossa_vec3_dot(a.x, a.y)) + fabsf(ossa_vec3_dot(a.y, a.z)) +
-                 fabsf(ossa_vec3_dot(a.z, a.x)) + fabsf(length_squared(a.y) - xx) +
-                 fabsf(length_squared(a.z) - xx);
-    return skew <= 1e-4f * xx && ossa_vec3_dot(ossa_vec3_cross(a.x, a.y), a.z) >= 0;
-}
-
-ossa_skin_palette ossa_prepare_linear(const ossa_matrix *matrices, const ossa_slot_box *used,
-                                      uint32_t used_count, ossa_palette_scratch scratch) {
-    uint32_t plain_count = 0;
-    while (plain_count < used_count && keeps_angles(&matrices[used[plain_count].slot])) {
-        plain_count++;
-    }
-    if (plain_count == used_count) {
-        return (ossa_skin_palette){.matrices = matrices};
-    }
+ossa_skin_palette ossa_prepare_normal_matrices(const ossa_matrix *matrices,
+                                               const ossa_slot_box *used, uint32_t used_count,
+                                               ossa_palette_scratch scratch) {
     for (uint32_t i = 0; i < used_count; i++) {
         shape form = shape_of(&matrices[used[i].slot]);
         scratch.normal_matrices[used[i].slot] = matrix_of(form.normal_matrix, form.sign);

@@ -36,8 +36,9 @@ typedef struct ossa_palette_scratch {
 #define OSSA_STRETCH_TOLERANCE 1e-5f
 
 // Both read and write only the slots that `used` lists.
-ossa_skin_palette ossa_prepare_linear(const ossa_matrix *matrices, const ossa_slot_box *used,
-                                      uint32_t used_count, ossa_palette_scratch scratch);
+ossa_skin_palette ossa_prepare_normal_matrices(const ossa_matrix *matrices,
+                                               const ossa_slot_box *used, uint32_t used_count,
+                                               ossa_palette_scratch scratch);
 ossa_skin_palette ossa_prepare_dual_quaternions(const ossa_matrix *matrices,
                                                 const ossa_slot_box *used, uint32_t used_count,
                                                 ossa_palette_scratch scratch);

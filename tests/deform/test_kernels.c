@@ -22,6 +22,14 @@ static void check_every_case(rig_options options, check_function *check) {
     rig_destroy(&rig);
 }
 
+// Blocks that no morph moves have loops of their own.
+static void check_with_and_without_morphs(check_function *check) {
+    rig_options options = typical;
+    check_every_case(options, check);
+    options.morph_count = 0;
+    check_every_case(options, check);
+}
+
 static rig_output deform_whole(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
     rig_output output = rig_create_output(rig);
     ossa_deform_job job = rig_job(rig, skinning, output);
@@ -38,7 +46,7 @@ static void check_reference(test_rig *rig, const ossa_context *context, ossa_ski
 }
 
 TEST(matches_the_reference) {
-    check_every_case(typical, check_reference);
+    check_with_and_without_morphs(check_reference);
 }
 
 TEST(takes_any_number_of_influences_and_slots) {
@@ -69,6 +77,51 @@ TEST(a_mesh_without_tangents_skins_the_x_axis) {
     check_every_case(options, check_reference);
 }
 
+// The check of the palette takes several slots at a time, and must not miss any one of them.
+TEST(one_stretched_or_mirrored_slot_among_many_is_noticed) {
+    ossa_context contexts[TEST_MAX_CONTEXTS];
+    uint32_t context_count = test_contexts(contexts);
+    test_rig rig =
+        rig_create((rig_options){.vertex_count = 160, .slot_count = 19, .influence_count = 2});
+    for (uint32_t odd = 0; odd < 2 * rig.options.slot_count; odd++) {
+        rig_pose(&rig, POSE_RIGID, 1);
+        for (int row = 0; row < 3; row++) {
+            for (int column = 0; column < 3; column++) {
+                float factor = odd % 2 ? -1 : 1 + 0.01f * (float)(odd / 2 % 3 == (uint32_t)column);
+                rig.palette[odd / 2].m[row][column] *= factor;
+                rig.parts[odd / 2].stretch.m[row][column] *= factor;
+            }
+        }
+        for (uint32_t i = 0; i < context_count; i++) {
+            check_reference(&rig, &contexts[i], OSSA_SKINNING_LINEAR);
+        }
+    }
+    rig_destroy(&rig);
+}
+
+static void check_lengths(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
+    rig_output output = rig_create_output(rig);
+    ossa_deform_job job = rig_job(rig, skinning, output);
+    job.unit_length = false;
+    ossa_deform(context, rig->model, &job, rig->scratch);
+    float furthest_from_one = 0;
+    for (uint32_t i = 0; i < rig->mesh.vertex_count; i++) {
+        ossa_vec4 *t = &output.tangents[i];
+        ossa_vec3 tangent = ossa_vec3_normalize((ossa_vec3){t->x, t->y, t->z}, (ossa_vec3){0});
+        furthest_from_one =
+            fmaxf(furthest_from_one, fabsf(ossa_vec3_length(output.normals[i]) - 1));
+        output.normals[i] = ossa_vec3_normalize(output.normals[i], (ossa_vec3){0});
+        *t = (ossa_vec4){tangent.x, tangent.y, tangent.z, t->w};
+    }
+    rig_compare(rig, output, deform_whole(rig, context, skinning), 0);
+    assert_true(furthest_from_one > 0.01f ||
+                (rig->mesh.morph_count == 0 && skinning == OSSA_SKINNING_DUAL_QUATERNION));
+}
+
+TEST(leaving_directions_at_any_length_changes_nothing_else) {
+    check_with_and_without_morphs(check_lengths);
+}
+
 static void check_twin(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
     rig_output twin = deform_whole(rig, &(ossa_context){OSSA_ISA_SCALAR}, skinning);
     ossa_context_options options = ossa_context_defaults();
@@ -82,7 +135,7 @@ static void check_twin(test_rig *rig, const ossa_context *context, ossa_skinning
 }
 
 TEST(matches_the_scalar_twin_and_to_the_bit_when_deterministic) {
-    check_every_case(typical, check_twin);
+    check_with_and_without_morphs(check_twin);
 }
 
 static void check_ranges(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
@@ -98,7 +151,7 @@ static void check_ranges(test_rig *rig, const ossa_context *context, ossa_skinni
 }
 
 TEST(ranges_write_only_their_own_vertices_with_the_same_bits) {
-    check_every_case(typical, check_ranges);
+    check_with_and_without_morphs(check_ranges);
 }
 
 static void check_interleaved(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
@@ -139,7 +192,7 @@ static void check_separately(test_rig *rig, const ossa_context *context, ossa_sk
 }
 
 TEST(each_attribute_can_be_asked_for_alone) {
-    check_every_case(typical, check_separately);
+    check_with_and_without_morphs(check_separately);
 }
 
 static void check_bypass(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
@@ -156,7 +209,7 @@ static void check_bypass(test_rig *rig, const ossa_context *context, ossa_skinni
 }
 
 TEST(bypassing_the_cache_changes_nothing_whatever_the_alignment) {
-    check_every_case(typical, check_bypass);
+    check_with_and_without_morphs(check_bypass);
 }
 
 static void check_chosen(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
@@ -214,6 +267,8 @@ int main(void) {
         cmocka_unit_test(takes_meshes_of_less_than_a_block_and_of_whole_blocks),
         cmocka_unit_test(stays_accurate_far_from_the_origin),
         cmocka_unit_test(a_mesh_without_tangents_skins_the_x_axis),
+        cmocka_unit_test(one_stretched_or_mirrored_slot_among_many_is_noticed),
+        cmocka_unit_test(leaving_directions_at_any_length_changes_nothing_else),
         cmocka_unit_test(matches_the_scalar_twin_and_to_the_bit_when_deterministic),
         cmocka_unit_test(ranges_write_only_their_own_vertices_with_the_same_bits),
         cmocka_unit_test(interleaved_streams_get_the_same_bits_and_keep_their_gaps),
