@@ -4,13 +4,19 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 ossa_add_program(ossa_bench
     assets.c
     main.c
+    morph.c
     pose.c
     rows.c
+    skin.c
     timing.c
     LIBRARIES ossa::io ossa_demo PkgConfig::JANSSON)
 target_include_directories(ossa_bench PRIVATE .)
 target_compile_definitions(ossa_bench PRIVATE _POSIX_C_SOURCE=200809L)
 set_target_properties(ossa_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The dense loop in it is a peer, so it gets the best instructions of this machine.
+set_source_files_properties(morph.c PROPERTIES
+    COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
 
 set(OZZ_ROOT "" CACHE PATH "An installed ozz-animation, to measure beside ossa")
 if(OZZ_ROOT)

@@ -52,6 +52,9 @@ void bench_check(bench *b, const char *name, double difference, double limit);
 void *bench_allocate(size_t count, size_t element_size);
 void bench_require(ossa_result result, const ossa_report *report);
 
+// The file once more, for a row to change. The caller destroys it.
+ossa_scene *bench_load_scene(const bench *b);
+
 // From 0 to 1, and the same on every run. Start from any seed.
 float bench_random(uint64_t *state);
 
@@ -59,6 +62,8 @@ void bench_print_rows(const bench *b, bool as_json);
 
 // The suites
 void bench_pose(bench *b);
+void bench_skin(bench *b);
+void bench_morph(bench *b);
 void bench_assets(bench *b);
 
 OSSA_END_DECLARATIONS

@@ -10,6 +10,8 @@
 
 static void (*const suites[])(bench *b) = {
     bench_pose,   //
+    bench_skin,   //
+    bench_morph,  //
     bench_assets, //
 };
 
@@ -47,12 +49,19 @@ static bool find_isa(const char *name, ossa_isa *isa) {
     return false;
 }
 
+ossa_scene *bench_load_scene(const bench *b) {
+    ossa_report report = {0};
+    ossa_scene *scene;
+    bench_require(b->path ? ossa_load_scene(b->path, NULL, &scene, &report)
+                          : demo_create_character(NULL, &scene, &report),
+                  &report);
+    return scene;
+}
+
 static void prepare(bench *b, const ossa_context_options *kernels) {
     ossa_report report = {0};
     bench_require(ossa_context_init(kernels, &b->context, &report), &report);
-    bench_require(b->path ? ossa_load_scene(b->path, NULL, &b->scene, &report)
-                          : demo_create_character(NULL, &b->scene, &report),
-                  &report);
+    b->scene = bench_load_scene(b);
     ossa_bake_options options = ossa_bake_defaults();
     options.generate_tangents = true;
     bench_require(ossa_bake_model(b->scene, &options, &b->model, &report), &report);

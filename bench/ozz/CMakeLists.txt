@@ -1,7 +1,8 @@
 # The same work through ozz-animation. Its inline math gets the best instructions of this machine.
 ossa_add_app_library(ossa_bench_ozz
     pose.cpp
-    rig.cpp)
+    rig.cpp
+    skin.cpp)
 target_compile_options(ossa_bench_ozz PRIVATE -O3 -march=native -ffp-contract=fast)
 target_compile_definitions(ossa_bench_ozz PUBLIC BENCH_HAS_OZZ PRIVATE NDEBUG)
 target_include_directories(ossa_bench_ozz SYSTEM PRIVATE ${OZZ_ROOT}/include)
