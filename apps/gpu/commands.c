@@ -47,3 +47,12 @@ ossa_result gpu_shader_create(const gpu_device *gpu, const uint32_t *code, size_
     GPU_TRY_VK(vkCreateShaderModule(gpu->device, &info, NULL, shader), report);
     return OSSA_OK;
 }
+
+VkPipelineShaderStageCreateInfo gpu_shader_stage(VkShaderStageFlagBits stage,
+                                                 VkShaderModule shader) {
+    return (VkPipelineShaderStageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = stage,
+        .module = shader,
+        .pName = "main"};
+}

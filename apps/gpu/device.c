@@ -248,6 +248,7 @@ static ossa_result start(gpu_device *gpu, const gpu_options *options, ossa_repor
                           "making the window's surface", report));
     }
     GPU_TRY(choose_device(gpu, report));
+    gpu->ray_tracing |= options->ray_tracing_if_able && traces_rays(gpu->physical_device);
     return open_device(gpu, report);
 }
 

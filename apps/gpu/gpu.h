@@ -10,6 +10,7 @@ typedef struct gpu_options {
     bool validation;  // with synchronization validation; fails when the layer is missing
     bool quiet;       // counts validation messages without printing them
     bool ray_tracing; // acceleration structures and ray-tracing pipelines; fails without them
+    bool ray_tracing_if_able; // the same, but only where the fastest device has them
 
     // For a window: the instance extensions that it needs, and a call that makes its surface.
     uint32_t extension_count;
@@ -113,14 +114,8 @@ void gpu_barrier(VkCommandBuffer commands, VkPipelineStageFlags from_stages,
 ossa_result gpu_shader_create(const gpu_device *gpu, const uint32_t *code, size_t size,
                               VkShaderModule *shader, ossa_report *report);
 
-static inline VkPipelineShaderStageCreateInfo gpu_shader_stage(VkShaderStageFlagBits stage,
-                                                               VkShaderModule shader) {
-    return (VkPipelineShaderStageCreateInfo){
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-        .stage = stage,
-        .module = shader,
-        .pName = "main"};
-}
+VkPipelineShaderStageCreateInfo gpu_shader_stage(VkShaderStageFlagBits stage,
+                                                 VkShaderModule shader);
 
 // Descriptors
 

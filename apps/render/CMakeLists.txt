@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET stb libwebp libwebpmux)
 
 ossa_add_app_library(ossa_render
+    animation.c
     camera.c
     crowd.c
     picture.c
@@ -26,6 +27,7 @@ ossa_add_app_library(ossa_render
     tracer_scene.c
     weights.c)
 ossa_add_shaders(ossa_render
+    shaders/cull.comp
     shaders/floor.frag
     shaders/floor.vert
     shaders/shadow.frag

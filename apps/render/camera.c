@@ -11,6 +11,10 @@ render_axes render_axes_along(ossa_vec3 forward) {
     return axes;
 }
 
+ossa_vec3 render_direction(float yaw, float pitch) {
+    return ossa_vec3_make(sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch));
+}
+
 ossa_bounds render_usable_bounds(ossa_bounds bounds) {
     float size = ossa_bounds_diagonal(bounds);
     if (size > 0 && isfinite(size)) {
@@ -25,7 +29,7 @@ render_camera render_camera_fit(ossa_bounds subject, float aspect, float yaw, fl
     subject = render_usable_bounds(subject);
     ossa_vec3 middle = ossa_vec3_lerp(subject.min, subject.max, 0.5f);
     ossa_vec3 half = ossa_vec3_sub(subject.max, middle);
-    ossa_vec3 backward = {sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)};
+    ossa_vec3 backward = render_direction(yaw, pitch);
     render_axes axes = render_axes_along(ossa_vec3_scale(backward, -1));
 
     float slope = tanf(FIELD_OF_VIEW / 2) / MARGIN;

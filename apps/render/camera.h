@@ -21,6 +21,9 @@ typedef struct render_axes {
 
 render_axes render_axes_along(ossa_vec3 forward);
 
+// The unit vector from a target to an eye that is turned and raised as below.
+ossa_vec3 render_direction(float yaw, float pitch);
+
 // Looks at the middle of `subject` from as near as shows all of it. `yaw` turns the eye from +Z
 // toward +X and `pitch` raises it, in radians. An empty box or a point counts as a unit cube.
 render_camera render_camera_fit(ossa_bounds subject, float aspect, float yaw, float pitch);

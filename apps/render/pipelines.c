@@ -4,10 +4,7 @@ ossa_result render_stages_create(const gpu_device *gpu, const render_shader *sha
                                  uint32_t count, VkPipelineShaderStageCreateInfo *stages,
                                  ossa_report *report) {
     for (uint32_t i = 0; i < count; i++) {
-        stages[i] = (VkPipelineShaderStageCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .stage = shaders[i].stage,
-            .pName = "main"};
+        stages[i] = gpu_shader_stage(shaders[i].stage, VK_NULL_HANDLE);
         ossa_result result =
             gpu_shader_create(gpu, shaders[i].words, shaders[i].size, &stages[i].module, report);
         if (result != OSSA_OK) {
@@ -45,16 +42,4 @@ ossa_result render_create_set(VkDevice device, VkDescriptorPool pool, VkDescript
                                         .pSetLayouts = &layout};
     GPU_TRY_VK(vkAllocateDescriptorSets(device, &info, set), report);
     return OSSA_OK;
-}
-
-ossa_result render_create_single_set(VkDevice device, VkDescriptorSetLayout layout,
-                                     const VkDescriptorPoolSize *sizes, uint32_t size_count,
-                                     VkDescriptorPool *pool, VkDescriptorSet *set,
-                                     ossa_report *report) {
-    VkDescriptorPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = 1,
-                                       .poolSizeCount = size_count,
-                                       .pPoolSizes = sizes};
-    GPU_TRY_VK(vkCreateDescriptorPool(device, &info, NULL, pool), report);
-    return render_create_set(device, *pool, layout, set, report);
 }

@@ -26,10 +26,4 @@ ossa_result render_create_layout(VkDevice device, const VkDescriptorSetLayout *s
 ossa_result render_create_set(VkDevice device, VkDescriptorPool pool, VkDescriptorSetLayout layout,
                               VkDescriptorSet *set, ossa_report *report);
 
-// A set in a pool of its own.
-ossa_result render_create_single_set(VkDevice device, VkDescriptorSetLayout layout,
-                                     const VkDescriptorPoolSize *sizes, uint32_t size_count,
-                                     VkDescriptorPool *pool, VkDescriptorSet *set,
-                                     ossa_report *report);
-
 #endif

@@ -101,7 +101,7 @@ static bool use(drawing *draw, raster_style style, raster_source source, bool tw
 }
 
 // `first_vertex` counts the vertices of one character's earlier meshes.
-static void draw_copies(const drawing *draw, __attribute__((unused)) render_view view, uint32_t mesh,
+static void draw_copies(const drawing *draw, render_view view, uint32_t mesh,
                         uint32_t first_vertex) {
     const render_renderer *renderer = draw->renderer;
     const ossa_vulkan_info *info = &renderer->buffers;
@@ -127,6 +127,7 @@ static void draw_copies(const drawing *draw, __attribute__((unused)) render_view
         if (character < draw->posed_count) {
             vkCmdDrawIndexed(draw->commands, place.index_count, 1, place.first_index, 0, 0);
         } else {
+            render_animation_draw(renderer, mesh, character, view, draw->commands);
         }
     }
 }

@@ -82,6 +82,7 @@ void render_destroy(render_renderer *renderer) {
     gpu_buffer_destroy(gpu, &renderer->stage_buffer);
     gpu_buffer_destroy(gpu, &renderer->weight_colors);
     render_textures_destroy(gpu, &renderer->textures);
+    render_animation_destroy(renderer);
     ossa_vulkan_group_destroy(renderer->group);
     ossa_vulkan_model_destroy(renderer->uploaded);
     ossa_vulkan_destroy(renderer->vulkan);
@@ -161,6 +162,7 @@ static ossa_result deform(render_renderer *renderer, const render_frame *frame,
     if (poses.count > 0 && !frame->positions) {
         GPU_TRY(ossa_vulkan_pose(renderer->group, &poses, report));
     }
+    GPU_TRY(render_animation_record(renderer, frame, commands, report));
     render_mark_time(renderer, RENDER_STEP_POSE, commands);
     return ossa_vulkan_record(renderer->vulkan, commands, report);
 }

@@ -101,6 +101,11 @@ render_frame render_shot_frame(render_shot *shot, float time) {
     frame.floor_height = survey->floor_height;
     aim(shot, place, &frame);
     frame.poses.skinning = options->skinning;
+    if (count > 1 && !options->skeleton) {
+        frame.crowd = shot->crowd.characters;
+        frame.crowd_count = count;
+        return frame;
+    }
     render_crowd_pose(&shot->crowd, count);
     frame.poses.count = count;
     frame.poses.palettes = shot->crowd.batch.palettes;

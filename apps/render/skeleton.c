@@ -75,7 +75,7 @@ void render_add_skeleton(render_shapes *shapes, const ossa_model *model, const o
     }
     hide_holders_and_strays(model, facts);
     float length = total_length(model, joints, facts);
-    float largest_ball = length > 0 ? 0.03f * length / sqrtf((float)count) : 0.05f;
+    float largest_ball = length > 0 ? 0.021f * length / sqrtf((float)count) : 0.05f;
     const uint32_t *parents = ossa_model_parents(model);
     for (uint32_t joint = 0; joint < count; joint++) {
         ossa_vec3 to = ossa_matrix_column(&joints[joint], 3);

@@ -28,8 +28,12 @@ static ossa_result create_set(VkDevice device, render_tracer *tracer, uint32_t t
         .bindingCount = TRACER_BINDING_COUNT,
         .pBindings = bindings};
     GPU_TRY_VK(vkCreateDescriptorSetLayout(device, &layout, NULL, &tracer->set_layout), report);
-    return render_create_single_set(device, tracer->set_layout, sizes, TRACER_BINDING_COUNT,
-                                    &tracer->pool, &tracer->set, report);
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = 1,
+                                       .poolSizeCount = TRACER_BINDING_COUNT,
+                                       .pPoolSizes = sizes};
+    GPU_TRY_VK(vkCreateDescriptorPool(device, &pool, NULL, &tracer->pool), report);
+    return render_create_set(device, tracer->pool, tracer->set_layout, &tracer->set, report);
 }
 
 static ossa_result link(VkDevice device, render_tracer *tracer,
