@@ -43,6 +43,12 @@ if(TARGET ossa_render)
     target_compile_definitions(ossa_tool PRIVATE CLI_HAS_RENDER)
 endif()
 
+if(TARGET ossa_viewer)
+    target_sources(ossa_tool PRIVATE view.c)
+    target_link_libraries(ossa_tool PRIVATE ossa_viewer)
+    target_compile_definitions(ossa_tool PRIVATE CLI_HAS_VIEWER)
+endif()
+
 if(TARGET ossa_gpu)
     target_sources(ossa_tool PRIVATE pose_vulkan.c)
     target_link_libraries(ossa_tool PRIVATE ossa_gpu ossa::vulkan)

@@ -16,11 +16,15 @@ extern const cli_command cli_pose_command;
 extern const cli_command cli_ragdoll_command;
 extern const cli_command cli_retarget_command;
 extern const cli_command cli_render_command;
+extern const cli_command cli_view_command;
 
 const cli_command *const cli_commands[] = {
     &cli_info_command,  //
     &cli_check_command, //
     &cli_pose_command,  //
+#ifdef CLI_HAS_VIEWER
+    &cli_view_command, //
+#endif
 #ifdef CLI_HAS_RENDER
     &cli_render_command, //
     &cli_demo_command,   //

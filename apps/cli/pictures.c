@@ -16,9 +16,13 @@ static bool parse_side(const char **text, uint32_t *side) {
     return length > 0 && *side >= 1 && *side <= MAX_SIDE;
 }
 
-static bool parse_size(const char *text, render_options *options) {
-    return !text || (parse_side(&text, &options->width) && *text++ == 'x' &&
-                     parse_side(&text, &options->height) && *text == '\0');
+int cli_read_size(const cli_call *call, uint32_t *width, uint32_t *height) {
+    const char *text = cli_text(call, "size");
+    bool valid = !text || (parse_side(&text, width) && *text++ == 'x' &&
+                           parse_side(&text, height) && *text == '\0');
+    return valid ? CLI_DONE
+                 : cli_wrong_usage(call, "--size must be like 800x600, with sides from 1 to %d",
+                                   MAX_SIDE);
 }
 
 int cli_check_picture_options(const cli_call *call, const char *path) {
@@ -35,14 +39,11 @@ int cli_check_picture_options(const cli_call *call, const char *path) {
                                    RANGES[i].low, RANGES[i].high);
         }
     }
-    if (!parse_size(cli_text(call, "size"), &(render_options){0})) {
-        return cli_wrong_usage(call, "--size must be like 800x600, with sides from 1 to %d",
-                               MAX_SIDE);
-    }
     if (render_format_of(path) == RENDER_FORMAT_UNKNOWN) {
         return cli_wrong_usage(call, "a picture's name must end in .png or .webp");
     }
-    return CLI_DONE;
+    render_options picture;
+    return cli_read_size(call, &picture.width, &picture.height);
 }
 
 static int choose_weights(const cli_call *call, const ossa_model *model, uint32_t *joint) {
@@ -117,7 +118,7 @@ int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float
         return CLI_FAILED;
     }
     render_options picture = render_defaults();
-    parse_size(cli_text(call, "size"), &picture);
+    cli_read_size(call, &picture.width, &picture.height);
     picture.character_count = (uint32_t)cli_number(call, "crowd", 1);
     picture.ray_traced = cli_has(call, "ray-traced");
 

@@ -25,6 +25,9 @@
 // Each returns an exit status. Check the options before the slow work of loading a model.
 int cli_check_picture_options(const cli_call *call, const char *path);
 
+// Leaves the sides as they are without --size.
+int cli_read_size(const cli_call *call, uint32_t *width, uint32_t *height);
+
 // Draws the moment of --time, or else `time`. A WebP without --time gets the whole clip.
 int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float time,
              const char *path);

@@ -1,0 +1,223 @@
+#include "viewer/actor.h"
+
+#include <ossa/ik.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RECOVERY_SECONDS 0.5f
+
+static bool allocate(viewer_actor *actor) {
+    const ossa_model *model = actor->document->model;
+    const ossa_springs *springs = actor->document->springs;
+    size_t joint_count = ossa_model_joint_count(model);
+    actor->turns = calloc(joint_count + 1, sizeof *actor->turns);
+    actor->overrides = calloc((size_t)ossa_model_curve_count(model) + 1, sizeof(float));
+    actor->pose = ossa_pose_init(model, malloc(ossa_pose_size(model)));
+    actor->limp_pose = ossa_pose_init(model, malloc(ossa_pose_size(model)));
+    actor->joints = calloc(joint_count + 1, sizeof(ossa_matrix));
+    actor->earlier_joints = calloc(joint_count + 1, sizeof(ossa_matrix));
+    actor->palette = calloc((size_t)ossa_model_slot_count(model) + 1, sizeof(ossa_matrix));
+    if (springs) {
+        actor->springs = ossa_springs_state_init(springs, malloc(ossa_springs_state_size(springs)));
+        actor->springs_scratch = malloc(ossa_springs_scratch_size(springs));
+    }
+    return actor->turns && actor->overrides && actor->pose && actor->limp_pose && actor->joints &&
+           actor->earlier_joints && actor->palette &&
+           (!springs || (actor->springs && actor->springs_scratch));
+}
+
+viewer_actor *viewer_actor_create(viewer_document *document) {
+    viewer_actor *actor = calloc(1, sizeof *actor);
+    if (!actor) {
+        return NULL;
+    }
+    actor->document = document;
+    if (!viewer_playback_init(&actor->playback, document) || !allocate(actor)) {
+        viewer_actor_destroy(actor);
+        return NULL;
+    }
+    for (uint32_t joint = 0; joint < ossa_model_joint_count(document->model); joint++) {
+        actor->turns[joint] = ossa_quat_identity();
+    }
+    for (uint32_t curve = 0; curve < ossa_model_curve_count(document->model); curve++) {
+        actor->overrides[curve] = NAN;
+    }
+    actor->reach = (viewer_reach){.joint = OSSA_NONE, .bone_count = 2};
+    actor->swings = true;
+    viewer_actor_update(actor, 0);
+    return actor;
+}
+
+void viewer_actor_destroy(viewer_actor *actor) {
+    if (actor) {
+        viewer_physics_destroy(actor->physics);
+        viewer_playback_release(&actor->playback);
+        free(actor->springs_scratch);
+        free(actor->springs);
+        free(actor->palette);
+        free(actor->earlier_joints);
+        free(actor->joints);
+        free(actor->limp_pose);
+        free(actor->pose);
+        free(actor->overrides);
+        free(actor->turns);
+        free(actor);
+    }
+}
+
+// The same place counts before the same name, since joints may share a name or have none.
+uint32_t viewer_find_joint_again(const ossa_model *model, const ossa_model *old, uint32_t joint) {
+    if (joint == OSSA_NONE) {
+        return OSSA_NONE;
+    }
+    const char *name = ossa_model_joint(old, joint).name;
+    bool stayed = joint < ossa_model_joint_count(model) &&
+                  strcmp(ossa_model_joint(model, joint).name, name) == 0;
+    return stayed ? joint : ossa_model_find_joint(model, name);
+}
+
+void viewer_actor_resume(viewer_actor *actor, const viewer_actor *old) {
+    const ossa_model *model = actor->document->model;
+    const ossa_model *old_model = old->document->model;
+    viewer_playback_resume(&actor->playback, &old->playback);
+    for (uint32_t joint = 0; joint < ossa_model_joint_count(old_model); joint++) {
+        uint32_t same =
+            old->turns[joint].w == 1 ? OSSA_NONE : viewer_find_joint_again(model, old_model, joint);
+        if (same != OSSA_NONE) {
+            actor->turns[same] = old->turns[joint];
+        }
+    }
+    for (uint32_t curve = 0; curve < ossa_model_curve_count(model); curve++) {
+        if (curve < ossa_model_curve_count(old_model) &&
+            strcmp(ossa_model_curve(model, curve).name, ossa_model_curve(old_model, curve).name) ==
+                0) {
+            actor->overrides[curve] = old->overrides[curve];
+        }
+    }
+    actor->reach = old->reach;
+    actor->reach.joint = viewer_find_joint_again(model, old_model, old->reach.joint);
+    actor->swings = old->swings;
+    viewer_actor_update(actor, 0);
+}
+
+static void apply_edits(viewer_actor *actor) {
+    const ossa_model *model = actor->document->model;
+    for (uint32_t joint = 0; joint < ossa_model_joint_count(model); joint++) {
+        ossa_transform local = ossa_pose_joint(actor->pose, joint);
+        local.rotation = ossa_quat_mul(local.rotation, actor->turns[joint]);
+        ossa_pose_set_joint(actor->pose, joint, local);
+    }
+    for (uint32_t curve = 0; curve < ossa_model_curve_count(model); curve++) {
+        if (!isnan(actor->overrides[curve])) {
+            ossa_pose_set_curve(actor->pose, curve, actor->overrides[curve]);
+        }
+    }
+}
+
+static void reach_for_target(viewer_actor *actor) {
+    const ossa_model *model = actor->document->model;
+    const viewer_reach *reach = &actor->reach;
+    ossa_vec3 target = ossa_vec3_add(actor->playback.ground.translation, reach->target);
+    uint32_t joints[OSSA_MAX_CHAIN_LENGTH];
+    uint32_t first = OSSA_MAX_CHAIN_LENGTH;
+    for (uint32_t joint = reach->joint;
+         joint != OSSA_NONE && first > 0 && OSSA_MAX_CHAIN_LENGTH - first <= reach->bone_count;
+         joint = ossa_model_parents(model)[joint]) {
+        joints[--first] = joint;
+    }
+    ossa_chain chain = {&joints[first], NULL, OSSA_MAX_CHAIN_LENGTH - first};
+    if (chain.joint_count == 3) {
+        ossa_limb limb = ossa_limb_of(model, reach->joint);
+        ossa_limb_goal goal = ossa_limb_goal_defaults();
+        goal.target = target;
+        ossa_ik_two_bone(model, &limb, &goal, actor->pose, actor->joints);
+    } else if (chain.joint_count > 1) {
+        ossa_chain_goal goal = ossa_chain_goal_defaults();
+        goal.target = target;
+        ossa_ik_fabrik(model, &chain, &goal, actor->pose, actor->joints);
+    }
+}
+
+static void animate(viewer_actor *actor, float seconds) {
+    const ossa_context *context = &actor->playback.context;
+    viewer_playback_step(&actor->playback, seconds);
+    actor->placement = viewer_playback_pose(&actor->playback, actor->pose);
+    apply_edits(actor);
+    actor->recovery =
+        seconds == 0 ? 0 : fmaxf(actor->recovery - fabsf(seconds) / RECOVERY_SECONDS, 0);
+    if (actor->recovery > 0) {
+        float eased = actor->recovery * actor->recovery * (3 - 2 * actor->recovery);
+        ossa_blend_override(context, &(ossa_pose_layer){actor->limp_pose, eased, NULL},
+                            actor->pose);
+    }
+    ossa_compose(context, actor->document->model, actor->pose, &actor->placement, actor->joints);
+    if (actor->reach.joint != OSSA_NONE) {
+        reach_for_target(actor);
+    }
+    if (actor->document->ragdoll) {
+        ossa_ragdoll_place_bodies(actor->document->ragdoll, actor->joints, NULL, 0, actor->bodies);
+    }
+}
+
+static void fall(viewer_actor *actor, float seconds) {
+    viewer_physics_advance(actor->physics, fabsf(seconds));
+    viewer_physics_read(actor->physics, actor->bodies);
+    viewer_playback_pose(&actor->playback, actor->pose);
+    apply_edits(actor);
+    ossa_ragdoll_write_pose(actor->document->ragdoll, actor->bodies, &actor->placement, actor->pose,
+                            actor->joints);
+}
+
+void viewer_actor_update(viewer_actor *actor, float seconds) {
+    const viewer_document *document = actor->document;
+    memcpy(actor->earlier_joints, actor->joints,
+           ossa_model_joint_count(document->model) * sizeof(ossa_matrix));
+    actor->last_step = fabsf(seconds);
+    if (actor->physics) {
+        fall(actor, seconds);
+    } else {
+        animate(actor, seconds);
+    }
+    if (document->springs && actor->swings) {
+        ossa_springs_update(document->springs, NULL, fabsf(seconds), actor->springs, actor->pose,
+                            actor->joints, actor->springs_scratch);
+    }
+    ossa_write_palette(&actor->playback.context, document->model, actor->joints, actor->palette);
+}
+
+bool viewer_actor_is_moving(const viewer_actor *actor) {
+    const viewer_playback *playback = &actor->playback;
+    bool clip_runs =
+        playback->playhead.duration > 0 && !ossa_playhead_finished(&playback->playhead);
+    return !playback->playhead.paused && (clip_runs || playback->uses_graph || actor->physics ||
+                                          actor->recovery > 0 || (actor->springs && actor->swings));
+}
+
+void viewer_actor_reach_with(viewer_actor *actor, uint32_t joint) {
+    actor->reach.joint = joint;
+    if (joint != OSSA_NONE) {
+        actor->reach.target = ossa_vec3_sub(ossa_matrix_column(&actor->joints[joint], 3),
+                                            actor->playback.ground.translation);
+    }
+}
+
+ossa_result viewer_actor_set_limp(viewer_actor *actor, bool limp, ossa_report *report) {
+    viewer_document *document = actor->document;
+    if (actor->physics) {
+        viewer_physics_destroy(actor->physics);
+        actor->physics = NULL;
+        memcpy(actor->limp_pose, actor->pose, ossa_pose_size(document->model));
+        actor->recovery = 1;
+    }
+    ossa_result result = limp ? viewer_document_fit_ragdoll(document, report) : OSSA_OK;
+    if (!limp || result != OSSA_OK) {
+        return result;
+    }
+    viewer_fall start = {
+        document->ragdoll, actor->joints, actor->earlier_joints, actor->last_step, 0, 0};
+    viewer_playback_extent(&actor->playback, &start.floor_height);
+    ossa_bounds rest = viewer_document_survey(document, OSSA_NONE)->extent;
+    ossa_vec3 sides = ossa_vec3_sub(rest.max, rest.min);
+    start.size = fmaxf(sides.x, fmaxf(sides.y, sides.z));
+    return viewer_physics_create(&start, &actor->physics, report);
+}

@@ -1,0 +1,225 @@
+#include "viewer/document.h"
+#include "demo/demo.h"
+#include "demo/graph.h"
+#include "gpu/gpu.h"
+
+#include <ossa/attach.h>
+#include <ossa/bind.h>
+#include <ossa/graph_file.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *viewer_document_name(const viewer_document *document) {
+    return document->source.path[0] ? name_of(document->source.path) : "Demo character";
+}
+
+static void keep_warning(void *user, const char *message) {
+    viewer_document *document = user;
+    size_t length = strlen(document->warnings);
+    if (length + strlen(message) + 2 <= sizeof document->warnings) {
+        snprintf(document->warnings + length, sizeof document->warnings - length, "%s%s",
+                 length ? "\n" : "", message);
+    }
+    document->warning_count++;
+}
+
+ossa_report viewer_document_report(viewer_document *document) {
+    return (ossa_report){.on_warning = keep_warning, .user = document};
+}
+
+typedef struct loader {
+    viewer_document *document;
+    ossa_load_options options;
+    const char *path; // of the file that is being read
+    ossa_report report;
+} loader;
+
+static ossa_result attach_clips(loader *load, ossa_scene *scene, const char *path) {
+    load->path = path;
+    char label[256];
+    snprintf(label, sizeof label, "%.*s", (int)strcspn(name_of(path), "."), name_of(path));
+    ossa_scene *clips;
+    GPU_TRY(ossa_load_scene(path, &load->options, &clips, &load->report));
+    ossa_result result = ossa_scene_attach_clips(scene, clips, label, &load->report);
+    ossa_scene_destroy(clips);
+    return result;
+}
+
+static ossa_result edit_and_bake(loader *load, ossa_scene *scene) {
+    const viewer_source *source = &load->document->source;
+    for (uint32_t i = 0; i < source->clip_path_count; i++) {
+        GPU_TRY(attach_clips(load, scene, source->clip_paths[i]));
+    }
+    load->path = source->path;
+    if (source->weights != VIEWER_WEIGHTS_OWN) {
+        static const ossa_bind_method METHODS[] = {[VIEWER_WEIGHTS_HEAT] = OSSA_BIND_HEAT,
+                                                   [VIEWER_WEIGHTS_NEAREST] = OSSA_BIND_NEAREST,
+                                                   [VIEWER_WEIGHTS_VOXEL] = OSSA_BIND_VOXEL};
+        ossa_bind_options options = ossa_bind_defaults();
+        options.method = METHODS[source->weights];
+        GPU_TRY(ossa_bind_scene(scene, NULL, 0, &options, &load->report));
+    }
+    return ossa_bake_model(scene, NULL, &load->document->model, &load->report);
+}
+
+static ossa_result load_model(loader *load) {
+    const viewer_source *source = &load->document->source;
+    load->path = source->path;
+    if (source->path[0] && source->weights == VIEWER_WEIGHTS_OWN && source->clip_path_count == 0) {
+        return ossa_load_model(source->path, &load->options, &load->document->model, &load->report);
+    }
+    ossa_scene *scene;
+    GPU_TRY(source->path[0] ? ossa_load_scene(source->path, &load->options, &scene, &load->report)
+                            : demo_create_character(NULL, &scene, &load->report));
+    ossa_result result = edit_and_bake(load, scene);
+    ossa_scene_destroy(scene);
+    return result;
+}
+
+static ossa_result load_graph(loader *load) {
+    viewer_document *document = load->document;
+    const viewer_source *source = &document->source;
+    ossa_bytes program = {0};
+    if (source->graph_path[0]) {
+        load->path = source->graph_path;
+        GPU_TRY(ossa_load_graph(source->graph_path, &load->options, &program, &load->report));
+    } else if (!source->path[0]) {
+        GPU_TRY(demo_compile_graph(&program, &load->report));
+    } else if (ossa_model_find_attachment(document->model, OSSA_GRAPH_TAG) == OSSA_NONE) {
+        return OSSA_OK;
+    }
+    ossa_result result = ossa_graph_create(document->model, program.data ? &program : NULL, NULL,
+                                           &document->graph, &load->report);
+    ossa_bytes_release(&program);
+    return result;
+}
+
+static ossa_result load_springs(loader *load) {
+    viewer_document *document = load->document;
+    GPU_TRY(ossa_model_spring_setup(document->model, &document->spring_setup, &load->report));
+    if (document->spring_setup.bone_count == 0) {
+        return OSSA_OK;
+    }
+    return ossa_springs_create(document->model, &document->spring_setup, NULL, &document->springs,
+                               &load->report);
+}
+
+// The slot whose joint comes first is at the top of the skin.
+static uint32_t top_slot(const ossa_skin_info *skin) {
+    uint32_t top = 0;
+    for (uint32_t slot = 1; slot < skin->slot_count; slot++) {
+        top = skin->joints[slot] < skin->joints[top] ? slot : top;
+    }
+    return top;
+}
+
+// A skin's inverse binds give its joints in the space of its vertices, which may be turned or in
+// other units. The top joint's own place carries them back. Other joints rest on their parents.
+static void find_bind_joints(const ossa_model *model, bool *placed, ossa_matrix *joints) {
+    for (uint32_t joint = 0; joint < ossa_model_joint_count(model); joint++) {
+        if (placed[joint]) {
+            continue;
+        }
+        ossa_joint_info info = ossa_model_joint(model, joint);
+        ossa_matrix local = ossa_matrix_from_transform(info.rest);
+        joints[joint] =
+            info.parent == OSSA_NONE ? local : ossa_matrix_mul(&joints[info.parent], &local);
+        for (uint32_t index = 0; index < ossa_model_skin_count(model); index++) {
+            ossa_skin_info skin = ossa_model_skin(model, index);
+            uint32_t top = top_slot(&skin);
+            if (skin.slot_count == 0 || skin.joints[top] != joint) {
+                continue;
+            }
+            ossa_matrix to_model = ossa_matrix_mul(&joints[joint], &skin.inverse_binds[top]);
+            for (uint32_t slot = 0; slot < skin.slot_count; slot++) {
+                ossa_matrix bound;
+                if (ossa_matrix_invert(&skin.inverse_binds[slot], &bound)) {
+                    joints[skin.joints[slot]] = ossa_matrix_mul(&to_model, &bound);
+                    placed[skin.joints[slot]] = true;
+                }
+            }
+        }
+    }
+}
+
+static ossa_result study(loader *load) {
+    viewer_document *document = load->document;
+    const ossa_model *model = document->model;
+    for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(model); mesh++) {
+        document->vertex_count += ossa_model_mesh(model, mesh).vertex_count;
+        document->triangle_count += ossa_model_mesh(model, mesh).triangle_count;
+    }
+    size_t joint_count = ossa_model_joint_count(model);
+    document->surveys = calloc((size_t)ossa_model_clip_count(model) + 1, sizeof(render_survey));
+    document->bind_joints = calloc(joint_count + 1, sizeof(ossa_matrix));
+    bool *placed = calloc(joint_count + 1, sizeof *placed);
+    bool allocated = document->surveys && document->bind_joints && placed;
+    if (allocated) {
+        find_bind_joints(model, placed, document->bind_joints);
+    }
+    free(placed);
+    return allocated ? OSSA_OK : gpu_fail(&load->report, OSSA_ERROR_OUT_OF_MEMORY, "out of memory");
+}
+
+static ossa_result load_all(loader *load) {
+    GPU_TRY(load_model(load));
+    GPU_TRY(study(load));
+    GPU_TRY(load_springs(load));
+    return load_graph(load);
+}
+
+ossa_result viewer_document_open(const viewer_source *source, ossa_file_access files,
+                                 viewer_document **document, ossa_report *report) {
+    *document = calloc(1, sizeof **document);
+    if (!*document) {
+        return gpu_fail(report, OSSA_ERROR_OUT_OF_MEMORY, "out of memory");
+    }
+    (*document)->source = *source;
+    loader load = {*document, ossa_load_defaults(), "", viewer_document_report(*document)};
+    load.options.files = files;
+    load.options.scale = source->scale > 0 ? source->scale : load.options.scale;
+    ossa_result result = load_all(&load);
+    if (result != OSSA_OK) {
+        bool named = strstr(load.report.message, load.path) != NULL;
+        gpu_fail(report, result, "%s%s%s", named ? "" : name_of(load.path), named ? "" : ": ",
+                 load.report.message);
+        viewer_document_close(*document);
+        *document = NULL;
+    }
+    return result;
+}
+
+void viewer_document_close(viewer_document *document) {
+    if (document) {
+        free(document->surveys);
+        free(document->bind_joints);
+        ossa_ragdoll_destroy(document->ragdoll);
+        ossa_springs_destroy(document->springs);
+        ossa_graph_destroy(document->graph);
+        ossa_model_destroy(document->model);
+        free(document);
+    }
+}
+
+const render_survey *viewer_document_survey(const viewer_document *document, uint32_t clip) {
+    uint32_t count = ossa_model_clip_count(document->model);
+    render_survey *survey = &document->surveys[clip < count ? clip : count];
+    if (survey->count == 0 &&
+        !render_survey_clip(document->model, ossa_model_clip(document->model, clip),
+                            OSSA_SKINNING_LINEAR, 0, survey)) {
+        survey->extent = ossa_model_rest_bounds(document->model);
+    }
+    return survey;
+}
+
+ossa_result viewer_document_fit_ragdoll(viewer_document *document, ossa_report *report) {
+    return document->ragdoll
+               ? OSSA_OK
+               : ossa_ragdoll_create(document->model, NULL, NULL, &document->ragdoll, report);
+}

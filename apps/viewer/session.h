@@ -1,0 +1,53 @@
+// All of the viewer's state that needs no window: what is open, how it is shown, and from where.
+#ifndef VIEWER_SESSION_H
+#define VIEWER_SESSION_H
+
+#include "viewer/orbit.h"
+#include "viewer/scene.h"
+#include "viewer/watch.h"
+
+typedef struct viewer_session {
+    const gpu_device *gpu;
+    viewer_document *document; // these two are NULL only until the first file opens
+    viewer_actor *actor;
+    viewer_scene scene;
+    viewer_settings settings;
+    viewer_orbit orbit;
+    bool *folded; // for each joint, in the tree
+
+    viewer_source wanted; // what was last asked for, whether or not it opened
+    viewer_watch watch;   // its files
+    bool must_load;
+    char error[OSSA_MESSAGE_CAPACITY]; // empty unless something failed since the last load
+
+    double actor_seconds; // that its last update took
+} viewer_session;
+
+// The session must not move.
+void viewer_session_init(viewer_session *session, const gpu_device *gpu);
+void viewer_session_release(viewer_session *session);
+
+// These ask for a load. A .json is a graph for the open model, and anything else a model.
+void viewer_session_drop(viewer_session *session, const char *path);
+void viewer_session_bind(viewer_session *session, viewer_weights weights);
+
+// Opens what is wanted. The same file goes on playing where it was. A failure leaves its message in
+// `error`, and what was open stays open.
+bool viewer_session_load(viewer_session *session);
+
+// These two keep the settings possible, and leave a failure's message in `error`.
+void viewer_session_set_limp(viewer_session *session, bool limp);
+void viewer_session_toggle(viewer_session *session, viewer_overlay overlay);
+
+// The largest crowd that is offered for this model on this device.
+uint32_t viewer_session_crowd_limit(const viewer_session *session);
+
+// Lets real seconds pass. Returns whether anything is still moving.
+bool viewer_session_advance(viewer_session *session, float seconds);
+
+// Makes the frame for a picture of that size. Settings that the device refuses are turned off, with
+// a message in `error`; it fails only when nothing can be drawn at all.
+ossa_result viewer_session_frame(viewer_session *session, render_camera camera, VkExtent2D size,
+                                 render_frame *frame, ossa_report *report);
+
+#endif

@@ -1,0 +1,161 @@
+#include "viewer/window.h"
+#include "render/picture.h"
+#include "viewer/ui/backend.h"
+
+static viewer_window *stir(GLFWwindow *handle) {
+    viewer_window *window = glfwGetWindowUserPointer(handle);
+    window->stirred = true;
+    return window;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
+    (void)scancode;
+    const viewer_listener *listener = &stir(handle)->listener;
+    if (action != GLFW_RELEASE && !ui_is_typing()) {
+        listener->on_key(listener->user, key, modifiers);
+    }
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    const viewer_listener *listener = &stir(handle)->listener;
+    for (int i = 0; i < count; i++) {
+        listener->on_drop(listener->user, paths[i]);
+    }
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
+    (void)button, (void)action, (void)modifiers;
+    stir(handle);
+}
+
+static void on_motion(GLFWwindow *handle, double x, double y) {
+    (void)x, (void)y;
+    stir(handle);
+}
+
+static void on_size(GLFWwindow *handle, int width, int height) {
+    (void)width, (void)height;
+    stir(handle);
+}
+
+static void on_refresh(GLFWwindow *handle) {
+    stir(handle);
+}
+
+static VkResult create_surface(void *user, VkInstance instance, VkSurfaceKHR *surface) {
+    return glfwCreateWindowSurface(instance, user, NULL, surface);
+}
+
+static ossa_result no_window(ossa_report *report) {
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    return gpu_fail(report, OSSA_ERROR_UNSUPPORTED,
+                    "cannot open a window (%s); `ossa render` draws without one",
+                    reason ? reason : "no reason given");
+}
+
+static ossa_result create_handle(viewer_window *window, uint32_t width, uint32_t height,
+                                 ossa_report *report) {
+    if (!glfwInit()) {
+        return no_window(report);
+    }
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    GLFWwindow *handle = glfwCreateWindow((int)width, (int)height, "ossa", NULL, NULL);
+    if (!handle) {
+        return no_window(report);
+    }
+    window->handle = handle;
+    glfwSetWindowUserPointer(handle, window);
+    glfwSetKeyCallback(handle, on_key);
+    glfwSetDropCallback(handle, on_drop);
+    glfwSetMouseButtonCallback(handle, on_button);
+    glfwSetCursorPosCallback(handle, on_motion);
+    glfwSetScrollCallback(handle, on_motion);
+    glfwSetFramebufferSizeCallback(handle, on_size);
+    glfwSetWindowRefreshCallback(handle, on_refresh);
+    return OSSA_OK;
+}
+
+ossa_result viewer_window_open(viewer_window *window, uint32_t width, uint32_t height,
+                               bool validation, ossa_report *report) {
+    GPU_TRY(create_handle(window, width, height, report));
+    gpu_options options = {.validation = validation,
+                           .ray_tracing_if_able = true,
+                           .create_surface = create_surface,
+                           .user = window->handle};
+    options.extensions = glfwGetRequiredInstanceExtensions(&options.extension_count);
+    GPU_TRY(gpu_create(&options, &window->gpu, report));
+    GPU_TRY(viewer_swapchain_create(window->gpu, &window->chain, report));
+    return ui_open(window->handle, window->gpu, window->chain.pass, report);
+}
+
+uint32_t viewer_window_close(viewer_window *window) {
+    if (window->gpu) {
+        ui_close(window->gpu);
+        viewer_swapchain_destroy(window->gpu, &window->chain);
+    }
+    uint32_t message_count = gpu_destroy(window->gpu);
+    glfwTerminate();
+    return message_count;
+}
+
+static VkExtent2D size_in_pixels(const viewer_window *window) {
+    int width = 0;
+    int height = 0;
+    glfwGetFramebufferSize(window->handle, &width, &height);
+    return (VkExtent2D){(uint32_t)width, (uint32_t)height};
+}
+
+VkRect2D viewer_window_pixels(const viewer_window *window, ui_rect area) {
+    float scale = (float)size_in_pixels(window).width / fmaxf(ui_window_size().x, 1);
+    return (VkRect2D){{(int32_t)(area.x * scale), (int32_t)(area.y * scale)},
+                      {(uint32_t)fmaxf(ceilf(area.width * scale), 1),
+                       (uint32_t)fmaxf(ceilf(area.height * scale), 1)}};
+}
+
+// The window may have shrunk since the area was laid out.
+static int32_t visible_length(int32_t start, uint32_t length, uint32_t limit) {
+    int32_t room = (int32_t)limit - start;
+    return room < (int32_t)length ? room : (int32_t)length;
+}
+
+static void compose(const viewer_swapchain *chain, uint32_t image, VkImage picture, VkRect2D area,
+                    VkCommandBuffer commands) {
+    const VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    render_transition(commands, chain->images[image], 0, 1, VK_IMAGE_LAYOUT_UNDEFINED, written);
+    VkOffset2D at = area.offset;
+    int32_t width = visible_length(at.x, area.extent.width, chain->extent.width);
+    int32_t height = visible_length(at.y, area.extent.height, chain->extent.height);
+    VkImageBlit blit = {.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                        .srcOffsets = {{0, 0, 0}, {width, height, 1}},
+                        .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                        .dstOffsets = {{at.x, at.y, 0}, {at.x + width, at.y + height, 1}}};
+    if (width > 0 && height > 0) {
+        vkCmdBlitImage(commands, picture, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                       chain->images[image], written, 1, &blit, VK_FILTER_NEAREST);
+    }
+    VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = chain->pass,
+                                   .framebuffer = chain->framebuffers[image],
+                                   .renderArea.extent = chain->extent};
+    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    ui_record(commands);
+    vkCmdEndRenderPass(commands);
+}
+
+ossa_result viewer_window_show(viewer_window *window, VkCommandBuffer commands, VkImage picture,
+                               VkRect2D area, ossa_report *report) {
+    viewer_swapchain *chain = &window->chain;
+    uint32_t image;
+    GPU_TRY(viewer_swapchain_acquire(window->gpu, chain, size_in_pixels(window), &image, report));
+    if (image != OSSA_NONE) {
+        compose(chain, image, picture, area, commands);
+    }
+    GPU_TRY(gpu_submit(window->gpu, commands, report));
+    if (image != OSSA_NONE) {
+        GPU_TRY(viewer_swapchain_present(window->gpu, chain, image, report));
+    }
+    window->stirred |= chain->stale;
+    return OSSA_OK;
+}
