@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct render_animation {
-    ossa_vulkan_animator *animator;
+    ossa_vulkan_crowd *crowd;
     gpu_buffer commands; // by mesh, then character, then view
     gpu_bindings bindings;
     VkPipeline pipeline;
@@ -47,7 +47,7 @@ static ossa_result create_commands(const render_renderer *renderer, ossa_report 
 static ossa_result create_pipeline(const gpu_device *gpu, render_animation *animation,
                                    ossa_report *report) {
     const gpu_binding buffers[] = {
-        {.buffer = ossa_vulkan_animator_describe(animation->animator).visibility},
+        {.buffer = ossa_vulkan_crowd_describe(animation->crowd).visibility},
         {.buffer = animation->commands.buffer}};
     GPU_TRY(gpu_bindings_create(gpu, VK_SHADER_STAGE_COMPUTE_BIT, buffers, 2, &animation->bindings,
                                 report));
@@ -66,10 +66,10 @@ static ossa_result create(render_renderer *renderer, ossa_report *report) {
     if (!animation) {
         return RENDER_OUT_OF_MEMORY(report);
     }
-    ossa_vulkan_animator_options options = ossa_vulkan_animator_defaults();
+    ossa_vulkan_crowd_options options = ossa_vulkan_crowd_defaults();
     options.character_count = renderer->options.character_count;
-    GPU_TRY(ossa_vulkan_animator_create(renderer->vulkan, renderer->model, &options,
-                                        &animation->animator, report));
+    GPU_TRY(ossa_vulkan_crowd_create(renderer->vulkan, renderer->model, &options, &animation->crowd,
+                                     report));
     GPU_TRY(create_commands(renderer, report));
     return create_pipeline(renderer->gpu, animation, report);
 }
@@ -80,7 +80,7 @@ void render_animation_destroy(render_renderer *renderer) {
         vkDestroyPipeline(renderer->gpu->device, animation->pipeline, NULL);
         gpu_bindings_destroy(renderer->gpu, &animation->bindings);
         gpu_buffer_destroy(renderer->gpu, &animation->commands);
-        ossa_vulkan_animator_destroy(animation->animator);
+        ossa_vulkan_crowd_destroy(animation->crowd);
         free(animation);
         renderer->animation = NULL;
     }
@@ -115,10 +115,10 @@ static void record_culling(const render_renderer *renderer, VkCommandBuffer comm
 
 ossa_result render_animation_record(render_renderer *renderer, const render_frame *frame,
                                     VkCommandBuffer commands, ossa_report *report) {
-    ossa_vulkan_crowd crowd = ossa_vulkan_crowd_defaults();
-    crowd.first = render_posed_count(renderer, frame);
-    crowd.count = render_character_count(renderer, frame) - crowd.first;
-    if (crowd.count > 0 && !renderer->animation) {
+    ossa_vulkan_crowd_job job = ossa_vulkan_crowd_job_defaults();
+    job.first = render_posed_count(renderer, frame);
+    job.count = render_character_count(renderer, frame) - job.first;
+    if (job.count > 0 && !renderer->animation) {
         ossa_result result = create(renderer, report);
         if (result != OSSA_OK) {
             render_animation_destroy(renderer);
@@ -126,22 +126,22 @@ ossa_result render_animation_record(render_renderer *renderer, const render_fram
         }
     }
     if (renderer->animation) {
-        renderer->animation->first = crowd.first;
-        renderer->animation->count = crowd.count;
+        renderer->animation->first = job.first;
+        renderer->animation->count = job.count;
     }
-    if (crowd.count == 0 || !renderer->animation) {
+    if (job.count == 0 || !renderer->animation) {
         return OSSA_OK;
     }
     const render_stage *stage = &renderer->stage;
     const ossa_vulkan_view views[RENDER_VIEW_COUNT] = {
         [RENDER_VIEW_CAMERA] = view_of((const float *)stage->camera_projection, stage->origin),
         [RENDER_VIEW_LIGHT] = view_of((const float *)stage->light_projection, stage->origin)};
-    crowd.characters = frame->crowd;
-    crowd.skinning = frame->poses.skinning;
-    crowd.views = views;
-    crowd.view_count = RENDER_VIEW_COUNT;
+    job.characters = frame->crowd;
+    job.skinning = frame->poses.skinning;
+    job.views = views;
+    job.view_count = RENDER_VIEW_COUNT;
     ossa_vulkan_poses poses = ossa_vulkan_poses_defaults();
-    GPU_TRY(ossa_vulkan_animate(renderer->animation->animator, commands, &crowd, &poses, report));
+    GPU_TRY(ossa_vulkan_animate(renderer->animation->crowd, commands, &job, &poses, report));
     record_culling(renderer, commands);
     return ossa_vulkan_pose(renderer->group, &poses, report);
 }
