@@ -3,17 +3,20 @@
 
 #include <string.h>
 
-static bool targets_are_valid(ossa_section clip, ossa_span span, uint32_t quad_count) {
+static bool targets_are_valid(ossa_section clip, ossa_span span, const ossa_pose_layout *layout) {
     if (!OSSA_SPAN_FITS(clip, uint32_t, span)) {
         return false;
     }
+    uint32_t moved_quads = ((const ossa_clip *)clip.data)->moved_quads;
+    uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
     const uint32_t *targets = OSSA_SPAN_DATA(clip.data, uint32_t, span);
     for (uint32_t i = 0; i < span.count; i++) {
-        if (targets[i] >= quad_count || (i > 0 && targets[i] <= targets[i - 1])) {
+        uint32_t limit = targets[i] < curves ? moved_quads : curves + (layout->curve_count + 3) / 4;
+        if (targets[i] >= limit || (i > 0 && targets[i] <= targets[i - 1])) {
             return false;
         }
     }
-    return true;
+    return moved_quads % 4 == 0;
 }
 
 static bool times_are_valid(ossa_section clip, ossa_span span) {
@@ -42,7 +45,8 @@ static bool fields_fill_row(ossa_section clip, const ossa_track_group *group) {
     return group->row_size == (bits + 7) / 8;
 }
 
-static bool group_is_valid(ossa_section clip, const ossa_track_group *group, uint32_t quad_count) {
+static bool group_is_valid(ossa_section clip, const ossa_track_group *group,
+                           const ossa_pose_layout *layout) {
     uint32_t track_count = group->targets.count;
     return track_count > 0 && track_count <= OSSA_MAX_GROUP_TRACKS &&
            group->rotation_count <= track_count && group->stepped <= 1 &&
@@ -51,10 +55,11 @@ static bool group_is_valid(ossa_section clip, const ossa_track_group *group, uin
            OSSA_SPAN_FITS(clip, uint32_t, group->fields) &&
            OSSA_SPAN_FITS(clip, float, group->bases) &&
            OSSA_SPAN_FITS(clip, uint8_t, group->rows) && times_are_valid(clip, group->times) &&
-           targets_are_valid(clip, group->targets, quad_count) && fields_fill_row(clip, group);
+           targets_are_valid(clip, group->targets, layout) && fields_fill_row(clip, group);
 }
 
-static bool groups_are_valid(ossa_section bytes, const ossa_clip *clip) {
+static bool groups_are_valid(ossa_section bytes, const ossa_clip *clip,
+                             const ossa_pose_layout *layout) {
     if (!OSSA_SPAN_FITS(bytes, ossa_track_group, clip->groups)) {
         return false;
     }
@@ -63,7 +68,7 @@ static bool groups_are_valid(ossa_section bytes, const ossa_clip *clip) {
     uint64_t words = 0;
     for (uint32_t g = 0; g < clip->groups.count; g++, group++) {
         words += (uint64_t)group->times.count + group->fields.count;
-        if (words * 4 > bytes.size || !group_is_valid(bytes, group, clip->quad_count)) {
+        if (words * 4 > bytes.size || !group_is_valid(bytes, group, layout)) {
             return false;
         }
     }
@@ -96,12 +101,12 @@ static const char *find_fault(const ossa_model *model, const ossa_clip *clip) {
     if (!ossa_text_fits(bytes, clip->name) || !(clip->duration >= 0 && isfinite(clip->duration))) {
         return "name or duration";
     }
-    if (!targets_are_valid(bytes, clip->constant_targets, clip->quad_count) ||
+    if (!targets_are_valid(bytes, clip->constant_targets, &model->skeleton->layout) ||
         clip->constants.count != 4 * clip->constant_targets.count ||
         !OSSA_SPAN_FITS(bytes, float, clip->constants)) {
         return "constants";
     }
-    if (!groups_are_valid(bytes, clip)) {
+    if (!groups_are_valid(bytes, clip, &model->skeleton->layout)) {
         return "keys";
     }
     return events_are_valid(bytes, clip) ? NULL : "events";

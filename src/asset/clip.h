@@ -58,7 +58,7 @@ struct ossa_clip {
     uint32_t quad_count; // of the poses that it writes
     uint32_t size;       // bytes, with all that its spans cover
     float duration, error, tolerance;
-    uint32_t reserved;
+    uint32_t moved_quads;       // a multiple of 4; from here up to the curves it leaves all at rest
     ossa_span groups;           // ossa_track_group
     ossa_span constant_targets; // uint32_t: the quads that hold still away from rest, ascending
     ossa_span constants;        // float: four for each
@@ -73,7 +73,8 @@ typedef struct ossa_baked_clips {
 // Comparing the sizes too keeps sampling in bounds even when a file lies about its hash.
 static inline bool ossa_clip_fits(const ossa_baked_skeleton *skeleton, const ossa_clip *clip) {
     return clip && clip->skeleton_hash == skeleton->hash &&
-           clip->quad_count == skeleton->layout.quad_count;
+           clip->quad_count == skeleton->layout.quad_count &&
+           clip->moved_quads <= ossa_quad_index(&skeleton->layout, OSSA_PLANE_CURVES, 0);
 }
 
 #endif

@@ -38,6 +38,8 @@ typedef struct ossa_baked_skins {
     ossa_span skins;         // ossa_baked_skin
     ossa_span joints;        // uint32_t, by slot
     ossa_span inverse_binds; // ossa_matrix, by slot
+    ossa_span first_slots;   // uint32_t, by joint: its first slot, or OSSA_NONE
+    ossa_span other_slots;   // uint32_t: the slots that are not their joint's first
 } ossa_baked_skins;
 
 static inline const float *ossa_rest_quads(const ossa_baked_skeleton *skeleton) {

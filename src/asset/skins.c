@@ -1,6 +1,30 @@
 // Validates and reads the skins section.
 #include "asset/skeleton.h"
 
+// Every slot is its joint's first, or else is the next of the others.
+static bool lists_every_slot(const ossa_model *model, ossa_section section) {
+    const ossa_baked_skins *root = (const ossa_baked_skins *)section.data;
+    if (root->first_slots.count != ossa_model_joint_count(model) ||
+        !OSSA_SPAN_FITS(section, uint32_t, root->first_slots) ||
+        !OSSA_SPAN_FITS(section, uint32_t, root->other_slots)) {
+        return false;
+    }
+    const uint32_t *joints = OSSA_SPAN_DATA(root, uint32_t, root->joints);
+    const uint32_t *firsts = OSSA_SPAN_DATA(root, uint32_t, root->first_slots);
+    const uint32_t *others = OSSA_SPAN_DATA(root, uint32_t, root->other_slots);
+    bool valid = true;
+    for (uint32_t j = 0; j < root->first_slots.count; j++) {
+        valid = valid && (firsts[j] == OSSA_NONE ||
+                          (firsts[j] < root->joints.count && joints[firsts[j]] == j));
+    }
+    uint32_t listed = 0;
+    for (uint32_t slot = 0; slot < root->joints.count; slot++) {
+        valid = valid && (firsts[joints[slot]] == slot ||
+                          (listed < root->other_slots.count && others[listed++] == slot));
+    }
+    return valid && listed == root->other_slots.count;
+}
+
 ossa_result ossa_open_skins(ossa_model *model, ossa_section section, ossa_report *report) {
     const ossa_baked_skins *root = (const ossa_baked_skins *)section.data;
     if (section.size < sizeof *root || root->joints.count != root->inverse_binds.count ||
@@ -24,6 +48,9 @@ ossa_result ossa_open_skins(ossa_model *model, ossa_section section, ossa_report
         if (slot >= next_slot || joints[slot] >= ossa_model_joint_count(model)) {
             return OSSA_CORRUPT(report, "slot %u has no skin or no joint", slot);
         }
+    }
+    if (!lists_every_slot(model, section)) {
+        return OSSA_CORRUPT(report, "the joints' slots do not match the slots' joints");
     }
     model->skins = root;
     return OSSA_OK;

@@ -72,11 +72,17 @@ ossa_result ossa_bake_skeleton(ossa_bake_plan *plan, ossa_writer *writer, ossa_r
 }
 
 ossa_result ossa_bake_skins(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report) {
-    (void)report;
-    size_t slot_count = 0;
+    size_t slot_count = 0, other_count = 0;
     for (uint32_t s = 0; s < plan->skin_count; s++) {
         slot_count += plan->skins[s].slot_count;
     }
+    uint32_t joint_count = plan->scene->node_count;
+    uint32_t *first_slots = OSSA_ARENA_NEW(&plan->arena, uint32_t, joint_count);
+    uint32_t *other_slots = OSSA_ARENA_NEW(&plan->arena, uint32_t, slot_count);
+    if (!first_slots || !other_slots) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    memset(first_slots, 0xFF, joint_count * sizeof *first_slots);
     ossa_span place = OSSA_WRITE(writer, ossa_baked_skins, NULL, 1);
     ossa_baked_skins root;
     root.inverse_binds =
@@ -93,8 +99,15 @@ ossa_result ossa_bake_skins(ossa_bake_plan *plan, ossa_writer *writer, ossa_repo
             uint32_t joint = plan->joint_of_node[skin->nodes[slot]];
             ossa_writer_set(writer, root.inverse_binds, next_slot, &bind, sizeof bind);
             ossa_writer_set(writer, root.joints, next_slot, &joint, sizeof joint);
+            if (first_slots[joint] == OSSA_NONE) {
+                first_slots[joint] = next_slot;
+            } else {
+                other_slots[other_count++] = next_slot;
+            }
         }
     }
+    root.first_slots = OSSA_WRITE(writer, uint32_t, first_slots, joint_count);
+    root.other_slots = OSSA_WRITE(writer, uint32_t, other_slots, other_count);
     ossa_writer_set(writer, place, 0, &root, sizeof root);
     return OSSA_OK;
 }

@@ -10,8 +10,9 @@ ossa_batch ossa_batch_defaults(void) {
 }
 
 size_t ossa_animate_scratch_size(const ossa_model *model) {
-    return 2 * ossa_scratch_size(model->skeleton->rest.count, sizeof(float)) +
-           ossa_scratch_size(ossa_model_joint_count(model), sizeof(ossa_matrix)) + OSSA_CACHE_LINE;
+    return 3 * ossa_scratch_size(model->skeleton->rest.count, sizeof(float)) +
+           2 * ossa_scratch_size(ossa_model_joint_count(model), sizeof(ossa_matrix)) +
+           OSSA_CACHE_LINE;
 }
 
 static float usable_weight(const ossa_clip_layer *layer) {
@@ -19,31 +20,61 @@ static float usable_weight(const ossa_clip_layer *layer) {
                                                 : 0;
 }
 
+// Most clips leave the scales and most translations at rest, so only the start of a pose and its
+// curves need clearing and blending.
+typedef struct blender {
+    const ossa_context *context;
+    const ossa_model *model;
+    float *sum, *addend;
+    uint32_t moved_quads; // from here up to the curves, the sum is at rest
+} blender;
+
+static blender start_blender(const ossa_context *context, const ossa_model *model, float *sum,
+                             float *addend) {
+    const ossa_baked_skeleton *skeleton = model->skeleton;
+    memcpy(sum, ossa_rest_quads(skeleton), skeleton->rest.count * sizeof *sum);
+    return (blender){context, model, sum, addend, 0};
+}
+
+static void return_to_rest(const ossa_baked_skeleton *skeleton, uint32_t moved_quads,
+                           float *quads) {
+    const float *rest = ossa_rest_quads(skeleton);
+    memcpy(quads, rest, (size_t)moved_quads * 4 * sizeof *quads);
+    if (skeleton->layout.curve_count > 0) {
+        size_t curves = ossa_quad_start(&skeleton->layout, OSSA_PLANE_CURVES, 0);
+        memcpy(quads + curves, rest + curves, (skeleton->rest.count - curves) * sizeof *quads);
+    }
+}
+
 // Returns whether layers were summed, which leaves the rotations short of unit length.
-static bool sum_layers(const ossa_context *context, const ossa_model *model,
-                       const ossa_clip_layer *layers, uint32_t layer_count, float *sum,
-                       float *addend) {
-    const ossa_blend_kernels *blend = OSSA_SELECT_KERNELS(ossa_blend_kernels, context->isa);
+static bool sum_layers(blender *b, const ossa_clip_layer *layers, uint32_t layer_count) {
+    const ossa_baked_skeleton *skeleton = b->model->skeleton;
+    return_to_rest(skeleton, b->moved_quads, b->sum);
+    b->moved_quads = 0;
     float total = 0;
     for (uint32_t i = 0; i < layer_count; i++) {
-        total += usable_weight(&layers[i]);
+        float weight = usable_weight(&layers[i]);
+        total += weight;
+        if (weight > 0 && ossa_clip_fits(skeleton, layers[i].clip)) {
+            b->moved_quads = ossa_max_u32(b->moved_quads, layers[i].clip->moved_quads);
+        }
     }
     uint32_t sampled = 0;
     float sum_weight = 1; // the first layer's share waits to be applied with the second's
     for (uint32_t i = 0; i < layer_count; i++) {
-        float weight = usable_weight(&layers[i]);
-        if (weight == 0) {
-            continue;
+        const ossa_clip_layer *layer = &layers[i];
+        float weight = usable_weight(layer);
+        if (weight > 0 && sampled++ == 0) {
+            ossa_write_clip(b->context, b->model, layer->clip, layer->time, b->sum);
+            sum_weight = weight / total;
+        } else if (weight > 0) {
+            return_to_rest(skeleton, b->moved_quads, b->addend);
+            ossa_write_clip(b->context, b->model, layer->clip, layer->time, b->addend);
+            OSSA_SELECT_KERNELS(ossa_blend_kernels, b->context->isa)
+                ->accumulate(&skeleton->layout, b->moved_quads, b->sum, sum_weight, b->addend,
+                             weight / total);
+            sum_weight = 1;
         }
-        bool first = sampled++ == 0;
-        ossa_sample_quads(context, model, layers[i].clip, layers[i].time, first ? sum : addend);
-        if (!first) {
-            blend->accumulate(&model->skeleton->layout, sum, sum_weight, addend, weight / total);
-        }
-        sum_weight = first ? weight / total : 1;
-    }
-    if (sampled == 0) {
-        ossa_sample_quads(context, model, NULL, 0, sum);
     }
     return sampled > 1;
 }
@@ -51,10 +82,33 @@ static bool sum_layers(const ossa_context *context, const ossa_model *model,
 void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
                         const ossa_clip_layer *layers, uint32_t layer_count, ossa_pose *pose,
                         void *scratch) {
-    float *addend = ossa_scratch_take(&scratch, model->skeleton->rest.count, sizeof(float));
-    if (sum_layers(context, model, layers, layer_count, pose->quads, addend)) {
+    float *addend = ossa_scratch_take(&scratch, model->skeleton->rest.count, sizeof *addend);
+    blender b = start_blender(context, model, pose->quads, addend);
+    if (sum_layers(&b, layers, layer_count)) {
         OSSA_SELECT_KERNELS(ossa_blend_kernels, context->isa)
             ->normalize(&model->skeleton->layout, pose->quads);
+    }
+}
+
+// Blends the character's layers, and points `composition` at its parts of the batch.
+static void prepare_character(blender *b, const ossa_batch *batch, size_t character,
+                              ossa_composition *composition) {
+    const ossa_pose_layout *layout = &b->model->skeleton->layout;
+    uint32_t layer_count = batch->layers ? batch->layers_per_character : 0;
+    sum_layers(b, layer_count ? batch->layers + character * layer_count : NULL, layer_count);
+    if (batch->curves) {
+        memcpy(batch->curves + character * layout->curve_count,
+               b->sum + ossa_quad_start(layout, OSSA_PLANE_CURVES, 0),
+               layout->curve_count * sizeof(float));
+    }
+    if (batch->placements) {
+        composition->placement = &batch->placements[character];
+    }
+    if (batch->joints) {
+        composition->joints = batch->joints + character * layout->joint_count;
+    }
+    if (batch->palettes) {
+        composition->palette = batch->palettes + character * b->model->skins->joints.count;
     }
 }
 
@@ -62,28 +116,21 @@ void ossa_animate(const ossa_context *context, const ossa_model *model, const os
                   uint32_t first, uint32_t count, void *scratch) {
     const ossa_compose_kernels *kernels = OSSA_SELECT_KERNELS(ossa_compose_kernels, context->isa);
     const ossa_baked_skeleton *skeleton = model->skeleton;
-    const ossa_pose_layout *layout = &skeleton->layout;
-    float *sum = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof(float));
-    float *addend = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof(float));
-    ossa_matrix *joints = ossa_scratch_take(&scratch, layout->joint_count, sizeof *joints);
-    size_t slot_count = model->skins->joints.count;
-    uint32_t layer_count = batch->layers ? batch->layers_per_character : 0;
-    for (size_t character = first; character < (size_t)first + count; character++) {
-        const ossa_clip_layer *layers =
-            layer_count ? batch->layers + character * layer_count : NULL;
-        sum_layers(context, model, layers, layer_count, sum, addend);
-        if (batch->curves) {
-            memcpy(batch->curves + character * layout->curve_count,
-                   sum + ossa_quad_start(layout, OSSA_PLANE_CURVES, 0),
-                   layout->curve_count * sizeof(float));
-        }
-        if (batch->joints) {
-            joints = batch->joints + character * layout->joint_count;
-        }
-        kernels->compose(skeleton, sum, batch->placements ? &batch->placements[character] : NULL,
-                         joints);
-        if (batch->palettes) {
-            kernels->write_palette(model->skins, joints, batch->palettes + character * slot_count);
+    float *addend = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *addend);
+    blender blenders[2];
+    ossa_composition pair[2];
+    for (uint32_t i = 0; i < 2 && i < count; i++) {
+        float *sum = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *sum);
+        blenders[i] = start_blender(context, model, sum, addend);
+        pair[i] = (ossa_composition){.quads = sum};
+        pair[i].joints = ossa_scratch_take(&scratch, skeleton->joints.count, sizeof(ossa_matrix));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        prepare_character(&blenders[i % 2], batch, (size_t)first + i, &pair[i % 2]);
+        if (i % 2 == 1) {
+            kernels->compose_pair(model, pair);
+        } else if (i + 1 == count) {
+            kernels->compose(model, pair);
         }
     }
 }

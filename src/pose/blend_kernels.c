@@ -79,18 +79,24 @@ SIMD_INLINE vfloat multiply_rotations(vfloat a, vfloat b) {
     return vf_mul_add(VF_SWIZZLE(a, 2, 2, 2, 2), by_z, product);
 }
 
-static void accumulate(const ossa_pose_layout *layout, float *sum, float sum_weight,
-                       const float *addend, float weight) {
+SIMD_INLINE void mix(float *sum, vfloat sum_weight, vfloat addend, vfloat weight) {
+    vf_store(sum, vf_mul_add(addend, weight, vf_mul(vf_load(sum), sum_weight)));
+}
+
+static void accumulate(const ossa_pose_layout *layout, uint32_t moved_quads, float *sum,
+                       float sum_weight, const float *addend, float weight) {
     vfloat kept_share = vf_set(sum_weight), added_share = vf_set(weight);
     size_t rotations_end = ossa_quad_start(layout, OSSA_PLANE_TRANSLATIONS, 0);
-    size_t end = ossa_quad_start(layout, OSSA_PLANE_CURVES, 0) + layout->curve_count;
-    for (size_t i = 0; i < rotations_end; i += SIMD_LANES) {
-        vfloat kept = vf_load(sum + i), added = align(vf_load(addend + i), kept);
-        vf_store(sum + i, vf_mul_add(added, added_share, vf_mul(kept, kept_share)));
+    size_t curves = ossa_quad_start(layout, OSSA_PLANE_CURVES, 0);
+    size_t moved_end = (size_t)moved_quads * 4, end = curves + layout->curve_count, i = 0;
+    for (; i < rotations_end && i < moved_end; i += SIMD_LANES) {
+        mix(sum + i, kept_share, align(vf_load(addend + i), vf_load(sum + i)), added_share);
     }
-    for (size_t i = rotations_end; i < end; i += SIMD_LANES) {
-        vfloat kept = vf_mul(vf_load(sum + i), kept_share);
-        vf_store(sum + i, vf_mul_add(vf_load(addend + i), added_share, kept));
+    for (; i < moved_end; i += SIMD_LANES) {
+        mix(sum + i, kept_share, vf_load(addend + i), added_share);
+    }
+    for (i = curves; i < end; i += SIMD_LANES) {
+        mix(sum + i, kept_share, vf_load(addend + i), added_share);
     }
 }
 

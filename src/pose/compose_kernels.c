@@ -90,32 +90,93 @@ SIMD_INLINE void build_locals(const ossa_pose_layout *layout, const float *quads
                      vf_mul(vf_neg_mul_add(q[1], y, less_xx), s[2]), t[2]);
 }
 
-static void compose(const ossa_baked_skeleton *skeleton, const float *quads,
-                    const ossa_matrix *placement, ossa_matrix *joints) {
+SIMD_INLINE void write_slot(affine joint, const ossa_matrix *bind, ossa_matrix *slot) {
+    store_affine(slot, multiply(joint, bind->m[0], bind->m[1], bind->m[2]));
+}
+
+// One character, part of the way down its hierarchy.
+typedef struct walker {
+    ossa_composition at;
+    affine world; // of the latest joint
+} walker;
+
+typedef float local_rows[3][CHUNK_JOINTS * 4];
+
+// Down a chain the parent is the matrix just made, and stays in registers.
+SIMD_INLINE void step(walker *w, uint32_t joint, uint32_t parent, local_rows locals) {
+    if (parent != joint - 1) {
+        w->world = load_affine(parent == OSSA_NONE ? w->at.placement : &w->at.joints[parent]);
+    }
+    size_t at = (size_t)(joint % CHUNK_JOINTS) * 4;
+    w->world = multiply(w->world, locals[0] + at, locals[1] + at, locals[2] + at);
+    store_affine(&w->at.joints[joint], w->world);
+}
+
+static void build_chunk(const ossa_pose_layout *layout, const float *quads, uint32_t first,
+                        uint32_t end, local_rows locals) {
+    for (uint32_t joint = first; joint < end; joint += SIMD_LANES) {
+        size_t at = (size_t)(joint - first) * 4;
+        build_locals(layout, quads, joint, locals[0] + at, locals[1] + at, locals[2] + at);
+    }
+}
+
+static void write_other_slots(const ossa_baked_skins *skins, const ossa_composition *character) {
+    const uint32_t *slot = OSSA_SPAN_DATA(skins, uint32_t, skins->other_slots);
+    const uint32_t *joint_of_slot = OSSA_SPAN_DATA(skins, uint32_t, skins->joints);
+    const ossa_matrix *binds = OSSA_SPAN_DATA(skins, ossa_matrix, skins->inverse_binds);
+    for (const uint32_t *end = slot + skins->other_slots.count; slot < end; slot++) {
+        write_slot(load_affine(&character->joints[joint_of_slot[*slot]]), &binds[*slot],
+                   &character->palette[*slot]);
+    }
+}
+
+SIMD_INLINE void walk(const ossa_model *model, const ossa_composition *characters, int count) {
     static const ossa_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
-    const ossa_matrix *origin = placement ? placement : &identity;
-    const ossa_pose_layout layout = skeleton->layout;
-    const uint32_t *parents = OSSA_SPAN_DATA(skeleton, uint32_t, skeleton->parents);
-    _Alignas(64) float locals[3][CHUNK_JOINTS * 4];
-    affine world = load_affine(origin);
+    const ossa_pose_layout layout = model->skeleton->layout;
+    const uint32_t *parents = OSSA_SPAN_DATA(model->skeleton, uint32_t, model->skeleton->parents);
+    const ossa_baked_skins *skins = characters[0].palette ? model->skins : NULL;
+    const uint32_t *slots = skins ? OSSA_SPAN_DATA(skins, uint32_t, skins->first_slots) : NULL;
+    const ossa_matrix *binds =
+        skins ? OSSA_SPAN_DATA(skins, ossa_matrix, skins->inverse_binds) : NULL;
+    _Alignas(64) local_rows locals[2];
+    walker walkers[2];
+    SIMD_UNROLL
+    for (int c = 0; c < count; c++) {
+        walkers[c].at = characters[c];
+        walkers[c].at.placement = characters[c].placement ? characters[c].placement : &identity;
+        walkers[c].world = load_affine(walkers[c].at.placement);
+    }
     for (uint32_t first = 0; first < layout.joint_count; first += CHUNK_JOINTS) {
         uint32_t left = layout.joint_count - first;
         uint32_t end = first + (left < CHUNK_JOINTS ? left : CHUNK_JOINTS);
-        for (uint32_t joint = first; joint < end; joint += SIMD_LANES) {
-            size_t at = (size_t)(joint - first) * 4;
-            build_locals(&layout, quads, joint, locals[0] + at, locals[1] + at, locals[2] + at);
+        for (int c = 0; c < count; c++) {
+            build_chunk(&layout, characters[c].quads, first, end, locals[c]);
         }
         for (uint32_t joint = first; joint < end; joint++) {
-            // Down a chain the parent is the matrix just made, and stays in registers.
-            uint32_t parent = parents[joint];
-            if (parent != joint - 1) {
-                world = load_affine(parent == OSSA_NONE ? origin : &joints[parent]);
+            uint32_t parent = parents[joint], slot = skins ? slots[joint] : OSSA_NONE;
+            SIMD_UNROLL
+            for (int c = 0; c < count; c++) {
+                step(&walkers[c], joint, parent, locals[c]);
             }
-            size_t at = (size_t)(joint - first) * 4;
-            world = multiply(world, locals[0] + at, locals[1] + at, locals[2] + at);
-            store_affine(&joints[joint], world);
+            SIMD_UNROLL
+            for (int c = 0; c < count; c++) {
+                if (slot != OSSA_NONE) {
+                    write_slot(walkers[c].world, &binds[slot], &walkers[c].at.palette[slot]);
+                }
+            }
         }
     }
+    for (int c = 0; skins && c < count; c++) {
+        write_other_slots(skins, &characters[c]);
+    }
+}
+
+static void compose(const ossa_model *model, const ossa_composition *character) {
+    walk(model, character, 1);
+}
+
+static void compose_pair(const ossa_model *model, const ossa_composition characters[2]) {
+    walk(model, characters, 2);
 }
 
 static void write_palette(const ossa_baked_skins *skins, const ossa_matrix *joints,
@@ -123,9 +184,9 @@ static void write_palette(const ossa_baked_skins *skins, const ossa_matrix *join
     const uint32_t *joint_of_slot = OSSA_SPAN_DATA(skins, uint32_t, skins->joints);
     const ossa_matrix *bind = OSSA_SPAN_DATA(skins, ossa_matrix, skins->inverse_binds);
     for (size_t slot = 0, count = skins->joints.count; slot < count; slot++, bind++) {
-        affine joint = load_affine(&joints[joint_of_slot[slot]]);
-        store_affine(&palette[slot], multiply(joint, bind->m[0], bind->m[1], bind->m[2]));
+        write_slot(load_affine(&joints[joint_of_slot[slot]]), bind, &palette[slot]);
     }
 }
 
-const ossa_compose_kernels OSSA_KERNEL(ossa_compose_kernels) = {compose, write_palette};
+const ossa_compose_kernels OSSA_KERNEL(ossa_compose_kernels) = {compose, compose_pair,
+                                                                write_palette};

@@ -7,17 +7,17 @@
 #include "pose/pose.h"
 
 typedef struct ossa_sample_kernels {
-    // `clip` fits the skeleton, or is NULL. `time` is not NaN.
-    void (*sample)(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
-                   float *quads);
+    // Writes only the quads that the clip moves. `time` is not NaN.
+    void (*write_clip)(const ossa_clip *clip, float time, float *quads);
     void (*sample_track)(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
                          float time, float quad[4]);
 } ossa_sample_kernels;
 
 typedef struct ossa_blend_kernels {
-    // sum = sum * sum_weight + addend * weight, with rotations brought into one hemisphere.
-    void (*accumulate)(const ossa_pose_layout *layout, float *sum, float sum_weight,
-                       const float *addend, float weight);
+    // sum = sum * sum_weight + addend * weight, with rotations brought into one hemisphere. It
+    // passes over the quads from `moved_quads` up to the curves.
+    void (*accumulate)(const ossa_pose_layout *layout, uint32_t moved_quads, float *sum,
+                       float sum_weight, const float *addend, float weight);
     void (*normalize)(const ossa_pose_layout *layout, float *quads);
     void (*mean)(const ossa_baked_skeleton *skeleton, const ossa_pose_layer *layers,
                  uint32_t layer_count, float *result);
@@ -26,10 +26,20 @@ typedef struct ossa_blend_kernels {
     void (*add)(const ossa_pose_layer *difference, ossa_pose *pose);
 } ossa_blend_kernels;
 
+// One character's way from its pose to its matrices.
+typedef struct ossa_composition {
+    const float *quads;           // the rotations need not be of unit length
+    const ossa_matrix *placement; // or NULL
+    ossa_matrix *joints;
+    ossa_matrix *palette; // or NULL
+} ossa_composition;
+
 typedef struct ossa_compose_kernels {
-    // The rotations need not be of unit length.
-    void (*compose)(const ossa_baked_skeleton *skeleton, const float *quads,
-                    const ossa_matrix *placement, ossa_matrix *joints);
+    void (*compose)(const ossa_model *model, const ossa_composition *character);
+
+    // Each product down a chain of joints waits for the one before, so a second character costs
+    // little more. Both have a palette, or neither.
+    void (*compose_pair)(const ossa_model *model, const ossa_composition characters[2]);
     void (*write_palette)(const ossa_baked_skins *skins, const ossa_matrix *joints,
                           ossa_matrix *palette);
 } ossa_compose_kernels;

@@ -65,7 +65,7 @@ void ossa_blend_add(const ossa_context *context, const ossa_pose_layer *differen
 void ossa_compose(const ossa_context *context, const ossa_model *model, const ossa_pose *pose,
                   const ossa_matrix *placement, ossa_matrix *joints) {
     OSSA_SELECT_KERNELS(ossa_compose_kernels, context->isa)
-        ->compose(model->skeleton, pose->quads, placement, joints);
+        ->compose(model, &(ossa_composition){pose->quads, placement, joints, NULL});
 }
 
 void ossa_write_palette(const ossa_context *context, const ossa_model *model,

@@ -5,7 +5,9 @@
 
 void ossa_sample(const ossa_context *context, const ossa_model *model, const ossa_clip *clip,
                  float time, ossa_pose *pose) {
-    ossa_sample_quads(context, model, clip, time, pose->quads);
+    memcpy(pose->quads, ossa_rest_quads(model->skeleton),
+           model->skeleton->rest.count * sizeof(float));
+    ossa_write_clip(context, model, clip, time, pose->quads);
 }
 
 void ossa_sample_baked_track(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,

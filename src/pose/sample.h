@@ -4,12 +4,13 @@
 
 #include "pose/kernels.h"
 
-// ossa_sample into bare quads.
-static inline void ossa_sample_quads(const ossa_context *context, const ossa_model *model,
-                                     const ossa_clip *clip, float time, float *quads) {
-    const ossa_clip *usable = ossa_clip_fits(model->skeleton, clip) ? clip : NULL;
-    OSSA_SELECT_KERNELS(ossa_sample_kernels, context->isa)
-        ->sample(model->skeleton, usable, time > 0 ? time : 0, quads);
+// Writes the quads that the clip moves, if it fits the model.
+static inline void ossa_write_clip(const ossa_context *context, const ossa_model *model,
+                                   const ossa_clip *clip, float time, float *quads) {
+    if (ossa_clip_fits(model->skeleton, clip)) {
+        OSSA_SELECT_KERNELS(ossa_sample_kernels, context->isa)
+            ->write_clip(clip, time > 0 ? time : 0, quads);
+    }
 }
 
 // One track's quad, for turning a clip back into keys.

@@ -8,7 +8,7 @@ enum { SLERP_TERMS = 4 };
 typedef struct interval {
     // Each key's weight sin(u a) / sin(a), as a power series in cos(a) - 1. All tracks share the
     // coefficients. The baker keeps keys within 90 degrees, where the series is good to 1e-5.
-    vfloat series[2][SLERP_TERMS + 1];
+    float series[2][SLERP_TERMS + 1];
     const uint8_t *rows[2];
 } interval;
 
@@ -22,14 +22,12 @@ SIMD_INLINE uint32_t find_row(const float *times, uint32_t row_count, float time
     return row;
 }
 
-SIMD_INLINE void expand_weight(float share, vfloat series[SLERP_TERMS + 1]) {
-    vfloat square = vf_set(share * share);
-    series[0] = vf_set(share);
+SIMD_INLINE void expand_weight(float share, float series[SLERP_TERMS + 1]) {
+    series[0] = share;
     SIMD_UNROLL
     for (int n = 1; n <= SLERP_TERMS; n++) {
-        vfloat ratio =
-            vf_mul(vf_sub(square, vf_set((float)(n * n))), vf_set(1.0f / (float)(n * (2 * n + 1))));
-        series[n] = vf_mul(series[n - 1], ratio);
+        float ratio = (share * share - (float)(n * n)) * (1.0f / (float)(n * (2 * n + 1)));
+        series[n] = series[n - 1] * ratio;
     }
 }
 
@@ -92,10 +90,10 @@ SIMD_INLINE void sample_tracks(const ossa_clip *clip, const ossa_track_group *gr
     vfloat bend = vf_keep(rotation, vf_sub(cosine, one));
     SIMD_UNROLL
     for (int key = 0; key < 2; key++) {
-        vfloat sum = moment->series[key][SLERP_TERMS];
+        vfloat sum = vf_set(moment->series[key][SLERP_TERMS]);
         SIMD_UNROLL
         for (int n = SLERP_TERMS - 1; n >= 0; n--) {
-            sum = vf_mul_add(sum, bend, moment->series[key][n]);
+            sum = vf_mul_add(sum, bend, vf_set(moment->series[key][n]));
         }
         weights[key] = vf_mul(weights[key], sum);
     }
@@ -107,32 +105,35 @@ SIMD_INLINE void sample_tracks(const ossa_clip *clip, const ossa_track_group *gr
     vf_transpose_quads(values);
 }
 
-static void sample_group(const ossa_clip *clip, const ossa_track_group *group, float time,
+// Spare lanes land on the last track's quad first, and it overwrites them: no branches.
+SIMD_INLINE void scatter(const vfloat values[4], const uint32_t *targets, uint32_t last,
                          float *restrict quads) {
-    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, group->targets);
-    uint32_t track_count = group->targets.count;
-    interval moment;
-    find_interval(clip, group, time, &moment);
-    for (uint32_t first = 0; first < track_count; first += SIMD_LANES) {
-        vfloat values[4];
-        sample_tracks(clip, group, &moment, first, values);
-        // Spare lanes land on the last track's quad first, and it overwrites them: no branches.
-        uint32_t last = track_count - 1 - first;
-        SIMD_UNROLL
-        for (int i = 1; i <= SIMD_LANES; i++) {
-            uint32_t lane = (uint32_t)(SIMD_LANES - i);
-            size_t target = targets[first + (lane < last ? lane : last)];
-            vf_store_quad(quads + target * 4, values[lane % 4], lane / 4);
-        }
+    SIMD_UNROLL
+    for (int i = 1; i <= SIMD_LANES; i++) {
+        uint32_t lane = (uint32_t)(SIMD_LANES - i);
+        size_t target = targets[lane < last ? lane : last];
+        vf_store_quad(quads + target * 4, values[lane % 4], lane / 4);
     }
 }
 
-static void sample(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
-                   float *restrict quads) {
-    memcpy(quads, ossa_rest_quads(skeleton), skeleton->rest.count * sizeof(float));
-    if (!clip) {
-        return;
+static void sample_group(const ossa_clip *clip, const ossa_track_group *group, float time,
+                         float *restrict quads) {
+    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, group->targets);
+    interval moment;
+    find_interval(clip, group, time, &moment);
+    for (uint32_t first = 0;; first += SIMD_LANES) {
+        vfloat values[4];
+        sample_tracks(clip, group, &moment, first, values);
+        uint32_t last = group->targets.count - 1 - first;
+        if (last < SIMD_LANES) {
+            scatter(values, targets + first, last, quads);
+            return;
+        }
+        scatter(values, targets + first, SIMD_LANES, quads);
     }
+}
+
+static void write_clip(const ossa_clip *clip, float time, float *restrict quads) {
     const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, clip->constant_targets);
     const float *constants = OSSA_SPAN_DATA(clip, float, clip->constants);
     for (size_t i = 0, count = clip->constant_targets.count; i < count; i++) {
@@ -153,4 +154,4 @@ static void sample_track(const ossa_clip *clip, const ossa_track_group *group, u
     vf_store_quad(quad, values[0], 0);
 }
 
-const ossa_sample_kernels OSSA_KERNEL(ossa_sample_kernels) = {sample, sample_track};
+const ossa_sample_kernels OSSA_KERNEL(ossa_sample_kernels) = {write_clip, sample_track};

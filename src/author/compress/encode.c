@@ -181,6 +181,17 @@ static void write_constants(const ossa_compression *work, ossa_writer *writer, o
     }
 }
 
+static uint32_t count_moved_quads(const ossa_compression *work) {
+    uint32_t end = 0;
+    for (const ossa_track *track = work->tracks; track < work->tracks + work->track_count;
+         track++) {
+        if (track->plane != OSSA_PLANE_CURVES && (!track->still || is_constant(work, track))) {
+            end = track->quad / 4 * 4 + 4;
+        }
+    }
+    return end;
+}
+
 static ossa_span write_events(const ossa_compression *work, ossa_writer *writer) {
     const ossa_scene_clip *clip = work->clip;
     ossa_span events = OSSA_WRITE(writer, ossa_baked_event, NULL, clip->event_count);
@@ -202,6 +213,7 @@ void ossa_encode_clip(ossa_compression *work, ossa_writer *writer) {
                       .tolerance = work->tolerance};
     clip.groups = write_groups(work, writer);
     write_constants(work, writer, &clip);
+    clip.moved_quads = count_moved_quads(work);
     clip.events = write_events(work, writer);
     clip.name = ossa_writer_text(writer, work->clip->name);
     clip.size = (uint32_t)writer->bytes.size;
