@@ -5,6 +5,7 @@ ossa_add_program(ossa_bench
     assets.c
     main.c
     morph.c
+    play.c
     pose.c
     rows.c
     skin.c

@@ -64,6 +64,7 @@ void bench_print_rows(const bench *b, bool as_json);
 void bench_pose(bench *b);
 void bench_skin(bench *b);
 void bench_morph(bench *b);
+void bench_play(bench *b);
 void bench_assets(bench *b);
 
 OSSA_END_DECLARATIONS

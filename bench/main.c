@@ -12,6 +12,7 @@ static void (*const suites[])(bench *b) = {
     bench_pose,   //
     bench_skin,   //
     bench_morph,  //
+    bench_play,   //
     bench_assets, //
 };
 

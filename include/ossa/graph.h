@@ -76,7 +76,8 @@ OSSA_API size_t ossa_graph_scratch_size(const ossa_graph *graph);
 // Animators
 
 // ossa_animator_size plain bytes without pointers, which memcpy can save, restore and send. The
-// same bytes, inputs and context always lead to the same bytes.
+// same bytes, inputs and context always lead to the same bytes. They are trusted like the rest of
+// the game's memory.
 typedef struct ossa_animator ossa_animator;
 
 // A multiple of 16, so that animators can stand side by side.
@@ -85,6 +86,13 @@ OSSA_API size_t ossa_animator_size(const ossa_graph *graph);
 // Starts every layer in its first state, and returns `memory`, which must be aligned like malloc's.
 // NULL gives NULL.
 OSSA_API ossa_animator *ossa_animator_init(const ossa_graph *graph, void *memory);
+
+// Moves a character to another graph of the same program, such as a reduced model's. `memory` may
+// be the animator's own, if that is large enough. What is left of an inertialization is dropped.
+// Gives NULL, and writes nothing, when the programs differ.
+OSSA_API ossa_animator *ossa_animator_transfer(const ossa_graph *from,
+                                               const ossa_animator *animator, const ossa_graph *to,
+                                               void *memory);
 
 // An int is rounded; a bool or trigger is true unless the value is 0. A value that is not finite
 // is ignored.

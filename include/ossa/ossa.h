@@ -22,11 +22,13 @@
 #include <ossa/mesh.h>
 #include <ossa/mirror.h>
 #include <ossa/model.h>
+#include <ossa/pacer.h>
 #include <ossa/play.h>
 #include <ossa/pose.h>
 #include <ossa/ragdoll.h>
 #include <ossa/raycast.h>
 #include <ossa/record.h>
+#include <ossa/reduce.h>
 #include <ossa/retarget.h>
 #include <ossa/root_motion.h>
 #include <ossa/scene.h>

@@ -28,6 +28,7 @@ ossa_add_library(ossa_author
     hierarchy.c
     normals.c
     record.c
+    reduce.c
     retarget.c
     scene.c
     tracks.c

@@ -3,6 +3,7 @@ target_sources(ossa PRIVATE
     events.c
     mask.c
     mirror.c
+    pacer.c
     phase.c
     playhead.c
     root_motion.c
@@ -19,3 +20,4 @@ target_sources(ossa PRIVATE
     graph/program.c
     graph/root_track.c
     graph/transition.c)
+ossa_add_kernels(play lerp_kernels.c)

@@ -63,6 +63,21 @@ ossa_animator *ossa_animator_init(const ossa_graph *graph, void *memory) {
     return animator;
 }
 
+ossa_animator *ossa_animator_transfer(const ossa_graph *from, const ossa_animator *animator,
+                                      const ossa_graph *to, void *memory) {
+    if (!memory || from->program_size != to->program_size ||
+        memcmp(from->program.header, to->program.header, to->program_size) != 0) {
+        return NULL;
+    }
+    size_t shared = ossa_animator_size_without_poses(to);
+    ossa_animator *moved = memmove(memory, animator, shared);
+    memset((uint8_t *)memory + shared, 0, to->animator_size - shared);
+    for (uint32_t l = 0; l < to->layer_count; l++) {
+        ossa_machine_end_inertia(&moved->machines[l]);
+    }
+    return moved;
+}
+
 void ossa_animator_seek(const ossa_graph *graph, ossa_animator *animator, uint32_t state,
                         float offset) {
     if (state >= graph->program.header->states.count) {

@@ -25,6 +25,7 @@ static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa
         return OSSA_OUT_OF_MEMORY(report);
     }
     memcpy(copy, bytes.data, bytes.size);
+    graph->program_size = bytes.size;
     OSSA_TRY(
         ossa_program_open((ossa_section){copy, (uint32_t)bytes.size}, &graph->program, report));
     graph->layer_count = graph->program.header->layers.count;

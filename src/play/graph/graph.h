@@ -59,7 +59,7 @@ struct ossa_graph {
     const ossa_mirror *mirror;
     ossa_mirror *own_mirror;
     uint32_t most_motions; // of any one state
-    size_t pose_size, animator_size;
+    size_t program_size, pose_size, animator_size;
 };
 
 // The stages of ossa_graph_create, in their order.

@@ -200,8 +200,7 @@ void ossa_machine_move(const ossa_graph *graph, ossa_machine *machine, const oss
         float duration = graph->program.transitions[machine->inertia_transition].duration;
         machine->inertia_age = older(machine->inertia_age, seconds, duration);
         if (machine->inertia_age == duration) {
-            machine->inertia_transition = OSSA_NO_TRANSITION;
-            machine->inertia_age = 0;
+            ossa_machine_end_inertia(machine);
         }
     }
 }

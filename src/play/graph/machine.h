@@ -41,6 +41,11 @@ typedef struct ossa_track_plan {
     double rate;      // segments a second
 } ossa_track_plan;
 
+static inline void ossa_machine_end_inertia(ossa_machine *machine) {
+    machine->inertia_transition = OSSA_NO_TRANSITION;
+    machine->inertia_age = 0;
+}
+
 static inline float ossa_factor_value(ossa_program_factor factor, const float *values) {
     return factor.parameter == OSSA_NONE ? factor.value : factor.value * values[factor.parameter];
 }

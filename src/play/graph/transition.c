@@ -148,8 +148,7 @@ static void take(ossa_step *step, uint32_t layer, uint32_t index) {
     bool inertial = will_inertialize(graph, machine, transition);
     if (inertial || transition->duration == 0) {
         ossa_drop_tracks(step, machine, 0, machine->track_count);
-        machine->inertia_transition = OSSA_NO_TRANSITION;
-        machine->inertia_age = 0;
+        ossa_machine_end_inertia(machine);
     } else if (top_is_unseen(machine)) {
         ossa_drop_tracks(step, machine, machine->track_count - 1U, 1);
     }
