@@ -1,3 +1,5 @@
+#include "play/blend_space.h"
+
 #include <ossa/play.h>
 #include <string.h>
 
@@ -10,15 +12,12 @@ void ossa_blend_weights_1d(const float *points, uint32_t count, float at, float 
     if (count == 0) {
         return;
     }
-    uint32_t above = 0;
-    while (above < count && points[above] <= at) {
-        above++;
-    }
-    choose_only(above > 0 ? above - 1 : 0, count, weights);
-    if (above > 0 && above < count) {
-        float along = (at - points[above - 1]) / (points[above] - points[above - 1]);
-        weights[above] = ossa_clamp(along, 0, 1);
-        weights[above - 1] = 1 - weights[above];
+    float share;
+    uint32_t below = ossa_locate_on_line(points, count, at, &share);
+    choose_only(below, count, weights);
+    if (share > 0) {
+        weights[below] = 1 - share;
+        weights[below + 1] = share;
     }
 }
 

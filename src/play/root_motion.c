@@ -6,52 +6,21 @@
 
 static const ossa_vec3 up = {0, 1, 0};
 
-static ossa_vec3 turn(ossa_vec3 v, float yaw) {
-    if (yaw == 0) {
-        return v;
-    }
-    float sine = ossa_sin(yaw), cosine = ossa_cos(yaw);
-    return (ossa_vec3){cosine * v.x + sine * v.z, v.y, cosine * v.z - sine * v.x};
-}
-
-float ossa_wrap_angle(float angle) {
-    const double full_turn = 6.283185307179586;
-    return fabsf(angle) <= OSSA_PI ? angle
-                                   : (float)(angle - full_turn * floor(angle / full_turn + 0.5));
-}
-
 ossa_motion ossa_motion_then(ossa_motion first, ossa_motion second) {
-    return (ossa_motion){ossa_vec3_add(first.translation, turn(second.translation, first.yaw)),
-                         first.yaw + second.yaw};
+    return (ossa_motion){
+        ossa_vec3_add(first.translation, ossa_turn_by_yaw(second.translation, first.yaw)),
+        first.yaw + second.yaw};
 }
 
-ossa_motion ossa_motion_between(ossa_motion from, ossa_motion to) {
-    return (ossa_motion){turn(ossa_vec3_sub(to.translation, from.translation), -from.yaw),
-                         to.yaw - from.yaw};
-}
-
-// An arc is longer than its chord by this factor, to the second order in its angle.
-static float arc_over_chord(float yaw) {
-    return 1 + yaw * yaw / 24;
-}
-
-static ossa_motion turn_and_stretch(ossa_motion motion, float yaw, float factor) {
-    ossa_vec3 turned = turn(motion.translation, yaw);
-    return (ossa_motion){{turned.x * factor, turned.y, turned.z * factor}, motion.yaw};
-}
-
-ossa_motion ossa_motion_to_arc(ossa_motion motion) {
-    return turn_and_stretch(motion, -motion.yaw / 2, arc_over_chord(motion.yaw));
-}
-
-ossa_motion ossa_motion_from_arc(ossa_motion arc) {
-    return turn_and_stretch(arc, arc.yaw / 2, 1 / arc_over_chord(arc.yaw));
+static ossa_motion motion_between(ossa_motion from, ossa_motion to) {
+    return (ossa_motion){
+        ossa_turn_by_yaw(ossa_vec3_sub(to.translation, from.translation), -from.yaw),
+        to.yaw - from.yaw};
 }
 
 ossa_motion ossa_motion_blend(ossa_motion a, ossa_motion b, float amount) {
     amount = ossa_clamp(amount, 0, 1);
-    ossa_motion arc =
-        ossa_motion_add_scaled((ossa_motion){0}, ossa_motion_to_arc(a), 1 - amount);
+    ossa_motion arc = ossa_motion_add_scaled((ossa_motion){0}, ossa_motion_to_arc(a), 1 - amount);
     return ossa_motion_from_arc(ossa_motion_add_scaled(arc, ossa_motion_to_arc(b), amount));
 }
 
@@ -69,8 +38,8 @@ ossa_transform ossa_motion_apply(ossa_transform placement, ossa_motion motion) {
 ossa_motion ossa_motion_over_laps(ossa_motion from, ossa_motion to, ossa_motion start,
                                   ossa_motion end, int64_t laps) {
     ossa_motion leaves_at = laps > 0 ? end : start, returns_at = laps > 0 ? start : end;
-    ossa_motion total = ossa_motion_between(from, leaves_at);
-    ossa_motion doubled = ossa_motion_between(returns_at, leaves_at);
+    ossa_motion total = motion_between(from, leaves_at);
+    ossa_motion doubled = motion_between(returns_at, leaves_at);
     for (uint64_t whole = (uint64_t)(laps > 0 ? laps : -laps) - 1; whole > 0; whole /= 2) {
         if (whole % 2) {
             total = ossa_motion_then(total, doubled);
@@ -78,7 +47,7 @@ ossa_motion ossa_motion_over_laps(ossa_motion from, ossa_motion to, ossa_motion 
         doubled = ossa_motion_then(doubled, doubled);
         doubled.yaw = ossa_wrap_angle(doubled.yaw);
     }
-    return ossa_motion_then(total, ossa_motion_between(returns_at, to));
+    return ossa_motion_then(total, motion_between(returns_at, to));
 }
 
 ossa_matrix ossa_sample_joint_matrix(const ossa_model *model, const ossa_clip *clip, float time,
@@ -124,7 +93,7 @@ ossa_motion ossa_root_motion(const ossa_model *model, const ossa_clip *clip, oss
     ossa_motion to = ossa_root_at(model, clip, root, to_time);
     ossa_motion motion =
         sweep->wrap != OSSA_WRAP_LOOP || sweep->laps == 0
-            ? ossa_motion_between(from, to)
+            ? motion_between(from, to)
             : ossa_motion_over_laps(from, to, ossa_root_at(model, clip, root, 0),
                                     ossa_root_at(model, clip, root, sweep->duration), sweep->laps);
     motion.yaw = ossa_wrap_angle(motion.yaw);
@@ -139,7 +108,7 @@ static ossa_transform take_out(ossa_motion frame, const ossa_matrix *parent, oss
         return local;
     }
     ossa_motion place = {.translation = ossa_matrix_apply_point(parent, local.translation)};
-    ossa_vec3 held = ossa_motion_between(frame, place).translation;
+    ossa_vec3 held = motion_between(frame, place).translation;
     local.translation = ossa_matrix_apply_point(&into_parent, held);
 
     ossa_vec3 axis = ossa_vec3_normalize(ossa_matrix_apply_vector(&into_parent, up), up);
@@ -176,7 +145,7 @@ void ossa_root_restore(const ossa_model *model, ossa_root root, ossa_motion trav
         ossa_matrix local = ossa_matrix_from_transform(ossa_pose_joint(pose, joint));
         parent = ossa_matrix_mul(&local, &parent);
     }
-    ossa_motion way_back = ossa_motion_between(travel, (ossa_motion){0});
+    ossa_motion way_back = motion_between(travel, (ossa_motion){0});
     ossa_pose_set_joint(pose, root.joint,
                         take_out(way_back, &parent, ossa_pose_joint(pose, root.joint)));
 }

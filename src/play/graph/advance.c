@@ -149,21 +149,22 @@ static ossa_motion follow_track(const ossa_step *step, const layer_slice *slice,
     for (uint32_t c = 0; c < plan->clip_count; c++) {
         const ossa_weighted_motion *clip = &plan->clips[c];
         bool fires = step->events && clip->motion->clip->events.count > 0;
-        if (!fires && !slice->moves_root) {
+        bool moves = slice->moves_root && clip->motion->clip->root.moves;
+        if (!fires && !moves) {
             continue;
         }
         ossa_sweep sweep = sweep_of(clip->motion, ossa_track_wrap(step->work.graph, track),
                                     slice->from[t], track->position, plan, slice->seconds);
-        if (fires) {
+        if (fires && ossa_may_cross_events(&clip->motion->clip->events, &sweep)) {
             fire_events(step, slice, t, clip, &sweep, machine->track_count);
         }
-        if (slice->moves_root) {
-            ossa_motion motion = ossa_root_track_motion(&clip->motion->clip->root, &sweep);
+        if (moves) {
+            ossa_motion motion = ossa_root_track_arc(&clip->motion->clip->root, &sweep);
             if (clip->motion->mirrored) {
                 motion.translation.x = -motion.translation.x;
                 motion.yaw = -motion.yaw;
             }
-            total = ossa_motion_add_scaled(total, ossa_motion_to_arc(motion), clip->weight);
+            total = ossa_motion_add_scaled(total, motion, clip->weight);
         }
     }
     return total;
@@ -282,7 +283,7 @@ ossa_motion ossa_animator_advance(const ossa_context *context, const ossa_graph 
         ossa_motion motion;
         left -= play_slice(&step, left, slice < MAX_SLICES, &motion);
         step.elapsed = seconds - left;
-        total = ossa_motion_then(total, motion);
+        total = slice > 0 ? ossa_motion_then(total, motion) : motion;
         total.yaw = ossa_wrap_angle(total.yaw);
         if (waiting) {
             for (uint32_t l = 0; l < graph->layer_count; l++) {

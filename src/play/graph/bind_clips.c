@@ -77,6 +77,8 @@ static ossa_event_list gather_events(ossa_graph *graph, const ossa_graph_options
     for (uint32_t e = 0; e < options->event_count && kind == OSSA_EVENT_NOTIFY; e++) {
         ossa_event event = options->events[e].event;
         if (options->events[e].clip == clip && event.kind == kind && event.name) {
+            event.time = ossa_clamp(event.time, 0, graph->clips[index].duration);
+            event.duration = ossa_clamp(event.duration, 0, graph->clips[index].duration);
             events[count++] = event;
         }
     }

@@ -94,6 +94,7 @@ static ossa_result line_up_clips(ossa_graph *graph, uint32_t index, ossa_report 
                              ossa_program_state_name(&graph->program, index));
         }
         bound->lead = bound->lead || motion->clip->duration == 0 ? bound->lead : motion;
+        bound->has_ranges |= motion->clip->has_ranges;
         bound->blends_turns |= m > 0 && motion->clip->root.turns;
     }
     graph->most_motions = ossa_max_u32(graph->most_motions, state->motions.count);
@@ -136,6 +137,7 @@ ossa_result ossa_bind_states(ossa_graph *graph, ossa_report *report) {
     for (uint32_t m = 0; m < motion_count; m++) {
         const ossa_program_motion *motion = &program->motions[m];
         graph->motions[m].clip = motion->clip == OSSA_NONE ? NULL : &graph->clips[motion->clip];
+        graph->motions[m].stored = motion;
         graph->motions[m].mirrored = motion->mirrored != 0;
         graph->points_1d[m] = motion->at.x;
         graph->points_2d[m] = motion->at;

@@ -21,7 +21,7 @@ typedef struct clip_group {
     ossa_clip_layer *samples;
     uint32_t count;
     float weight;
-    ossa_held_root root;
+    float root[OSSA_HELD_FLOATS];
 } clip_group;
 
 static clip_group gather(const ossa_workspace *work, const ossa_machine *machine,
@@ -42,7 +42,7 @@ static clip_group gather(const ossa_workspace *work, const ossa_machine *machine
             group.samples[group.count++] = (ossa_clip_layer){motion->clip->clip, time, weight};
             group.weight += weight;
             if (graph->root.joint != OSSA_NONE) {
-                ossa_root_track_add_held(&motion->clip->root, time, weight, &group.root);
+                ossa_root_track_add_held(&motion->clip->root, time, weight, group.root);
             }
         }
     }
@@ -54,8 +54,9 @@ static void sample_group(const ossa_workspace *work, const clip_group *group, os
     ossa_sample_layers(work->context, graph->model, group->samples, group->count, pose, work->rest);
     if (graph->root.joint != OSSA_NONE && group->count > 0) {
         ossa_transform local = ossa_pose_joint(pose, graph->root.joint);
-        local.translation = ossa_vec3_scale(group->root.translation, 1 / group->weight);
-        local.rotation = ossa_quat_normalize(group->root.rotation);
+        const float *sum = group->root;
+        local.translation = ossa_vec3_scale((ossa_vec3){sum[4], sum[5], sum[6]}, 1 / group->weight);
+        local.rotation = ossa_quat_normalize((ossa_quat){sum[0], sum[1], sum[2], sum[3]});
         ossa_pose_set_joint(pose, graph->root.joint, local);
     }
 }

@@ -13,14 +13,15 @@ typedef struct ossa_bound_clip {
     float duration;
     ossa_event_list events;  // the clip's own and the program's
     ossa_event_list markers; // sorted by time
-    bool has_ranges;         // then it is followed even without weight, so that their edges pair up
-    ossa_root_track root;    // empty without root motion
+    bool has_ranges;
+    ossa_root_track root; // empty without root motion
 } ossa_bound_clip;
 
 // All the clips of a state move through its segments together. Segment s of this clip runs from
 // knots[s] to knots[s + 1], in seconds that go on past the end of a loop.
 typedef struct ossa_bound_motion {
     const ossa_bound_clip *clip; // NULL for a blend space
+    const ossa_program_motion *stored;
     const double *knots;
     uint32_t segment_count; // in one lap
     bool mirrored;
@@ -33,7 +34,7 @@ typedef struct ossa_bound_state {
     uint32_t segments;             // in one cycle of phase
     uint32_t period;               // the segments after which all its clips are back at once
     const ossa_bound_motion *lead; // whose time exit times and offsets refer to; may be NULL
-    bool has_markers;
+    bool has_markers, has_ranges;
     bool blends_turns; // its root motion depends on the size of a step
 } ossa_bound_state;
 

@@ -1,40 +1,71 @@
 // Where a layer's tracks start, how fast they go, and what they blend.
 #include "play/graph/machine.h"
 
+#include "play/blend_space.h"
+
 #define MAX_SPEED 1e6f
 
 // A segment between two markers at one time still takes a moment.
 #define SHORTEST_SEGMENT 1e-6
 
-static void weigh_points(const ossa_graph *graph, uint32_t first_motion,
-                         const ossa_program_motion *space, const float *values, float *weights) {
-    uint32_t first = first_motion + space->points.first;
-    float x = values[space->blend_x];
-    if (space->blend_y == OSSA_NONE) {
-        ossa_blend_weights_1d(&graph->points_1d[first], space->points.count, x, weights);
-    } else {
-        ossa_blend_weights_2d(&graph->points_2d[first], space->points.count,
-                              (ossa_vec2){x, values[space->blend_y]}, weights);
+// Adds the points of a blend space that have weight to the list, and returns its new length.
+static uint32_t list_points(const ossa_graph *graph, uint32_t first_motion,
+                            ossa_weighted_motion space, const float *values,
+                            ossa_weighted_motion *list, uint32_t count) {
+    const ossa_program_motion *stored = space.motion->stored;
+    uint32_t first = first_motion + stored->points.first;
+    const ossa_bound_motion *points = &graph->motions[first];
+    float x = values[stored->blend_x];
+    if (stored->blend_y == OSSA_NONE) {
+        float share;
+        points += ossa_locate_on_line(&graph->points_1d[first], stored->points.count, x, &share);
+        list[count++] = (ossa_weighted_motion){points, space.weight * (1 - share)};
+        if (share > 0) {
+            list[count++] = (ossa_weighted_motion){points + 1, space.weight * share};
+        }
+        return count;
     }
+    float weights[OSSA_MAX_STATE_MOTIONS];
+    ossa_blend_weights_2d(&graph->points_2d[first], stored->points.count,
+                          (ossa_vec2){x, values[stored->blend_y]}, weights);
+    for (uint32_t p = 0; p < stored->points.count; p++) {
+        if (weights[p] > 0) {
+            list[count++] = (ossa_weighted_motion){points + p, space.weight * weights[p]};
+        }
+    }
+    return count;
 }
 
+// The list is also the queue of spaces to visit. Clips gather at its front, in the program's order.
 uint32_t ossa_weigh_motions(const ossa_graph *graph, uint32_t state, const float *values,
                             ossa_weighted_motion *clips) {
     ossa_run run = graph->program.states[state].motions;
-    float weights[OSSA_MAX_STATE_MOTIONS];
-    weights[0] = 1;
-    uint32_t count = 0;
-    for (uint32_t m = 0; m < run.count; m++) {
+    uint32_t count = 0, listed = 0;
+    if (run.count > 0) {
+        clips[listed++] = (ossa_weighted_motion){&graph->motions[run.first], 1};
+    }
+    for (uint32_t next = 0; next < listed; next++) {
+        ossa_weighted_motion item = {clips[next].motion, clips[next].weight};
+        if (item.motion->clip) {
+            clips[count++] = item;
+        } else {
+            listed = list_points(graph, run.first, item, values, clips, listed);
+        }
+    }
+    return count;
+}
+
+// Clips with ranged events are followed even without weight, so that their edges pair up.
+static uint32_t add_weightless(const ossa_graph *graph, uint32_t state, ossa_weighted_motion *clips,
+                               uint32_t weighted_count) {
+    ossa_run run = graph->program.states[state].motions;
+    uint32_t count = weighted_count;
+    for (uint32_t m = 0, next = 0; graph->states[state].has_ranges && m < run.count; m++) {
         const ossa_bound_motion *motion = &graph->motions[run.first + m];
-        if (!motion->clip) {
-            const ossa_program_motion *space = &graph->program.motions[run.first + m];
-            float *points = &weights[space->points.first];
-            weigh_points(graph, run.first, space, values, points);
-            for (uint32_t p = 0; m > 0 && p < space->points.count; p++) {
-                points[p] *= weights[m];
-            }
-        } else if (weights[m] > 0 || motion->clip->has_ranges) {
-            clips[count++] = (ossa_weighted_motion){motion, weights[m]};
+        if (next < weighted_count && clips[next].motion == motion) {
+            next++;
+        } else if (motion->clip && motion->clip->has_ranges) {
+            clips[count++] = (ossa_weighted_motion){motion, 0};
         }
     }
     return count;
@@ -152,7 +183,8 @@ uint32_t ossa_machine_plan(const ossa_graph *graph, const ossa_machine *machine,
     uint32_t used = 0, group = 0;
     for (uint32_t t = 0; t < machine->track_count; t++) {
         plans[t].clips = &clips[used];
-        plans[t].clip_count = ossa_weigh_motions(graph, tracks[t].state, values, &clips[used]);
+        uint32_t weighted_count = ossa_weigh_motions(graph, tracks[t].state, values, &clips[used]);
+        plans[t].clip_count = add_weightless(graph, tracks[t].state, &clips[used], weighted_count);
         used += plans[t].clip_count;
         if (t + 1 == machine->track_count || !keeps_step(graph, &tracks[t], &tracks[t + 1])) {
             share_rate(graph, &tracks[group], t + 1 - group, values, ahead, &plans[group]);

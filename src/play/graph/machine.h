@@ -121,7 +121,8 @@ static inline float ossa_track_time(const ossa_graph *graph, const ossa_track *t
     return (float)ossa_time_of_position(position, motion->clip->duration);
 }
 
-// Lists the state's clips that have weight, and those with ranged events. Returns how many.
+// Lists the state's clips that have weight, and returns how many. `clips` has room for all its
+// motions.
 uint32_t ossa_weigh_motions(const ossa_graph *graph, uint32_t state, const float *values,
                             ossa_weighted_motion *clips);
 

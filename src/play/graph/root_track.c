@@ -1,14 +1,67 @@
 #include "play/graph/root_track.h"
 
-#include "play/playhead.h"
+#include <string.h>
 
 // Keys at 24, 30 and 60 a second all fall on this grid.
 enum { INTERVALS_A_SECOND = 120, MAX_INTERVALS = 1 << 17 };
 
-static ossa_quat add_rotation(ossa_quat sum, ossa_quat q, float weight) {
-    weight = ossa_quat_dot(sum, q) < 0 ? -weight : weight;
-    return (ossa_quat){sum.x + q.x * weight, sum.y + q.y * weight, sum.z + q.z * weight,
-                       sum.w + q.w * weight};
+// What thinning may lose: metres, radians or parts of a quaternion.
+#define TOLERANCE 1e-5f
+
+typedef struct fine_table {
+    float *rows;
+    size_t width;
+    uint32_t interval_count;
+} fine_table;
+
+static bool follows(const fine_table *fine, uint32_t stride) {
+    for (size_t row = 0; row < fine->interval_count; row++) {
+        const float *before = fine->rows + (row - row % stride) * fine->width;
+        float along = (float)(row % stride) / (float)stride;
+        for (size_t i = 0; i < fine->width; i++) {
+            float guess = ossa_lerp(before[i], before[i + stride * fine->width], along);
+            if (!(fabsf(guess - fine->rows[row * fine->width + i]) <= TOLERANCE)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// A crowd's tables compete with its clips for the cache, and most roots go straight or stand still.
+static ossa_root_table thin(const fine_table *fine, double duration, ossa_arena *arena) {
+    uint32_t stride = fine->interval_count;
+    while (stride > 1 && (fine->interval_count % stride != 0 || !follows(fine, stride))) {
+        stride--;
+    }
+    uint32_t count = fine->interval_count / stride;
+    float *rows = OSSA_ARENA_NEW(arena, float, (count + 1) * fine->width);
+    for (size_t row = 0; rows && row <= count; row++) {
+        memcpy(rows + row * fine->width, fine->rows + row * stride * fine->width,
+               fine->width * sizeof *rows);
+    }
+    return (ossa_root_table){rows, duration > 1e-6 ? (float)(count / duration) : 0,
+                             (float)(count - 1)};
+}
+
+// Each row goes on from the one before: the yaw past a whole turn, the rotation on the same side.
+static void sample_rows(const ossa_model *model, const ossa_clip *clip, ossa_root root,
+                        const fine_table *frames, const fine_table *held) {
+    double duration = ossa_clip_describe(clip).duration;
+    float yaw = 0;
+    ossa_quat q = ossa_quat_identity();
+    for (uint32_t i = 0; i <= frames->interval_count; i++) {
+        float time = (float)(duration * i / frames->interval_count);
+        ossa_motion frame = ossa_root_at(model, clip, root, time);
+        ossa_transform local = ossa_root_hold(model, clip, root.joint, time, frame,
+                                              ossa_sample_joint(model, clip, time, root.joint));
+        frame.yaw = yaw += ossa_wrap_angle(frame.yaw - yaw);
+        ossa_quat r = local.rotation;
+        q = ossa_quat_dot(q, r) < 0 ? (ossa_quat){-r.x, -r.y, -r.z, -r.w} : r;
+        memcpy(frames->rows + i * frames->width, &frame, sizeof frame);
+        memcpy(held->rows + i * held->width, &q, sizeof q);
+        memcpy(held->rows + i * held->width + 4, &local.translation, sizeof local.translation);
+    }
 }
 
 bool ossa_root_track_build(const ossa_model *model, const ossa_clip *clip, ossa_root root,
@@ -16,60 +69,22 @@ bool ossa_root_track_build(const ossa_model *model, const ossa_clip *clip, ossa_
     double duration = ossa_clip_describe(clip).duration;
     uint32_t count =
         (uint32_t)ossa_clamp_double(duration * INTERVALS_A_SECOND + 0.5, 1, MAX_INTERVALS);
-    ossa_motion *frames = OSSA_ARENA_NEW(arena, ossa_motion, count + 1);
-    ossa_held_root *held = OSSA_ARENA_NEW(arena, ossa_held_root, count + 1);
-    if (!frames || !held) {
+    size_t frame_floats = ((size_t)count + 1) * OSSA_FRAME_FLOATS;
+    float *rows = ossa_allocate(&arena->allocator, count + 1,
+                                (OSSA_FRAME_FLOATS + OSSA_HELD_FLOATS) * sizeof(float));
+    if (!rows) {
         return false;
     }
-    *track = (ossa_root_track){.interval_count = count,
-                               .intervals_a_second = duration > 0 ? (float)(count / duration) : 0,
-                               .frames = frames,
-                               .held = held};
-    for (uint32_t i = 0; i <= count; i++) {
-        float time = (float)(duration * i / count);
-        frames[i] = ossa_root_at(model, clip, root, time);
-        ossa_transform local = ossa_root_hold(model, clip, root.joint, time, frames[i],
-                                              ossa_sample_joint(model, clip, time, root.joint));
-        held[i] = (ossa_held_root){local.translation, local.rotation};
-        if (i > 0) {
-            frames[i].yaw = frames[i - 1].yaw + ossa_wrap_angle(frames[i].yaw - frames[i - 1].yaw);
-        }
-        track->turns |= frames[i].yaw != 0;
+    fine_table frames = {rows, OSSA_FRAME_FLOATS, count};
+    fine_table held = {rows + frame_floats, OSSA_HELD_FLOATS, count};
+    sample_rows(model, clip, root, &frames, &held);
+    for (size_t i = OSSA_FRAME_FLOATS; i < frame_floats; i++) {
+        bool differs = rows[i] != rows[i % OSSA_FRAME_FLOATS];
+        track->moves |= differs;
+        track->turns |= differs && i % OSSA_FRAME_FLOATS == 3;
     }
-    return true;
-}
-
-static uint32_t interval_at(const ossa_root_track *track, float time, float *along) {
-    float place = ossa_clamp(time * track->intervals_a_second, 0, (float)track->interval_count);
-    uint32_t interval = ossa_min_u32((uint32_t)place, track->interval_count - 1);
-    *along = place - (float)interval;
-    return interval;
-}
-
-static ossa_motion frame_at(const ossa_root_track *track, double position, float duration) {
-    float along;
-    float time = (float)ossa_time_of_position(position, duration);
-    const ossa_motion *ends = &track->frames[interval_at(track, time, &along)];
-    return (ossa_motion){ossa_vec3_lerp(ends[0].translation, ends[1].translation, along),
-                         ossa_lerp(ends[0].yaw, ends[1].yaw, along)};
-}
-
-ossa_motion ossa_root_track_motion(const ossa_root_track *track, const ossa_sweep *sweep) {
-    ossa_motion from = frame_at(track, sweep->from, sweep->duration);
-    ossa_motion to = frame_at(track, sweep->to, sweep->duration);
-    if (sweep->wrap != OSSA_WRAP_LOOP || sweep->laps == 0) {
-        return ossa_motion_between(from, to);
-    }
-    return ossa_motion_over_laps(from, to, track->frames[0], track->frames[track->interval_count],
-                                 sweep->laps);
-}
-
-void ossa_root_track_add_held(const ossa_root_track *track, float time, float weight,
-                              ossa_held_root *sum) {
-    float along;
-    const ossa_held_root *ends = &track->held[interval_at(track, time, &along)];
-    ossa_vec3 translation = ossa_vec3_lerp(ends[0].translation, ends[1].translation, along);
-    sum->translation = ossa_vec3_add_scaled(sum->translation, translation, weight);
-    sum->rotation = add_rotation(sum->rotation, ends[0].rotation, weight * (1 - along));
-    sum->rotation = add_rotation(sum->rotation, ends[1].rotation, weight * along);
+    track->frames = thin(&frames, duration, arena);
+    track->held = thin(&held, duration, arena);
+    ossa_release(&arena->allocator, rows);
+    return !arena->failed;
 }
