@@ -1,1 +1,2 @@
 ossa_add_test(compress LIBRARIES ossa_test_scenes)
+ossa_add_test(unbake LIBRARIES ossa_test_scenes ossa_demo)

@@ -8,6 +8,7 @@ pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET GLOBAL assimp>=5.2)
 target_sources(ossa_io PRIVATE
     clips.c
     files.c
+    keywords.c
     materials.c
     meshes.c
     misread.c

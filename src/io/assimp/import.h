@@ -78,6 +78,16 @@ ossa_matrix ossa_assimp_matrix(const struct aiMatrix4x4 *matrix, float unit);
 
 double ossa_assimp_number(const struct aiMetadata *metadata, const char *key, double fallback);
 
+bool ossa_assimp_is_from_blender(const ossa_assimp_import *import);
+void ossa_assimp_warn_of_fbx_keywords(const ossa_assimp_import *import);
+
+static inline void ossa_assimp_warn_if(const ossa_assimp_import *import, bool present,
+                                       const char *message) {
+    if (present) {
+        ossa_warn(import->report, "%s", message);
+    }
+}
+
 // How often the text occurs in the file, for what assimp does not pass on.
 size_t ossa_assimp_count_in_file(const ossa_assimp_import *import, const char *text, size_t length);
 #define OSSA_ASSIMP_COUNT(import, literal)                                                         \

@@ -1,16 +1,9 @@
 // Warns of each feature in the file that assimp drops or gets wrong, so that no pose is silently
-// wrong. Most leave no trace in what it returns, and are found by their keywords in the file.
+// wrong.
 #include "io/assimp/import.h"
-
-#include <string.h>
-#include <zlib.h>
 
 // The values of an FBX node's InheritType.
 enum { INHERIT_SCALE_AFTER_ROTATION = 0, INHERIT_WHOLE_MATRIX = 1, INHERIT_NO_SCALE = 2 };
-
-// Binary FBX writes an object's class after its name, and the text form before it.
-#define COUNT_OBJECTS(import, class)                                                               \
-    (OSSA_ASSIMP_COUNT(import, "\0\1" class "S") + OSSA_ASSIMP_COUNT(import, ", \"" class "::"))
 
 // The first of several nodes with one fault stands for them all.
 typedef struct finding {
@@ -28,12 +21,6 @@ static void warn_of(const ossa_assimp_import *import, finding found, const char 
     } else if (found.count > 1) {
         ossa_warn(import->report, "node \"%.100s\" and %u more: %s", found.name, found.count - 1,
                   message);
-    }
-}
-
-static void warn_if(const ossa_assimp_import *import, bool present, const char *message) {
-    if (present) {
-        ossa_warn(import->report, "%s", message);
     }
 }
 
@@ -89,18 +76,6 @@ static ossa_result warn_of_inheritance(ossa_assimp_import *import) {
     return OSSA_OK;
 }
 
-static bool was_made_by(const ossa_assimp_import *import, const char *program) {
-    const struct aiMetadata *metadata = import->source->mMetaData;
-    for (unsigned m = 0; metadata && m < metadata->mNumProperties; m++) {
-        const struct aiMetadataEntry *entry = &metadata->mValues[m];
-        if (entry->mType == AI_AISTRING &&
-            strstr(((struct aiString *)entry->mData)->data, program)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Whether the channel changes over a gap of more than a frame, where the curve's shape shows.
 static bool has_gaps(const ossa_scene_channel *channel, float frame) {
     size_t width = channel->float_count / channel->key_count;
@@ -136,7 +111,7 @@ static void warn_of_curves(const ossa_assimp_import *import) {
             }
         }
     }
-    if (!was_made_by(import, "Blender")) { // which writes only straight lines, on every axis
+    if (!ossa_assimp_is_from_blender(import)) { // which writes only straight lines, on every axis
         warn_of(import, unbaked,
                 "its keys are more than a frame apart, and cubic or stepped curves between them "
                 "are read as straight lines; bake the animation when exporting");
@@ -146,85 +121,27 @@ static void warn_of_curves(const ossa_assimp_import *import) {
     }
 }
 
-static bool has_default_shape_weight(const ossa_input *input) {
-    static const char binary[] = "\x0D"
-                                 "DeformPercentD",
-                      text[] = "DeformPercent: ";
-    enum { LENGTH = sizeof text - 1 };
-    for (size_t at = 0; at + LENGTH + sizeof(double) <= input->size; at++) {
-        const uint8_t *value = input->data + at + LENGTH;
-        if ((memcmp(input->data + at, binary, LENGTH) == 0 && (value[7] & 0x7F) != 0) ||
-            (memcmp(input->data + at, text, LENGTH) == 0 && (value[0] != '0' || value[1] == '.'))) {
-            return true;
-        }
-    }
-    return false;
+static bool is_turned(ossa_quat rotation) {
+    return fabsf(rotation.w) < 0.99999f;
 }
 
-// Whether the first numbers of a binary array of doubles, whose header is at `at`, are all 100.
-static bool starts_with_full_weights(const ossa_input *input, size_t at) {
-    struct {
-        uint32_t count, deflated, size;
-    } header;
-    double weights[4096];
-    memcpy(&header, input->data + at, sizeof header);
-    at += sizeof header;
-    uLong available = (uLong)(header.size < input->size - at ? header.size : input->size - at);
-    uLongf size = sizeof weights;
-    if (header.deflated) {
-        uncompress((Bytef *)weights, &size, input->data + at, available); // as much as fits
-    } else {
-        size = available < size ? available : size;
-        memcpy(weights, input->data + at, size);
-    }
-    for (size_t w = 0; w < size / sizeof *weights; w++) {
-        if (weights[w] != 100) {
-            return false;
+static void warn_of_inactive_rotations(const ossa_assimp_import *import) {
+    finding found = {0};
+    for (uint32_t n = 1; n < import->node_count; n++) {
+        const ossa_assimp_node *node = &import->nodes[n];
+        if (ossa_assimp_number(node->source->mMetaData, "RotationActive", 0) == 0 &&
+            (is_turned(node->factors[OSSA_FBX_PRE_ROTATION].rotation) ||
+             is_turned(node->factors[OSSA_FBX_POST_ROTATION].rotation))) {
+            note(&found, import->scene->nodes[n].name);
         }
     }
-    return true;
-}
-
-// Blender keeps a shape key's vertex group in FullWeights, one for each vertex.
-static bool has_masked_shapes(const ossa_input *input) {
-    static const char key[] = "\013FullWeightsd";
-    enum { LENGTH = sizeof key - 1 };
-    for (size_t at = 0; at + LENGTH + 3 * sizeof(uint32_t) <= input->size; at++) {
-        if (memcmp(input->data + at, key, LENGTH) == 0 &&
-            !starts_with_full_weights(input, at + LENGTH)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool has_in_between_shapes(const ossa_assimp_import *import) {
-    size_t shapes = OSSA_ASSIMP_COUNT(import, "\0\1GeometryS\5\0\0\0Shape") +
-                    OSSA_ASSIMP_COUNT(import, ", \"Shape\" {");
-    size_t channels = OSSA_ASSIMP_COUNT(import, "BlendShapeChannel");
-    return shapes > channels;
+    warn_of(import, found, "its pre- or post-rotation is applied, although RotationActive is off");
 }
 
 static ossa_result warn_of_fbx(ossa_assimp_import *import) {
     warn_of_curves(import);
-    warn_if(import, COUNT_OBJECTS(import, "AnimLayer") > COUNT_OBJECTS(import, "AnimStack"),
-            "animation layers are not blended: merge them before exporting");
-    warn_if(import, COUNT_OBJECTS(import, "Constraint") > 0,
-            "constraints are not evaluated: bake the animation when exporting");
-    warn_if(
-        import,
-        OSSA_ASSIMP_COUNT(import, "DualQuaternion") + OSSA_ASSIMP_COUNT(import, "BlendWeights") > 0,
-        "a skin asks for dual-quaternion or blended skinning, which is a choice made when "
-        "deforming, and is linear by default");
-    warn_if(import, has_default_shape_weight(import->input),
-            "blend shapes' default weights (DeformPercent) are not read: they are 0 where no clip "
-            "sets them");
-    warn_if(import, has_in_between_shapes(import),
-            "in-between blend shapes are read as separate shapes, and their animation goes to the "
-            "wrong ones");
-    warn_if(import, was_made_by(import, "Blender") && has_masked_shapes(import->input),
-            "blend shapes' per-vertex weights (FullWeights, a shape key's vertex group) are not "
-            "read, so all their vertices move fully: apply the group before exporting");
+    warn_of_inactive_rotations(import);
+    ossa_assimp_warn_of_fbx_keywords(import);
     return warn_of_inheritance(import);
 }
 
@@ -244,12 +161,14 @@ static bool has_shear(const struct aiNode *node) {
 static void warn_of_collada(const ossa_assimp_import *import) {
     size_t curved = OSSA_ASSIMP_COUNT(import, "BEZIER") + OSSA_ASSIMP_COUNT(import, "HERMITE") +
                     OSSA_ASSIMP_COUNT(import, ">STEP") + OSSA_ASSIMP_COUNT(import, " STEP");
-    warn_if(import, curved > 0,
-            "BEZIER, HERMITE and STEP curves are read as straight lines: sample the animation when "
-            "exporting");
-    warn_if(import, OSSA_ASSIMP_COUNT(import, "<morph") > 0,
-            "assimp loses morph controllers' default weights and most of their animation: use FBX "
-            "or glTF for blend shapes");
+    ossa_assimp_warn_if(
+        import, curved > 0,
+        "BEZIER, HERMITE and STEP curves are read as straight lines: sample the animation when "
+        "exporting");
+    ossa_assimp_warn_if(
+        import, OSSA_ASSIMP_COUNT(import, "<morph") > 0,
+        "assimp loses morph controllers' default weights and most of their animation: use FBX "
+        "or glTF for blend shapes");
     finding sheared = {0};
     for (uint32_t n = 0; n < import->node_count; n++) {
         if (has_shear(import->nodes[n].source)) {

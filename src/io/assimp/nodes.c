@@ -24,7 +24,8 @@ double ossa_assimp_number(const struct aiMetadata *metadata, const char *key, do
     for (unsigned m = 0; metadata && m < metadata->mNumProperties; m++) {
         const struct aiMetadataEntry *entry = &metadata->mValues[m];
         if (strcmp(metadata->mKeys[m].data, key) == 0 && entry->mData) {
-            return entry->mType == AI_INT32    ? *(const int32_t *)entry->mData
+            return entry->mType == AI_BOOL     ? *(const bool *)entry->mData
+                   : entry->mType == AI_INT32  ? *(const int32_t *)entry->mData
                    : entry->mType == AI_FLOAT  ? (double)*(const float *)entry->mData
                    : entry->mType == AI_DOUBLE ? *(const double *)entry->mData
                                                : fallback;

@@ -1,0 +1,5 @@
+ossa_add_test(bvh LIBRARIES ossa::io)
+if(OSSA_ASSIMP)
+    ossa_add_test(assimp_memory LIBRARIES ossa::io)
+    ossa_add_tool_test(assimp)
+endif()
