@@ -7,6 +7,7 @@ ossa_add_program(ossa_bench
     morph.c
     play.c
     pose.c
+    retarget.c
     rows.c
     skin.c
     timing.c

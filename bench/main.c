@@ -9,11 +9,12 @@
 #include <string.h>
 
 static void (*const suites[])(bench *b) = {
-    bench_pose,   //
-    bench_skin,   //
-    bench_morph,  //
-    bench_play,   //
-    bench_assets, //
+    bench_pose,     //
+    bench_skin,     //
+    bench_morph,    //
+    bench_play,     //
+    bench_assets,   //
+    bench_retarget, //
 };
 
 static const char usage[] =

@@ -7,3 +7,4 @@ if(UNIX AND NOT APPLE) # for POSIX barriers
     ossa_add_program(example_threads threads.c LIBRARIES ossa::io Threads::Threads)
     target_compile_definitions(example_threads PRIVATE _POSIX_C_SOURCE=200809L)
 endif()
+ossa_add_program(example_retarget retarget.c LIBRARIES ossa::io)

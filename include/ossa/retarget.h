@@ -32,9 +32,8 @@ typedef struct ossa_retarget_options {
     // A pose of the source that stands straight, such as a T or an A; NULL for its rest pose.
     const ossa_pose *source_neutral;
 
-    bool plant_feet; // bends a humanoid's legs so that its feet hold where the source's do
-    bool
-        source_heading; // faces the way the source does, instead of the way the target does at rest
+    bool plant_feet;     // bends a humanoid's legs so that its feet hold where the source's do
+    bool source_heading; // faces the way the source does, not the way the target does at rest
 } ossa_retarget_options;
 
 // Automatic pairs, planted feet and the target's own heading.

@@ -175,7 +175,7 @@ static ossa_result build_lists(ossa_retarget_setup *setup) {
     uint32_t hips = setup->target.bones.humanoid.hips;
     if (retargeter->info.humanoid && setup->sources[hips] != OSSA_NONE) {
         retargeter->hips = hips;
-        ossa_set_up_legs(setup, source_places);
+        ossa_set_up_legs(setup, source_places, places);
     }
     ossa_calibrate(setup, turns);
     link_steps(setup, source_places, turns);

@@ -10,7 +10,7 @@
 #define RELEASE_HEIGHT 0.25f
 
 // The sine of the pitch by which the foot has gone over from its heel onto its toes.
-#define ROLL_SINE 0.1f
+#define ROLL_SINE 0.02f
 
 // A knee that is bent by more than this sine at rest, a bird's say, shows its own hinge.
 #define BENT_KNEE_SINE 0.35f
@@ -45,7 +45,8 @@ static ossa_limb leg_limb(const ossa_retarget_rig *rig, uint32_t s) {
     return limb;
 }
 
-void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *places) {
+void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *source_places,
+                      const uint32_t *places) {
     ossa_retargeter *retargeter = setup->retargeter;
     const ossa_retarget_rig *source = &setup->source, *target = &setup->target;
     float scale = retargeter->info.scale;
@@ -57,7 +58,8 @@ void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *places) 
         leg->limb = leg_limb(target, s);
         leg->source_hip = side->upper_leg;
         leg->source_foot = side->foot;
-        leg->source_rotation = places[side->foot];
+        leg->source_rotation = source_places[side->foot];
+        leg->rotation = places[leg->limb.end];
         leg->flat = ossa_quat_mul(ossa_quat_inverse(source->figure.rotations[side->foot]),
                                   source->stance.feet[s]);
         leg->toes = ossa_vec3_scale(toes_from_ankle(source, s), scale);
@@ -143,31 +145,62 @@ static ossa_vec3 settle_hips(const ossa_retargeter *retargeter, const ossa_matri
     return (ossa_vec3){shift.x, shift.y + drop, shift.z};
 }
 
-void ossa_place_humanoid(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
-                         ossa_pose *target) {
-    const ossa_model *model = retargeter->info.target;
-    const ossa_retarget_leg *legs = retargeter->legs;
-    ossa_matrix *joints = frame->target_joints;
-    ossa_vec3 middle = ossa_midpoint(frame->source_joints, legs[0].source_hip, legs[1].source_hip);
-    ossa_vec3 shift = ossa_vec3_sub(ossa_matrix_apply_point(&retargeter->travel, middle),
-                                    ossa_midpoint(joints, legs[0].limb.root, legs[1].limb.root));
-    if (!retargeter->plant_feet) {
-        ossa_move_joint(model, retargeter->hips, shift, target, joints);
-        return;
+// Turns the foot back to how it was before its leg was bent.
+static void level_foot(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
+                       const ossa_retarget_leg *leg, ossa_pose *target) {
+    const ossa_retarget_step *foot = &retargeter->target_steps[leg->rotation - 1], *step = foot;
+    ossa_quat above = ossa_quat_identity();
+    while (step->joint != leg->limb.root) {
+        step = &retargeter->target_steps[step->parent - 1];
+        ossa_quat local = ossa_pose_joint(target, step->joint).rotation;
+        above = ossa_quat_mul(ossa_mirror_rotation(local, step->mirror), above);
     }
+    above = ossa_quat_mul(frame->target_rotations[step->parent], above);
+    ossa_quat turn =
+        ossa_quat_mul(ossa_quat_inverse(above), frame->target_rotations[leg->rotation]);
+    ossa_transform local = ossa_pose_joint(target, foot->joint);
+    local.rotation = ossa_mirror_rotation(ossa_unit_quat(turn), foot->mirror);
+    ossa_pose_set_joint(target, foot->joint, local);
+}
+
+// Bends the legs as they must be once the hips have moved, and returns how far they are to move.
+static ossa_vec3 plant_feet(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
+                            ossa_vec3 shift, ossa_pose *target) {
+    const ossa_retarget_leg *legs = retargeter->legs;
     foothold holds[2] = {find_foothold(retargeter, frame, &legs[0]),
                          find_foothold(retargeter, frame, &legs[1])};
     for (uint32_t s = 0; s < 2; s++) {
         float clearance = (holds[s].height - holds[1 - s].height) / retargeter->leg_length;
         holds[s].weight *= ramp(clearance, RELEASE_HEIGHT, HOLD_HEIGHT);
     }
-    shift = settle_hips(retargeter, joints, holds, shift);
-    ossa_move_joint(model, retargeter->hips, shift, target, joints);
+    shift = settle_hips(retargeter, frame->target_joints, holds, shift);
     for (uint32_t s = 0; s < 2; s++) {
         ossa_limb_goal goal = ossa_limb_goal_defaults();
-        goal.target = holds[s].ankle;
+        goal.target = ossa_vec3_sub(holds[s].ankle, shift);
         goal.weight = holds[s].weight;
-        goal.keep_end_rotation = true;
-        ossa_ik_two_bone(model, &legs[s].limb, &goal, target, joints);
+        ossa_ik_two_bone(retargeter->info.target, &legs[s].limb, &goal, target,
+                         frame->target_joints);
+        level_foot(retargeter, frame, &legs[s], target);
     }
+    return shift;
+}
+
+void ossa_place_humanoid(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
+                         ossa_pose *target) {
+    const ossa_retarget_leg *legs = retargeter->legs;
+    ossa_vec3 middle = ossa_midpoint(frame->source_joints, legs[0].source_hip, legs[1].source_hip);
+    ossa_vec3 shift =
+        ossa_vec3_sub(ossa_matrix_apply_point(&retargeter->travel, middle),
+                      ossa_midpoint(frame->target_joints, legs[0].limb.root, legs[1].limb.root));
+    if (retargeter->plant_feet) {
+        shift = plant_feet(retargeter, frame, shift, target);
+    }
+    uint32_t parent = ossa_model_parents(retargeter->info.target)[retargeter->hips];
+    ossa_matrix into = ossa_matrix_identity();
+    if (parent != OSSA_NONE) {
+        ossa_matrix_invert(&frame->target_joints[parent], &into);
+    }
+    ossa_transform hips = ossa_pose_joint(target, retargeter->hips);
+    hips.translation = ossa_vec3_add(hips.translation, ossa_matrix_apply_vector(&into, shift));
+    ossa_pose_set_joint(target, retargeter->hips, hips);
 }

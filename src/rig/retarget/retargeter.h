@@ -26,11 +26,11 @@ typedef struct ossa_retarget_slide {
 typedef struct ossa_retarget_leg {
     ossa_limb limb;
     uint32_t source_hip, source_foot;
-    uint32_t source_rotation; // the foot's place in the scratch
-    ossa_quat flat;           // from that frame to the source foot's own
-    ossa_vec3 toes;           // from the source's ankle, in the target's size
-    ossa_vec3 toes_excess;    // that, less the same of the target
-    float spread;             // how much further left the target's hip is
+    uint32_t rotation, source_rotation; // the feet's places in the scratch
+    ossa_quat flat;                     // from that frame to the source foot's own
+    ossa_vec3 toes;                     // from the source's ankle, in the target's size
+    ossa_vec3 toes_excess;              // that, less the same of the target
+    float spread;                       // how much further left the target's hip is
 } ossa_retarget_leg;
 
 struct ossa_retargeter {
@@ -88,8 +88,9 @@ void ossa_measure_stance(ossa_retarget_rig *rig, ossa_arena *arena);
 // likeness of the source's neutral pose.
 void ossa_calibrate(const ossa_retarget_setup *setup, ossa_quat *turns);
 
-// Sets the retargeter's legs. `places` gives each source joint's place in the scratch.
-void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *places);
+// Sets the retargeter's legs. The lists give each joint's place in the scratch.
+void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *source_places,
+                      const uint32_t *places);
 
 // A frame's working memory.
 typedef struct ossa_retarget_frame {
