@@ -1,5 +1,7 @@
 // From weighted clips to palettes in one call. Each character goes through all the steps while its
 // pose is in the first-level cache, so the cost of one does not depend on how many there are.
+#include "pose/animate.h"
+
 #include "base/memory.h"
 #include "pose/sample.h"
 
@@ -90,12 +92,26 @@ void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
     }
 }
 
-// Blends the character's layers, and points `composition` at its parts of the batch.
-static void prepare_character(blender *b, const ossa_batch *batch, size_t character,
+static void follow_recipe(blender *b, const ossa_recipe *recipe) {
+    const ossa_pose_layout *layout = &b->model->skeleton->layout;
+    if (recipe->pose) {
+        memcpy(b->sum, recipe->pose->quads, (size_t)layout->quad_count * 4 * sizeof *b->sum);
+        b->moved_quads = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
+        return;
+    }
+    sum_layers(b, recipe->layers, recipe->layer_count);
+    if (recipe->held_joint != OSSA_NONE) {
+        uint32_t translation = ossa_quad_index(layout, OSSA_PLANE_TRANSLATIONS, recipe->held_joint);
+        memcpy(b->sum + (size_t)recipe->held_joint * 4, recipe->held, 4 * sizeof *b->sum);
+        memcpy(b->sum + (size_t)translation * 4, recipe->held + 4, 4 * sizeof *b->sum);
+        b->moved_quads = ossa_max_u32(b->moved_quads, translation + 1);
+    }
+}
+
+// Writes the character's curves, and points `composition` at its parts of the batch.
+static void prepare_character(const blender *b, const ossa_batch *batch, size_t character,
                               ossa_composition *composition) {
     const ossa_pose_layout *layout = &b->model->skeleton->layout;
-    uint32_t layer_count = batch->layers ? batch->layers_per_character : 0;
-    sum_layers(b, layer_count ? batch->layers + character * layer_count : NULL, layer_count);
     if (batch->curves) {
         memcpy(batch->curves + character * layout->curve_count,
                b->sum + ossa_quad_start(layout, OSSA_PLANE_CURVES, 0),
@@ -112,8 +128,9 @@ static void prepare_character(blender *b, const ossa_batch *batch, size_t charac
     }
 }
 
-void ossa_animate(const ossa_context *context, const ossa_model *model, const ossa_batch *batch,
-                  uint32_t first, uint32_t count, void *scratch) {
+void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
+                          const ossa_batch *batch, uint32_t first, uint32_t count,
+                          ossa_recipe_writer *write, const void *user, void *scratch) {
     const ossa_compose_kernels *kernels = OSSA_SELECT_KERNELS(ossa_compose_kernels, context->isa);
     const ossa_baked_skeleton *skeleton = model->skeleton;
     float *addend = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *addend);
@@ -126,6 +143,9 @@ void ossa_animate(const ossa_context *context, const ossa_model *model, const os
         pair[i].joints = ossa_scratch_take(&scratch, skeleton->joints.count, sizeof(ossa_matrix));
     }
     for (uint32_t i = 0; i < count; i++) {
+        ossa_recipe recipe = {.held_joint = OSSA_NONE};
+        write(user, (size_t)first + i, &recipe);
+        follow_recipe(&blenders[i % 2], &recipe);
         prepare_character(&blenders[i % 2], batch, (size_t)first + i, &pair[i % 2]);
         if (i % 2 == 1) {
             kernels->compose_pair(model, pair);
@@ -133,4 +153,17 @@ void ossa_animate(const ossa_context *context, const ossa_model *model, const os
             kernels->compose(model, pair);
         }
     }
+}
+
+static void take_layers(const void *user, size_t character, ossa_recipe *recipe) {
+    const ossa_batch *batch = user;
+    if (batch->layers) {
+        recipe->layers = batch->layers + character * batch->layers_per_character;
+        recipe->layer_count = batch->layers_per_character;
+    }
+}
+
+void ossa_animate(const ossa_context *context, const ossa_model *model, const ossa_batch *batch,
+                  uint32_t first, uint32_t count, void *scratch) {
+    ossa_animate_recipes(context, model, batch, first, count, take_layers, batch, scratch);
 }

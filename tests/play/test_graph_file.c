@@ -101,13 +101,14 @@ TEST(a_fault_is_named_with_its_place) {
     }
 }
 
-TEST(a_misspelt_key_is_a_warning) {
+TEST(a_misspelt_key_or_a_null_is_a_warning) {
     test_report log;
     ossa_bytes program;
-    assert_ok(load(TRANSITION("'to': 's', 'exit_time': 1, 'duraton': 1"), &program,
+    assert_ok(load(TRANSITION("'to': 's', 'exit_time': 1, 'duraton': 1, 'offset': null"), &program,
                    test_report_init(&log)),
               &log.report);
     assert_contains(log.warnings, "layers[0].transitions[0].duraton: is ignored");
+    assert_contains(log.warnings, "offset: is null");
     ossa_bytes_release(&program);
 }
 
@@ -131,7 +132,7 @@ int main(void) {
         cmocka_unit_test(every_key_reaches_its_field),
         cmocka_unit_test(the_demos_file_is_its_built_in_graph),
         cmocka_unit_test(a_fault_is_named_with_its_place),
-        cmocka_unit_test(a_misspelt_key_is_a_warning),
+        cmocka_unit_test(a_misspelt_key_or_a_null_is_a_warning),
         cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,6 @@
 // What a graph blends: blend spaces, phases, root motion, masks, additive layers and mirroring.
 #include "puppet.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static const ossa_motion_source gaits[] = {{"walk", .at.x = 0}, {"run", .at.x = 1}};
 
 static actor *playing(ossa_motion_source motion) {
@@ -183,35 +180,6 @@ TEST(options_add_events_and_replace_the_root) {
     actor_destroy(a);
 }
 
-TEST(a_crowd_is_posed_like_each_of_its_characters) {
-    enum { COUNT = 5 };
-    actor *a = layered("swing", "ramp", (ossa_layer_source){.additive = true});
-    size_t size = ossa_animator_size(a->graph);
-    uint8_t *animators = malloc(COUNT * size);
-    assert_non_null(animators);
-    ossa_matrix placements[COUNT], expected[COUNT][JOINT_COUNT], joints[COUNT][JOINT_COUNT] = {0};
-    float curves[COUNT][CURVE_COUNT];
-    for (int c = 0; c < COUNT; c++) {
-        actor_advance(a, 0.125);
-        memcpy(animators + (size_t)c * size, a->animator, size);
-        placements[c] = ossa_matrix_identity();
-        placements[c].m[0][3] = (float)c;
-        ossa_compose(&the.context, the.model, actor_pose(a), &placements[c], expected[c]);
-    }
-    ossa_batch batch = ossa_batch_defaults();
-    batch.placements = placements;
-    batch.joints = &joints[0][0];
-    batch.curves = &curves[0][0];
-    ossa_animate_graph(&the.context, a->graph, animators, &batch, 1, COUNT - 1, a->scratch);
-    assert_matrix_near(joints[0][0], (ossa_matrix){0}, 0);
-    for (int c = 1; c < COUNT; c++) {
-        assert_matrix_near(joints[c][LEFT_HAND], expected[c][LEFT_HAND], 1e-6);
-        assert_near(curves[c][MOOD], 0.125 * (c + 1), 1e-4);
-    }
-    free(animators);
-    actor_destroy(a);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blend_spaces_nest),
@@ -225,7 +193,6 @@ int main(void) {
         cmocka_unit_test(a_whole_layer_takes_over_the_travel_by_its_weight),
         cmocka_unit_test(an_additive_layer_over_its_reference_gives_back_its_clip),
         cmocka_unit_test(options_add_events_and_replace_the_root),
-        cmocka_unit_test(a_crowd_is_posed_like_each_of_its_characters),
     };
     return cmocka_run_group_tests(tests, puppet_set_up, puppet_tear_down);
 }

@@ -166,6 +166,42 @@ TEST(a_copied_state_replays_to_the_same_bytes) {
     }
 }
 
+// Neighbours differ in kind: some are plain blends, and some layered, mirrored or inertializing.
+TEST(a_crowd_is_posed_like_each_of_its_characters) {
+    enum { COUNT = 201 };
+    static ossa_matrix placements[COUNT], expected[COUNT][JOINT_COUNT], joints[COUNT][JOINT_COUNT];
+    static float expected_curves[COUNT][CURVE_COUNT], curves[COUNT][CURVE_COUNT];
+    test_random random = {9};
+    actor *a = random_actor(&random, NULL);
+    size_t size = ossa_animator_size(a->graph);
+    uint8_t *animators = malloc(COUNT * size);
+    assert_non_null(animators);
+    for (size_t c = 0; c < COUNT; c++) {
+        a->event_count = 0;
+        give_input(a, &random);
+        actor_advance(a, test_random_float(&random, 0, 1.5f));
+        memcpy(animators + c * size, a->animator, size);
+        placements[c] = ossa_matrix_identity();
+        placements[c].m[0][3] = (float)(c % 3);
+        ossa_compose(&the.context, the.model, actor_pose(a), &placements[c], expected[c]);
+        memcpy(expected_curves[c], ossa_pose_curves(the.pose), sizeof expected_curves[c]);
+    }
+    ossa_batch batch = ossa_batch_defaults();
+    batch.placements = placements;
+    batch.joints = &joints[0][0];
+    batch.curves = &curves[0][0];
+    ossa_animate_graph(&the.context, a->graph, animators, &batch, 2, COUNT - 2, a->scratch);
+    assert_matrix_near(joints[1][0], (ossa_matrix){0}, 0);
+    for (size_t c = 2; c < COUNT; c++) {
+        for (uint32_t j = 0; j < JOINT_COUNT; j++) {
+            assert_matrix_near(joints[c][j], expected[c][j], 1e-5);
+        }
+        assert_memory_equal(curves[c], expected_curves[c], sizeof curves[c]);
+    }
+    free(animators);
+    actor_destroy(a);
+}
+
 TEST(a_frame_allocates_nothing) {
     test_memory memory = {0};
     ossa_graph_options options = ossa_graph_defaults();
@@ -206,6 +242,7 @@ int main(void) {
         cmocka_unit_test(events_travel_and_poses_do_not_depend_on_how_time_is_divided),
         cmocka_unit_test(poses_stay_continuous_under_random_interruptions),
         cmocka_unit_test(a_copied_state_replays_to_the_same_bytes),
+        cmocka_unit_test(a_crowd_is_posed_like_each_of_its_characters),
         cmocka_unit_test(a_frame_allocates_nothing),
         cmocka_unit_test(a_state_is_small_beside_two_poses_for_each_layer_that_inertializes),
     };

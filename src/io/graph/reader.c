@@ -64,6 +64,8 @@ void ossa_graph_check_keys(const ossa_json_cursor *at, const char *known) {
          key = ossa_json_next_key(at->value, key)) {
         if (!is_among(known, key) && !is_among("comment extras", key)) {
             ossa_json_warn(at, key, "is ignored; the keys here are: %s", known);
+        } else if (is_among(known, key) && !ossa_json_has(at, key)) {
+            ossa_json_warn(at, key, "is null, and counts as left out"); // JavaScript's NaN, maybe
         }
     }
 }

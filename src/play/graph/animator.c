@@ -7,33 +7,24 @@ size_t ossa_animator_size(const ossa_graph *graph) {
     return graph->animator_size;
 }
 
-static size_t most_clips_in_a_layer(const ossa_graph *graph) {
-    return (size_t)OSSA_MAX_ACTIVE_STATES * graph->most_motions;
+ossa_scratch_plan ossa_plan_scratch(const ossa_graph *graph) {
+    size_t tracks = (size_t)graph->layer_count * OSSA_MAX_ACTIVE_STATES;
+    size_t samples = (size_t)OSSA_MAX_ACTIVE_STATES * graph->most_motions;
+    size_t animating = ossa_scratch_size(ossa_animate_scratch_size(graph->model), 1);
+    ossa_scratch_plan at = {0};
+    at.clips = at.plans + ossa_scratch_size(tracks, sizeof(ossa_track_plan));
+    at.samples =
+        at.clips + ossa_scratch_size(tracks * graph->most_motions, sizeof(ossa_weighted_motion));
+    at.values = at.samples + ossa_scratch_size(samples, sizeof(ossa_clip_layer));
+    at.poses = at.values + ossa_scratch_size(graph->parameter_count, sizeof(float));
+    at.for_sampling = at.poses + ossa_scratch_size(OSSA_WORK_POSES, graph->pose_size);
+    at.for_batches = at.for_sampling + animating;
+    at.end = at.for_batches + animating;
+    return at;
 }
 
 size_t ossa_graph_scratch_size(const ossa_graph *graph) {
-    size_t layers = graph->layer_count, clips = most_clips_in_a_layer(graph);
-    return ossa_scratch_size(layers * OSSA_MAX_ACTIVE_STATES, sizeof(ossa_track_plan)) +
-           ossa_scratch_size(layers * clips, sizeof(ossa_weighted_motion)) +
-           ossa_scratch_size(clips, sizeof(ossa_clip_layer)) +
-           ossa_scratch_size(graph->parameter_count, sizeof(float)) +
-           ossa_scratch_size(OSSA_WORK_POSES, graph->pose_size) +
-           ossa_scratch_size(graph->joint_count, sizeof(ossa_matrix)) + OSSA_CACHE_LINE +
-           ossa_animate_scratch_size(graph->model);
-}
-
-ossa_workspace ossa_workspace_of(const ossa_context *context, const ossa_graph *graph,
-                                 void *scratch) {
-    size_t layers = graph->layer_count, clips = most_clips_in_a_layer(graph);
-    ossa_workspace work = {.context = context, .graph = graph};
-    work.plans = ossa_scratch_take(&scratch, layers * OSSA_MAX_ACTIVE_STATES, sizeof *work.plans);
-    work.clips = ossa_scratch_take(&scratch, layers * clips, sizeof *work.clips);
-    work.samples = ossa_scratch_take(&scratch, clips, sizeof *work.samples);
-    work.values = ossa_scratch_take(&scratch, graph->parameter_count, sizeof *work.values);
-    work.poses = ossa_scratch_take(&scratch, OSSA_WORK_POSES, graph->pose_size);
-    work.joints = ossa_scratch_take(&scratch, graph->joint_count, sizeof *work.joints);
-    work.rest = scratch;
-    return work;
+    return graph->scratch.end + OSSA_CACHE_LINE;
 }
 
 ossa_pose *ossa_workspace_pose(const ossa_workspace *work, uint32_t index) {

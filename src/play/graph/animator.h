@@ -52,12 +52,25 @@ typedef struct ossa_workspace {
     ossa_clip_layer *samples;    // of one layer
     float *values;
     uint8_t *poses; // OSSA_WORK_POSES; ossa_machine_pose uses the last
-    ossa_matrix *joints;
-    void *rest; // for ossa_sample_layers
+    void *for_sampling, *for_batches;
 } ossa_workspace;
 
-ossa_workspace ossa_workspace_of(const ossa_context *context, const ossa_graph *graph,
-                                 void *scratch);
+ossa_scratch_plan ossa_plan_scratch(const ossa_graph *graph);
+
+static inline ossa_workspace ossa_workspace_of(const ossa_context *context, const ossa_graph *graph,
+                                               void *scratch) {
+    uint8_t *start = ossa_scratch_take(&scratch, 0, 0);
+    const ossa_scratch_plan *at = &graph->scratch;
+    return (ossa_workspace){.context = context,
+                            .graph = graph,
+                            .plans = (void *)(start + at->plans),
+                            .clips = (void *)(start + at->clips),
+                            .samples = (void *)(start + at->samples),
+                            .values = (void *)(start + at->values),
+                            .poses = start + at->poses,
+                            .for_sampling = start + at->for_sampling,
+                            .for_batches = start + at->for_batches};
+}
 
 static inline ossa_track_plan *ossa_layer_plans(const ossa_workspace *work, size_t layer) {
     return &work->plans[layer * OSSA_MAX_ACTIVE_STATES];

@@ -94,6 +94,7 @@ static ossa_result line_up_clips(ossa_graph *graph, uint32_t index, ossa_report 
                              ossa_program_state_name(&graph->program, index));
         }
         bound->lead = bound->lead || motion->clip->duration == 0 ? bound->lead : motion;
+        bound->has_mirrored |= motion->mirrored;
         bound->has_ranges |= motion->clip->has_ranges;
         bound->blends_turns |= m > 0 && motion->clip->root.turns;
     }

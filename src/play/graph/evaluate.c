@@ -1,12 +1,18 @@
 // From an animator to its pose.
 #include "play/graph/animator.h"
+#include "pose/animate.h"
 
 #include <string.h>
 
 // The work poses. Inertializing has the first three; it never runs while layers are combined.
 enum { LAYER_POSE, CROWD_POSE, MIRRORED_POSE = OSSA_WORK_POSES - 1 };
 
+#define LEAST_WEIGHT 1e-20f
+
 float ossa_machine_coverage(const ossa_graph *graph, const ossa_machine *machine) {
+    if (machine->track_count == 1) {
+        return ossa_state_is_empty(graph, machine->tracks[0].state) ? 0 : 1;
+    }
     float weights[OSSA_MAX_ACTIVE_STATES];
     ossa_track_weights(graph, machine, 0, weights);
     float playing = 0, empty = 0;
@@ -16,48 +22,47 @@ float ossa_machine_coverage(const ossa_graph *graph, const ossa_machine *machine
     return empty > 0 ? playing : 1;
 }
 
-// Clips that are sampled and blended in one go: a layer's plain ones, or its mirrored ones.
-typedef struct clip_group {
-    ossa_clip_layer *samples;
-    uint32_t count;
-    float weight;
-    float root[OSSA_HELD_FLOATS];
-} clip_group;
-
-static clip_group gather(const ossa_workspace *work, const ossa_machine *machine,
-                         const float *values, bool mirrored) {
+// Lists a layer's plain clips, or its mirrored ones, in an empty recipe. Returns their weight.
+static float gather(const ossa_workspace *work, const ossa_machine *machine, const float *values,
+                    bool mirrored, ossa_recipe *recipe) {
     const ossa_graph *graph = work->graph;
-    clip_group group = {.samples = work->samples};
-    float weights[OSSA_MAX_ACTIVE_STATES];
+    float weights[OSSA_MAX_ACTIVE_STATES], total = 0, held[OSSA_HELD_FLOATS] = {0};
+    uint32_t sample_count = 0;
     ossa_track_weights(graph, machine, 0, weights);
     for (uint32_t t = 0; t < machine->track_count; t++) {
         uint32_t count = ossa_weigh_motions(graph, machine->tracks[t].state, values, work->clips);
         for (uint32_t c = 0; c < count; c++) {
             const ossa_bound_motion *motion = work->clips[c].motion;
             float weight = weights[t] * work->clips[c].weight;
-            if (motion->mirrored != mirrored || !(weight > 0)) {
+            if (motion->mirrored != mirrored || !(weight > LEAST_WEIGHT)) {
                 continue;
             }
             float time = ossa_track_time(graph, &machine->tracks[t], motion);
-            group.samples[group.count++] = (ossa_clip_layer){motion->clip->clip, time, weight};
-            group.weight += weight;
+            work->samples[sample_count++] = (ossa_clip_layer){motion->clip->clip, time, weight};
+            total += weight;
             if (graph->root.joint != OSSA_NONE) {
-                ossa_root_track_add_held(&motion->clip->root, time, weight, group.root);
+                ossa_root_track_add_held(&motion->clip->root, time, weight, held);
             }
         }
     }
-    return group;
+    recipe->layers = work->samples;
+    recipe->layer_count = sample_count;
+    recipe->held_joint = sample_count > 0 ? graph->root.joint : OSSA_NONE;
+    for (int i = 0; sample_count > 0 && i < OSSA_HELD_FLOATS; i++) {
+        recipe->held[i] = held[i] / total;
+    }
+    return total;
 }
 
-static void sample_group(const ossa_workspace *work, const clip_group *group, ossa_pose *pose) {
-    const ossa_graph *graph = work->graph;
-    ossa_sample_layers(work->context, graph->model, group->samples, group->count, pose, work->rest);
-    if (graph->root.joint != OSSA_NONE && group->count > 0) {
-        ossa_transform local = ossa_pose_joint(pose, graph->root.joint);
-        const float *sum = group->root;
-        local.translation = ossa_vec3_scale((ossa_vec3){sum[4], sum[5], sum[6]}, 1 / group->weight);
-        local.rotation = ossa_quat_normalize((ossa_quat){sum[0], sum[1], sum[2], sum[3]});
-        ossa_pose_set_joint(pose, graph->root.joint, local);
+static void sample_recipe(const ossa_workspace *work, const ossa_recipe *recipe, ossa_pose *pose) {
+    ossa_sample_layers(work->context, work->graph->model, recipe->layers, recipe->layer_count, pose,
+                       work->for_sampling);
+    if (recipe->held_joint != OSSA_NONE) {
+        const float *held = recipe->held;
+        ossa_transform local = ossa_pose_joint(pose, recipe->held_joint);
+        local.rotation = ossa_quat_normalize((ossa_quat){held[0], held[1], held[2], held[3]});
+        local.translation = (ossa_vec3){held[4], held[5], held[6]};
+        ossa_pose_set_joint(pose, recipe->held_joint, local);
     }
 }
 
@@ -77,14 +82,15 @@ void ossa_machine_pose(const ossa_workspace *work, const ossa_animator *animator
                        const ossa_machine *machine, ossa_pose *pose) {
     const ossa_graph *graph = work->graph;
     const float *values = ossa_animator_values(graph, animator);
-    clip_group plain = gather(work, machine, values, false);
-    sample_group(work, &plain, pose);
-    clip_group mirrored = graph->mirror ? gather(work, machine, values, true) : (clip_group){0};
-    if (mirrored.count > 0) {
+    ossa_recipe recipe = {0};
+    float plain = gather(work, machine, values, false, &recipe);
+    sample_recipe(work, &recipe, pose);
+    float mirrored = graph->mirror ? gather(work, machine, values, true, &recipe) : 0;
+    if (mirrored > 0) {
         ossa_pose *other = ossa_workspace_pose(work, MIRRORED_POSE);
-        sample_group(work, &mirrored, other);
+        sample_recipe(work, &recipe, other);
         ossa_mirror_pose(graph->mirror, other);
-        ossa_pose_layer share = {other, mirrored.weight / (plain.weight + mirrored.weight), NULL};
+        ossa_pose_layer share = {other, mirrored / (plain + mirrored), NULL};
         ossa_blend_override(work->context, &share, pose);
     }
     if (machine->inertia_transition != OSSA_NO_TRANSITION) {
@@ -124,15 +130,23 @@ void ossa_inertialize(const ossa_workspace *work, ossa_animator *animator, uint3
     machine->inertia_transition = machine->tracks[0].transition;
 }
 
+static float shown_weight(const ossa_graph *graph, const ossa_animator *animator, uint32_t layer) {
+    return ossa_layer_weight(graph, layer, ossa_animator_values(graph, animator)) *
+           ossa_machine_coverage(graph, &animator->machines[layer]);
+}
+
+static bool hides_those_below(const ossa_bound_layer *layer, float weight) {
+    return weight == 1 && !layer->mask && !layer->reference;
+}
+
 static void combine_layers(const ossa_workspace *work, const ossa_animator *animator,
                            ossa_pose *pose) {
     const ossa_graph *graph = work->graph;
-    const float *values = ossa_animator_values(graph, animator);
     for (uint32_t l = 0; l < graph->layer_count; l++) {
         const ossa_bound_layer *layer = &graph->layers[l];
         const ossa_machine *machine = &animator->machines[l];
-        float weight = ossa_layer_weight(graph, l, values) * ossa_machine_coverage(graph, machine);
-        if (weight == 1 && !layer->mask && !layer->reference) {
+        float weight = shown_weight(graph, animator, l);
+        if (hides_those_below(layer, weight)) {
             ossa_machine_pose(work, animator, l, machine, pose);
             continue;
         }
@@ -160,25 +174,45 @@ void ossa_animator_pose(const ossa_context *context, const ossa_graph *graph,
     combine_layers(&work, animator, pose);
 }
 
+// The machine whose blended clips are the whole pose, as they are in most frames; or NULL.
+static const ossa_machine *plain_machine(const ossa_graph *graph, const ossa_animator *animator) {
+    uint32_t layer = graph->layer_count - 1;
+    float weight = shown_weight(graph, animator, layer);
+    while (weight == 0 && layer > 0) {
+        weight = shown_weight(graph, animator, --layer);
+    }
+    const ossa_machine *machine = &animator->machines[layer];
+    bool plain = hides_those_below(&graph->layers[layer], weight) &&
+                 machine->inertia_transition == OSSA_NO_TRANSITION;
+    for (uint32_t t = 0; t < machine->track_count; t++) {
+        plain &= !graph->states[machine->tracks[t].state].has_mirrored;
+    }
+    return plain ? machine : NULL;
+}
+
+typedef struct crowd {
+    ossa_workspace work;
+    const uint8_t *animators;
+    ossa_pose *pose;
+} crowd;
+
+static void write_recipe(const void *user, size_t character, ossa_recipe *recipe) {
+    const crowd *all = user;
+    const ossa_graph *graph = all->work.graph;
+    const void *animator = all->animators + character * graph->animator_size;
+    const ossa_machine *machine = plain_machine(graph, animator);
+    if (machine) {
+        gather(&all->work, machine, ossa_animator_values(graph, animator), false, recipe);
+    } else {
+        combine_layers(&all->work, animator, all->pose);
+        recipe->pose = all->pose;
+    }
+}
+
 void ossa_animate_graph(const ossa_context *context, const ossa_graph *graph, const void *animators,
                         const ossa_batch *batch, uint32_t first, uint32_t count, void *scratch) {
-    const ossa_model *model = graph->model;
-    ossa_workspace work = ossa_workspace_of(context, graph, scratch);
-    ossa_pose *pose = ossa_workspace_pose(&work, CROWD_POSE);
-    size_t joint_count = ossa_model_joint_count(model), slot_count = ossa_model_slot_count(model);
-    size_t curve_count = ossa_model_curve_count(model);
-    for (size_t c = first; c < (size_t)first + count; c++) {
-        combine_layers(&work, (const void *)((const uint8_t *)animators + c * graph->animator_size),
-                       pose);
-        if (batch->curves) {
-            memcpy(batch->curves + c * curve_count, ossa_pose_curves(pose),
-                   curve_count * sizeof(float));
-        }
-        ossa_matrix *joints = batch->joints ? batch->joints + c * joint_count : work.joints;
-        ossa_compose(context, model, pose, batch->placements ? &batch->placements[c] : NULL,
-                     joints);
-        if (batch->palettes) {
-            ossa_write_palette(context, model, joints, batch->palettes + c * slot_count);
-        }
-    }
+    crowd all = {.work = ossa_workspace_of(context, graph, scratch), .animators = animators};
+    all.pose = ossa_workspace_pose(&all.work, CROWD_POSE);
+    ossa_animate_recipes(context, graph->model, batch, first, count, write_recipe, &all,
+                         all.work.for_batches);
 }

@@ -35,7 +35,7 @@ static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa
 
 static ossa_result bind_root(ossa_graph *graph, const ossa_root *given, ossa_report *report) {
     if (given) {
-        bool moves = given->joint < graph->joint_count && given->axes != 0;
+        bool moves = given->joint < ossa_model_joint_count(graph->model) && given->axes != 0;
         graph->root = moves ? *given : (ossa_root){OSSA_NONE, 0};
         return OSSA_OK;
     }
@@ -149,6 +149,7 @@ static ossa_result bind(ossa_graph *graph, const ossa_bytes *program,
     OSSA_TRY(ossa_bind_clips(graph, options, report));
     OSSA_TRY(ossa_bind_states(graph, report));
     OSSA_TRY(bind_mirror(graph, options, report));
+    graph->scratch = ossa_plan_scratch(graph);
     return bind_layers(graph, report);
 }
 
@@ -164,7 +165,6 @@ ossa_result ossa_graph_create(const ossa_model *model, const ossa_bytes *program
     }
     made->arena.allocator = options.allocator;
     made->model = model;
-    made->joint_count = ossa_model_joint_count(model);
     made->pose_size = ossa_pose_size(model);
     ossa_result result = bind(made, program, &options, report);
     if (result == OSSA_OK) {

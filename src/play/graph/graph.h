@@ -34,7 +34,7 @@ typedef struct ossa_bound_state {
     uint32_t segments;             // in one cycle of phase
     uint32_t period;               // the segments after which all its clips are back at once
     const ossa_bound_motion *lead; // whose time exit times and offsets refer to; may be NULL
-    bool has_markers, has_ranges;
+    bool has_markers, has_ranges, has_mirrored;
     bool blends_turns; // its root motion depends on the size of a step
 } ossa_bound_state;
 
@@ -45,11 +45,16 @@ typedef struct ossa_bound_layer {
     size_t inertia;       // the offset in an animator of its two poses; 0 when it has none
 } ossa_bound_layer;
 
+// Where each part of an ossa_workspace starts in the scratch, once that is aligned.
+typedef struct ossa_scratch_plan {
+    size_t plans, clips, samples, values, poses, for_sampling, for_batches, end;
+} ossa_scratch_plan;
+
 struct ossa_graph {
     ossa_arena arena;
     const ossa_model *model;
     ossa_program program;
-    uint32_t joint_count, layer_count, parameter_count;
+    uint32_t layer_count, parameter_count;
     ossa_bound_clip *clips;
     ossa_bound_motion *motions;
     float *points_1d;
@@ -61,6 +66,7 @@ struct ossa_graph {
     ossa_mirror *own_mirror;
     uint32_t most_motions; // of any one state
     size_t program_size, pose_size, animator_size;
+    ossa_scratch_plan scratch;
 };
 
 // The stages of ossa_graph_create, in their order.

@@ -1,0 +1,23 @@
+// The batch loop, for the parts of the runtime that decide each character's pose as it comes up.
+#ifndef OSSA_POSE_ANIMATE_H
+#define OSSA_POSE_ANIMATE_H
+
+#include <ossa/pose.h>
+
+typedef struct ossa_recipe {
+    const ossa_pose *pose; // when it is finished already; otherwise the rest applies
+    const ossa_clip_layer *layers;
+    uint32_t layer_count;
+    uint32_t held_joint; // or OSSA_NONE; after blending it gets these two quads
+    float held[8];       // a rotation of any length, and a translation followed by 0
+} ossa_recipe;
+
+// What the recipe points to need last only until the next call.
+typedef void ossa_recipe_writer(const void *user, size_t character, ossa_recipe *recipe);
+
+// ossa_animate, with recipes in place of the batch's layers.
+void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
+                          const ossa_batch *batch, uint32_t first, uint32_t count,
+                          ossa_recipe_writer *write, const void *user, void *scratch);
+
+#endif
