@@ -85,8 +85,8 @@ static ossa_result create_framebuffer(const gpu_device *gpu, VkRenderPass pass,
 
 static ossa_result create_shadow_map(const gpu_device *gpu, render_raster *raster,
                                      ossa_report *report) {
-    render_picture_layout layout = {.width = RASTER_SHADOW_SIZE,
-                                    .height = RASTER_SHADOW_SIZE,
+    render_picture_layout layout = {.width = raster->shadow_size,
+                                    .height = raster->shadow_size,
                                     .format = SHADOW_FORMAT,
                                     .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
                                              VK_IMAGE_USAGE_SAMPLED_BIT};
@@ -172,6 +172,14 @@ static ossa_result create_sets(const render_renderer *renderer, uint32_t texture
     return OSSA_OK;
 }
 
+// The ray tracer needs none, but the shaders of the overlays still declare it.
+static uint32_t shadow_size(const render_options *options) {
+    return options->ray_traced               ? 1
+           : options->character_count <= 4   ? 1024
+           : options->character_count <= 200 ? 2048
+                                             : 4096;
+}
+
 ossa_result render_raster_create(render_renderer *renderer, ossa_report *report) {
     render_raster *raster = renderer->raster = calloc(1, sizeof *raster);
     if (!raster) {
@@ -183,6 +191,7 @@ ossa_result render_raster_create(render_renderer *renderer, ossa_report *report)
     if (!raster->texture_sets || !raster->mirrored_skins) {
         return RENDER_OUT_OF_MEMORY(report);
     }
+    raster->shadow_size = shadow_size(&renderer->options);
     GPU_TRY(create_passes(renderer->gpu, raster, report));
     GPU_TRY(create_shadow_map(renderer->gpu, raster, report));
     GPU_TRY(create_layouts(renderer->gpu, raster, report));

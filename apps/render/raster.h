@@ -5,7 +5,6 @@
 #include "render/renderer.h"
 
 #define RASTER_SAMPLES VK_SAMPLE_COUNT_4_BIT
-enum { RASTER_SHADOW_SIZE = 2048 };
 
 typedef enum raster_style {
     STYLE_SHADOW,
@@ -35,6 +34,7 @@ typedef struct raster_paint {
 } raster_paint;
 
 struct render_raster {
+    uint32_t shadow_size; // pixels
     VkRenderPass shadow_pass, main_pass;
     render_picture shadow_map, color, depth;
     VkFramebuffer shadow_framebuffer, main_framebuffer;

@@ -212,7 +212,7 @@ static void begin_pass(VkCommandBuffer commands, VkRenderPass pass, VkFramebuffe
 static void draw_shadows(drawing *draw) {
     const render_raster *raster = draw->renderer->raster;
     begin_pass(draw->commands, raster->shadow_pass, raster->shadow_framebuffer,
-               (VkExtent2D){RASTER_SHADOW_SIZE, RASTER_SHADOW_SIZE},
+               (VkExtent2D){raster->shadow_size, raster->shadow_size},
                &(VkClearValue){.depthStencil.depth = 1}, 1);
     if (!draw->renderer->tracer) {
         draw_characters(draw, STYLE_SHADOW);

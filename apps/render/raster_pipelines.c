@@ -132,7 +132,7 @@ static ossa_result create(const render_renderer *renderer, raster_style style, r
     GPU_TRY(render_stages_create(renderer->gpu, shaders, 2, stages, report));
     stages[0].pSpecializationInfo = stages[1].pSpecializationInfo = &specialization;
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                         .stageCount = 2,
+                                         .stageCount = style == STYLE_SHADOW ? 1 : 2,
                                          .pStages = stages};
     VkResult result = create_with_state(renderer, style, source, two_sided, info, pipeline);
     render_stages_destroy(renderer->gpu, stages, 2);

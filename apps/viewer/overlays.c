@@ -157,7 +157,7 @@ void viewer_add_overlays(viewer_scene *scene, const viewer_actor *actor,
         add_normals(scene, document->vertex_count, 0.009f * size);
     }
     if (shown[VIEWER_BOUNDS]) {
-        render_add_bounds(&scene->shapes,
+        render_add_bounds(&scene->overlay,
                           ossa_deformed_bounds(document->model, OSSA_NONE, actor->palette,
                                                ossa_pose_curves(actor->pose), settings->skinning),
                           BOUNDS_COLOR);

@@ -108,8 +108,9 @@ ossa_bounds viewer_scene_subject(const viewer_actor *actor, const viewer_setting
         ossa_vec3 middle =
             ossa_vec3_sub(actor->bodies[0].frame.position, actor->playback.ground.translation);
         float reach = 0.35f * ossa_bounds_diagonal(extent);
-        subject = (ossa_bounds){{middle.x - reach, extent.min.y, middle.z - reach},
-                                {middle.x + reach, extent.max.y, middle.z + reach}};
+        subject = (ossa_bounds){
+            {middle.x - reach, extent.min.y, middle.z - reach},
+            {middle.x + reach, ossa_lerp(extent.min.y, extent.max.y, 0.8f), middle.z + reach}};
     }
     return render_usable_bounds(subject);
 }

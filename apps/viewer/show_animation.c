@@ -4,7 +4,19 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LIST_ROWS = 8 };
+enum { SHORT_LIST = 8 };
+
+// The rows that the lists of clips and of morphs share, so that the panel fits its window.
+static uint32_t spare_rows(void) {
+    return (uint32_t)fmaxf((ui_window_size().y / ui_em() - 31) / 1.6f, SHORT_LIST);
+}
+
+static uint32_t clip_rows(const ossa_model *model) {
+    uint32_t half = spare_rows() / 2;
+    uint32_t curve_count = ossa_model_curve_count(model);
+    uint32_t room = spare_rows() - (curve_count < half ? curve_count : half);
+    return ossa_model_clip_count(model) < room ? ossa_model_clip_count(model) + 1 : room;
+}
 
 static const char *clip_label(const ossa_model *model, uint32_t clip, const char *none,
                               char buffer[VIEWER_LABEL_CAPACITY]) {
@@ -40,12 +52,12 @@ static bool list_clips(const ossa_model *model, const char *none, const char *se
 static void show_clips(viewer_playback *playback, viewer_controls *controls) {
     const ossa_model *model = playback->document->model;
     uint32_t count = ossa_model_clip_count(model);
-    if (count > LIST_ROWS) {
+    if (count > SHORT_LIST) {
         ui_search(controls->clip_search, sizeof controls->clip_search);
     }
     uint32_t first = playback->clips[0];
-    ui_begin_list("clips", count + 1, LIST_ROWS);
-    if (list_clips(model, "Rest pose", count > LIST_ROWS ? controls->clip_search : "", &first)) {
+    ui_begin_list("clips", count + 1, clip_rows(model));
+    if (list_clips(model, "Rest pose", count > SHORT_LIST ? controls->clip_search : "", &first)) {
         viewer_playback_choose(playback, first);
     }
     ui_end_list();
@@ -167,7 +179,7 @@ void viewer_show_morphs(viewer_session *session) {
     for (uint32_t curve = 0; curve < ossa_model_curve_count(model); curve++) {
         count += has_own_slider(model, curve);
     }
-    ui_begin_list("morphs", count, ossa_model_clip_count(model) > LIST_ROWS ? 4 : LIST_ROWS);
+    ui_begin_list("morphs", count, spare_rows() - clip_rows(model));
     for (uint32_t curve = 0; curve < ossa_model_curve_count(model); curve++) {
         if (has_own_slider(model, curve)) {
             show_morph(session->actor, curve);
