@@ -199,21 +199,36 @@ static void fetch_attribute(const ossa_vulkan_readback *readback, const uint8_t 
     }
 }
 
-uint64_t ossa_vulkan_readback_fetch(const ossa_vulkan_readback *readback, ossa_stream positions,
-                                    ossa_stream normals, ossa_stream tangents) {
-    uint64_t frame = 0;
-    const uint8_t *copy = NULL;
+// NULL when none has finished.
+static uint8_t *newest_finished(const ossa_vulkan_readback *readback, uint64_t *frame) {
+    uint8_t *copy = NULL;
+    *frame = 0;
     for (uint32_t i = 0; i < readback->copy_count; i++) {
-        if (readback->frames[i] > frame &&
-            readback->frames[i] <= readback->vulkan->frames.finished) {
-            frame = readback->frames[i];
+        uint64_t written = readback->frames[i];
+        if (written > *frame && written <= readback->vulkan->frames.finished) {
+            *frame = written;
             copy = readback->buffer.mapped + i * readback->copy_size;
         }
     }
+    return copy;
+}
+
+uint64_t ossa_vulkan_readback_fetch(const ossa_vulkan_readback *readback, ossa_stream positions,
+                                    ossa_stream normals, ossa_stream tangents) {
+    uint64_t frame;
+    const uint8_t *copy = newest_finished(readback, &frame);
     if (copy) {
         fetch_attribute(readback, copy, POSITIONS, sizeof(ossa_vec3), positions);
         fetch_attribute(readback, copy, NORMALS, sizeof(ossa_vec3), normals);
         fetch_attribute(readback, copy, TANGENTS, sizeof(ossa_vec4), tangents);
     }
+    return frame;
+}
+
+uint64_t ossa_vulkan_readback_peek(const ossa_vulkan_readback *readback, ossa_stream *positions) {
+    uint64_t frame;
+    uint8_t *copy = newest_finished(readback, &frame);
+    const copied_attribute *attribute = &readback->attributes[POSITIONS];
+    *positions = (ossa_stream){copy ? copy + attribute->offset : NULL, attribute->source.stride};
     return frame;
 }

@@ -57,10 +57,10 @@ static physics start_physics(void) {
 }
 
 // ODE borrows both arrays. The baked indices fit the vertices as they come back.
-static void set_banner(physics *p, const ossa_mesh_info *mesh, const ossa_vec3 *positions) {
-    dGeomTriMeshDataBuildSingle(p->triangles, positions, sizeof *positions, (int)mesh->vertex_count,
-                                mesh->indices, 3 * (int)mesh->triangle_count,
-                                3 * sizeof *mesh->indices);
+static void set_banner(physics *p, const ossa_mesh_info *mesh, ossa_stream positions) {
+    dGeomTriMeshDataBuildSingle(p->triangles, positions.data, (int)positions.stride,
+                                (int)mesh->vertex_count, mesh->indices,
+                                3 * (int)mesh->triangle_count, 3 * sizeof *mesh->indices);
     if (p->banner) {
         dGeomTriMeshSetData(p->banner, p->triangles);
     } else {
@@ -118,15 +118,14 @@ static void simulate(const gpu_device *gpu, const ossa_model *model, ossa_vulkan
     ossa_vulkan_poses poses = ossa_vulkan_poses_defaults();
     poses.palettes = palette;
     void *scratch = malloc(ossa_animate_scratch_size(model));
-    ossa_vec3 *positions = calloc(mesh.vertex_count, sizeof *positions);
-    require(scratch && positions, "out of memory");
+    require(scratch, "out of memory");
 
     physics p = start_physics();
     printf("The spheres' heights in metres, from the still end to the twisting one\n");
     for (int frame = 1; frame <= SECONDS * FRAMES_A_SECOND; frame++) {
         ossa_vulkan_begin_frame(vulkan);
-        if (ossa_vulkan_readback_fetch(readback, (ossa_stream){positions, 0}, (ossa_stream){0},
-                                       (ossa_stream){0})) {
+        ossa_stream positions;
+        if (ossa_vulkan_readback_peek(readback, &positions)) {
             set_banner(&p, &mesh, positions); // as it was in the frame before
         }
         step_physics(&p);
@@ -144,7 +143,6 @@ static void simulate(const gpu_device *gpu, const ossa_model *model, ossa_vulkan
         CHECK(gpu_submit(gpu, commands, &report));
     }
     stop_physics(&p);
-    free(positions);
     free(scratch);
 }
 

@@ -38,6 +38,12 @@ OSSA_API uint64_t ossa_vulkan_readback_fetch(const ossa_vulkan_readback *readbac
                                              ossa_stream positions, ossa_stream normals,
                                              ossa_stream tangents);
 
+// The same copy's positions where they lie, for readers that take a stride. They are only to be
+// read, and stay as they are until the next ossa_vulkan_begin_frame. Their data is NULL while there
+// is no copy.
+OSSA_API uint64_t ossa_vulkan_readback_peek(const ossa_vulkan_readback *readback,
+                                            ossa_stream *positions);
+
 OSSA_END_DECLARATIONS
 
 #endif

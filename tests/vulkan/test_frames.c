@@ -25,9 +25,13 @@ TEST(frames_in_flight_keep_their_own_poses) {
         waiting[frame % IN_FLIGHT] = t.commands;
         uint64_t arrived = troupe_fetch(&t);
         assert_int_equal(arrived, frame > IN_FLIGHT ? frame - IN_FLIGHT : 0);
+        ossa_stream in_place;
+        assert_int_equal(ossa_vulkan_readback_peek(t.readback, &in_place), arrived);
         if (arrived > 0) {
             troupe_shuffle(&t, &(test_random){arrived}, false);
             troupe_check(&t);
+            assert_memory_equal((const char *)in_place.data + 9 * in_place.stride, &t.positions[9],
+                                sizeof(ossa_vec3));
         }
     }
     vkFreeCommandBuffers(gpu->device, gpu->command_pool, IN_FLIGHT, waiting);
