@@ -77,6 +77,11 @@ static ossa_result read_properties(loader *from, bool ray_tracing, ossa_vk_devic
     get_memory(from->handles->physical_device, &device->memory);
     device->limits = all.properties.limits;
     device->scratch_alignment = rays.minAccelerationStructureScratchOffsetAlignment;
+    if (device->limits.maxPerStageDescriptorStorageBuffers < OSSA_VK_BINDING_COUNT) {
+        return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,
+                         "the device binds %u storage buffers to a shader, and ossa needs %d",
+                         device->limits.maxPerStageDescriptorStorageBuffers, OSSA_VK_BINDING_COUNT);
+    }
     return OSSA_OK;
 }
 

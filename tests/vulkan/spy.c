@@ -46,6 +46,10 @@ static VKAPI_ATTR void VKAPI_CALL barrier(VkCommandBuffer commands, VkPipelineSt
                                           const VkBufferMemoryBarrier *buffers,
                                           uint32_t image_count,
                                           const VkImageMemoryBarrier *images) {
+    if ((from & to & VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR) &&
+        (barriers->srcAccessMask & VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR)) {
+        spy.builds_exposed = false;
+    }
     if (!spy.dropped_stages || !(to & (spy.dropped_stages | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT))) {
         vkCmdPipelineBarrier(commands, from, to, flags, count, barriers, buffer_count, buffers,
                              image_count, images);
@@ -57,6 +61,7 @@ build(VkCommandBuffer commands, uint32_t count,
       const VkAccelerationStructureBuildGeometryInfoKHR *builds,
       const VkAccelerationStructureBuildRangeInfoKHR *const *ranges) {
     spy.build_count++;
+    spy.builds_exposed = true;
     real_build(commands, count, builds, ranges);
 }
 

@@ -12,6 +12,7 @@ typedef struct spy_state {
     VkPipelineStageFlags dropped_stages;
 
     uint32_t dispatch_count, build_count;
+    bool builds_exposed; // no barrier has yet followed the latest build, for a top level to wait at
     bool asked_to_block; // for a function that submits or waits
     char labels[256];    // "[name" for each that begins, and "]" for each that ends
 } spy_state;

@@ -51,6 +51,7 @@ static ossa_vulkan_ray_counts shoot(studio *s, float arm_angle, bool update_stru
     if (update_structures) {
         OK(ossa_vulkan_record_rays(s->t.vulkan, s->t.commands, &policy, &counts, &report));
     }
+    assert_false(spy.builds_exposed); // validation cannot follow an instance to its structure
     ossa_vulkan_write_instances(s->t.group, NULL, NULL, gpu_probe_instances(s->probe));
     gpu_probe_build(s->probe, s->t.commands);
     gpu_probe_trace(s->probe, s->t.commands, &front, SIDE);
