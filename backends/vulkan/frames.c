@@ -25,12 +25,12 @@ static ossa_result create_pool(ossa_vulkan *vulkan, ossa_vk_pool **pool, ossa_re
                                        .poolSizeCount = 1,
                                        .pPoolSizes = &size};
     VkResult result = device->CreateDescriptorPool(device->handle, &info, NULL, &made->handle);
-    if (result == VK_SUCCESS) {
-        *pool = made;
-    } else {
+    if (result != VK_SUCCESS) {
         ossa_release(&vulkan->options.allocator, made);
+        return OSSA_FAIL(report, OSSA_ERROR_OUT_OF_MEMORY, "no memory for a descriptor pool");
     }
-    return ossa_vk_check(result, "making a descriptor pool", report);
+    *pool = made;
+    return OSSA_OK;
 }
 
 ossa_result ossa_vk_frames_open(ossa_vulkan *vulkan, ossa_report *report) {

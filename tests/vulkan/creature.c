@@ -137,6 +137,7 @@ static ossa_model *bake(ossa_scene *scene) {
 }
 
 ossa_model *creature_create(creature_plan plan) {
+    assert_true(plan.joint_count > 0);
     test_random random = {plan.joint_count};
     ossa_report report = {0};
     ossa_scene *scene = NULL;
