@@ -23,7 +23,7 @@ static inline void bench_advance(bench_layer *layer) {
 // The work of the `crowd` row, for other rows to be compared with: each character blends two
 // clips of its own into a palette.
 bench_work bench_crowd_create(const bench *b, uint32_t character_count);
-void bench_crowd_destroy(bench_work crowd);
+void bench_crowd_destroy(bench_work work);
 
 OSSA_END_DECLARATIONS
 

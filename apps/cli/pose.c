@@ -15,12 +15,11 @@ typedef struct surface {
 static void deform_on_cpu(const ossa_model *model, ossa_deform_job job, surface deformed) {
     ossa_context context = ossa_context_fastest();
     void *scratch = cli_allocate(ossa_deform_scratch_size(model), 1);
-    size_t first = 0;
     for (job.mesh = 0; job.mesh < ossa_model_mesh_count(model); job.mesh++) {
+        size_t first = ossa_model_mesh(model, job.mesh).vertex_offset;
         job.positions.data = deformed.positions + first;
         job.normals.data = deformed.normals + first;
         ossa_deform(&context, model, &job, scratch);
-        first += ossa_model_mesh(model, job.mesh).vertex_count;
     }
     free(scratch);
 }
@@ -55,8 +54,8 @@ static bool is_mirrored(const ossa_model *model, const ossa_mesh_info *mesh,
     return mesh->rigid && ossa_matrix_determinant(&palette[slot]) < 0;
 }
 
-static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, size_t first,
-                       bool mirrored) {
+static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, bool mirrored) {
+    size_t first = mesh->vertex_offset;
     uint32_t *baked_of_source = cli_allocate(mesh->vertex_count, sizeof *baked_of_source);
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         baked_of_source[mesh->source_vertices[v]] = v;
@@ -78,7 +77,7 @@ static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, 
 static int save_obj(const char *path, const ossa_model *model, const ossa_matrix *palette,
                     surface deformed) {
     char *text = NULL;
-    size_t size = 0, first = 0;
+    size_t size = 0;
     FILE *obj = open_memstream(&text, &size);
     if (!obj) {
         return cli_fail("out of memory");
@@ -88,8 +87,7 @@ static int save_obj(const char *path, const ossa_model *model, const ossa_matrix
         // The numbers make the name unique, and keep it from ending in a line continuation.
         cli_print_line(obj, "o %s_%u_%u", *mesh.name ? mesh.name : "mesh",
                        ossa_model_joint(model, mesh.joint).node, mesh.primitive);
-        print_mesh(obj, &mesh, deformed, first, is_mirrored(model, &mesh, palette));
-        first += mesh.vertex_count;
+        print_mesh(obj, &mesh, deformed, is_mirrored(model, &mesh, palette));
     }
     bool failed = ferror(obj);
     int status =
@@ -109,10 +107,7 @@ static int pose_model(const cli_call *call, const ossa_model *model, const ossa_
     ossa_animate(&context, model, &batch, 0, 1, scratch);
     free(scratch);
 
-    size_t vertex_count = 0;
-    for (uint32_t m = 0; m < ossa_model_mesh_count(model); m++) {
-        vertex_count += ossa_model_mesh(model, m).vertex_count;
-    }
+    size_t vertex_count = ossa_model_vertex_count(model);
     if (vertex_count == 0) {
         cli_print_warning(NULL, "the file has no mesh, so the OBJ file is empty");
     }

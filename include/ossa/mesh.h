@@ -17,6 +17,7 @@ typedef struct ossa_mesh_info {
     uint32_t skin;      // always valid: a rigid mesh has a skin of one slot
     uint32_t material;  // or OSSA_NONE
     uint32_t vertex_count;
+    uint32_t vertex_offset; // the vertices of the meshes before it, for one buffer that holds all
     uint32_t triangle_count;
     uint32_t max_influences; // of any one vertex
     uint32_t morph_count;
@@ -31,6 +32,9 @@ typedef struct ossa_mesh_info {
 
 OSSA_API uint32_t ossa_model_mesh_count(const ossa_model *model);
 OSSA_API ossa_mesh_info ossa_model_mesh(const ossa_model *model, uint32_t mesh);
+
+// Of all meshes together.
+OSSA_API uint32_t ossa_model_vertex_count(const ossa_model *model);
 
 // Unpacks the undeformed vertices into arrays of vertex_count elements. Any array may be NULL. A
 // tangent's w is its handedness, 1 or -1; a mesh without tangents gives (1, 0, 0, 1).

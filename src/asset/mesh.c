@@ -20,6 +20,7 @@ ossa_mesh_info ossa_model_mesh(const ossa_model *model, uint32_t mesh) {
         .skin = baked->skin,
         .material = baked->material,
         .vertex_count = geometry->vertex_count,
+        .vertex_offset = baked->vertex_offset,
         .triangle_count = geometry->indices.count / 3,
         .max_influences = geometry->max_influences,
         .morph_count = baked->morph_count,
@@ -31,6 +32,11 @@ ossa_mesh_info ossa_model_mesh(const ossa_model *model, uint32_t mesh) {
         .uvs = geometry->uvs.count ? OSSA_MESH_DATA(model, ossa_vec2, geometry->uvs) : NULL,
         .colors = geometry->colors.count ? OSSA_MESH_DATA(model, uint8_t, geometry->colors) : NULL,
     };
+}
+
+uint32_t ossa_model_vertex_count(const ossa_model *model) {
+    ossa_mesh_info last = ossa_model_mesh(model, ossa_model_mesh_count(model) - 1);
+    return last.vertex_offset + last.vertex_count;
 }
 
 static ossa_vec3 read_vector(const ossa_model *model, ossa_span blocks, size_t vertex) {

@@ -73,6 +73,7 @@ typedef struct ossa_baked_mesh {
     uint32_t first_curve;
     uint32_t morph_count; // at least the geometry's; the rest move nothing
     uint32_t rigid;
+    uint32_t vertex_offset;
 } ossa_baked_mesh;
 
 typedef struct ossa_baked_meshes {

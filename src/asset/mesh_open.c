@@ -216,10 +216,17 @@ ossa_result ossa_open_meshes(ossa_model *model, ossa_section section, ossa_repor
             return OSSA_CORRUPT(report, "geometries[%u]: invalid %s", i, fault);
         }
     }
+    uint64_t vertex_count = 0;
     for (uint32_t i = 0; i < root->meshes.count; i++) {
-        const char *fault = find_mesh_fault(model, section, ossa_find_mesh(model, i));
+        const ossa_baked_mesh *mesh = ossa_find_mesh(model, i);
+        const char *fault = find_mesh_fault(model, section, mesh);
         if (fault) {
             return OSSA_CORRUPT(report, "meshes[%u]: invalid %s", i, fault);
+        }
+        bool follows = mesh->vertex_offset == vertex_count;
+        vertex_count += ossa_geometry_of(model, mesh)->vertex_count;
+        if (!follows || vertex_count > INT32_MAX) {
+            return OSSA_CORRUPT(report, "meshes[%u]: invalid vertex offset", i);
         }
     }
     return OSSA_OK;

@@ -157,9 +157,17 @@ ossa_result ossa_bake_meshes(ossa_bake_plan *plan, ossa_writer *writer, ossa_rep
     ossa_span root_span = OSSA_WRITE(writer, ossa_baked_meshes, NULL, 1);
     ossa_baked_meshes root = {.meshes =
                                   OSSA_WRITE(writer, ossa_baked_mesh, NULL, plan->mesh_count)};
+    uint64_t vertex_count = 0;
     for (uint32_t i = 0; i < plan->mesh_count; i++) {
         ossa_baked_mesh mesh;
         OSSA_TRY(bake_mesh(&section, &plan->meshes[i], &mesh, report));
+        mesh.vertex_offset = (uint32_t)vertex_count;
+        vertex_count += section.geometries[mesh.geometry].vertex_count;
+        if (vertex_count > INT32_MAX) {
+            return OSSA_FAIL(report, OSSA_ERROR_LIMIT,
+                             "nodes: together they show more than the limit of %d vertices",
+                             INT32_MAX);
+        }
         ossa_writer_set(writer, root.meshes, i, &mesh, sizeof mesh);
     }
     root.geometries =

@@ -41,6 +41,18 @@ class Package(StrangerTest):
         self.assertNotIn("libossa", run("ldd", build / "with_static"))
         self.assertIn(f"{self.libraries}/libossa.so", run("ldd", build / "with_shared"))
 
+    def test_the_game_example_walks_with_the_installed_tool_and_libraries(self):
+        game = shutil.copytree(ROOT / "examples/game", self.home / "game")
+        run("cmake", "-S", game, "-B", game / "build", "-G", "Ninja",
+            f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        run("cmake", "--build", game / "build")
+        run(self.tool, "demo", "-o", "demo.glb", cwd=game)
+        run(self.tool, "bake", "demo.glb", "--graph", ROOT / "examples/graphs/demo.json",
+            "-o", "demo.ossa", cwd=game)
+        printed = run(game / "build/example_game", "demo.ossa", "walk.pgm", cwd=game)
+        # 5.5 s at 1.3 m/s, less half of a 0.3 s fade from standing.
+        self.assertAlmostEqual(float(printed.split()[1]), 6.95, delta=0.1)
+
     def test_pkg_config_links_the_shared_libraries(self):
         run("cc", self.consumer / "main.c", "-o", self.home / "shared",
             *self.pkg_config("--cflags", "--libs", "ossa-io"))
