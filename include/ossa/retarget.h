@@ -40,7 +40,8 @@ typedef struct ossa_retarget_options {
 OSSA_API ossa_retarget_options ossa_retarget_defaults(void);
 
 // Pairs the bones of two humanoids, and any other joints and curves that have the same name. Fails
-// when nothing pairs. Both models must outlive the retargeter.
+// when names alone pair no more than half of the smaller skeleton.
+// Both models must outlive the retargeter.
 OSSA_API ossa_result ossa_retargeter_create(const ossa_model *source, const ossa_model *target,
                                             const ossa_retarget_options *options,
                                             ossa_retargeter **retargeter, ossa_report *report);

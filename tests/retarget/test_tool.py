@@ -1,6 +1,7 @@
 """ossa retarget, and the example that does the same at run time."""
 import json
 import shutil
+import statistics
 import struct
 import subprocess
 import unittest
@@ -68,6 +69,10 @@ class OnTheDemoCharacter(ToolTest):
         self.assertIn("no clips", said.stderr)
         shutil.copy(DATA / "cases" / "eight-influences.gltf", self.scratch / "still.glb")
         self.assertIn("the target is not a humanoid", self.retarget(status=1).stderr)
+        nodes = [{"name": name} for name in ("root", "head", "fin", "tail", "gill")]
+        (self.scratch / "still.glb").write_text(
+            json.dumps({"asset": {"version": "2.0"}, "nodes": nodes}))
+        self.assertIn("only 2 of 5 joints", self.retarget(status=1).stderr)
 
     def test_vrm_tables_outrank_names(self):
         names = [node["name"] for node in self.document["nodes"]]
@@ -92,7 +97,7 @@ class OnTheDemoCharacter(ToolTest):
 
 
 @needs_shared
-class OnOtherPeoplesModels(unittest.TestCase):
+class OnOtherPeoplesModels(ToolTest):
     def check(self, source):
         from measure import measure
         for target, figures in measure(source, 46):
@@ -107,6 +112,14 @@ class OnOtherPeoplesModels(unittest.TestCase):
     @unittest.skipUnless(CMU.exists(), "assimp-testmodels is not installed")
     def test_cmu(self):
         self.check("CMU")
+
+    @unittest.skipUnless(CMU.exists(), "assimp-testmodels is not installed")
+    def test_motion_capture_stands_on_the_floor(self):
+        from measure import TARGETS, Gltf
+        self.ossa("retarget", CMU, "--onto", TARGETS["mannequiny"][0], "-o", "out.glb")
+        file = Gltf(self.scratch / "out.glb")
+        soles = [file.pose(-1, time)[0][:, 1].min() for time in range(1, 22, 2)]
+        self.assertAlmostEqual(statistics.median(soles), 0, delta=0.02)
 
 
 if __name__ == "__main__":

@@ -7,20 +7,36 @@ ossa_retarget_options ossa_retarget_defaults(void) {
     return (ossa_retarget_options){.size = sizeof(ossa_retarget_options), .plant_feet = true};
 }
 
-static ossa_result check_something_pairs(const ossa_retarget_setup *setup) {
+// The joints that move a skin, or all of them when there is none.
+static uint32_t count_bones(const ossa_figure *figure) {
+    uint32_t count = 0;
+    for (uint32_t joint = 0; joint < figure->joint_count; joint++) {
+        count += figure->skinned[joint];
+    }
+    return count > 0 ? count : figure->joint_count;
+}
+
+// Unrelated skeletons often share a few names, such as "root" and "head", which is no mapping.
+static ossa_result check_enough_pairs(const ossa_retarget_setup *setup) {
+    uint32_t count = 0;
     for (uint32_t joint = 0; joint < setup->target.figure.joint_count; joint++) {
-        if (setup->sources[joint] != OSSA_NONE) {
-            return OSSA_OK;
-        }
+        count += setup->sources[joint] != OSSA_NONE;
+    }
+    uint32_t fewer =
+        ossa_min_u32(count_bones(&setup->source.figure), count_bones(&setup->target.figure));
+    bool by_names_alone = !setup->retargeter->info.humanoid && setup->options.pair_count == 0;
+    if (count > (by_names_alone ? fewer / 2 : 0)) {
+        return OSSA_OK;
     }
     if (setup->retargeter->curve_count > 0) {
+        ossa_warn(setup->report, "morphs or curves pair, but only %u joints do", count);
         return OSSA_OK;
     }
     bool source_is_humanoid = setup->source.bones.humanoid.hips != OSSA_NONE;
     return OSSA_FAIL(
         setup->report, OSSA_ERROR_UNSUPPORTED,
-        "no joints pair: the %s is not a humanoid, and no names are the same; give a map",
-        source_is_humanoid ? "target" : "source");
+        "the %s is not a humanoid, and the names pair only %u of %u joints: give a map",
+        source_is_humanoid ? "target" : "source", count, fewer);
 }
 
 // Without legs to go by, the sizes compare as the paired bones do.
@@ -202,7 +218,7 @@ static ossa_result set_up(ossa_retarget_setup *setup) {
     OSSA_TRY(ossa_pair_joints(setup));
     compare_sizes(setup);
     OSSA_TRY(build_lists(setup));
-    return check_something_pairs(setup);
+    return check_enough_pairs(setup);
 }
 
 ossa_result ossa_retargeter_create(const ossa_model *source, const ossa_model *target,

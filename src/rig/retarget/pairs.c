@@ -148,7 +148,10 @@ static void pair_names(ossa_retarget_setup *setup) {
     ossa_sort_names(sources, source_count);
     for (uint32_t joint = 0; joint < setup->target.figure.joint_count; joint++) {
         ossa_joint_pair pair = {ossa_find_name(sources, source_count, targets[joint].name), joint};
-        if (pair.source != OSSA_NONE && setup->sources[joint] == OSSA_NONE &&
+        uint32_t parent = setup->target.figure.parents[joint];
+        bool is_parents_mesh =
+            parent != OSSA_NONE && strcmp(targets[parent].name, targets[joint].name) == 0;
+        if (pair.source != OSSA_NONE && setup->sources[joint] == OSSA_NONE && !is_parents_mesh &&
             (!setup->retargeter->info.humanoid || is_ornament(setup, pair))) {
             setup->sources[joint] = pair.source;
             setup->named[joint] = true;

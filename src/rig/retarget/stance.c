@@ -1,6 +1,7 @@
 // Which way a humanoid faces, how long its legs are, and where its floor is.
 #include "rig/retarget/retargeter.h"
 
+#include <float.h>
 #include <ossa/mesh.h>
 #include <stdlib.h>
 
@@ -23,46 +24,83 @@ static ossa_quat body_frame(ossa_vec3 up, ossa_vec3 left) {
     return ossa_twist_toward(tilt, up, (ossa_vec3){1, 0, 0}, left);
 }
 
+// One foot at one moment of a clip.
+typedef struct footprint {
+    float height; // of the ankle
+    ossa_vec3 up; // +Y, as the foot would hold it in the neutral pose
+} footprint;
+
 static int compare_heights(const void *left, const void *right) {
-    float a = *(const float *)left, b = *(const float *)right;
+    float a = ((const footprint *)left)->height, b = ((const footprint *)right)->height;
     return (a > b) - (a < b);
 }
 
-// The lower quartile of the lower ankle's height over the model's clips; NaN when it has none.
-static float sample_ankle_height(const ossa_retarget_rig *rig, ossa_arena *arena) {
+// Each foot at moments spread over the model's clips, lowest first.
+static bool sample_feet(const ossa_retarget_rig *rig, ossa_arena *arena,
+                        footprint feet[2][FLOOR_SAMPLES]) {
     const ossa_model *model = rig->figure.model;
     uint32_t clip_count = ossa_model_clip_count(model);
     ossa_pose *pose = ossa_pose_init(model, ossa_arena_allocate(arena, 1, ossa_pose_size(model)));
     ossa_matrix *joints = OSSA_ARENA_NEW(arena, ossa_matrix, rig->figure.joint_count);
     if (clip_count == 0 || !pose || !joints) {
-        return NAN;
+        return false;
     }
-    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
     ossa_context exact = {OSSA_ISA_SCALAR};
-    float heights[FLOOR_SAMPLES];
     for (uint32_t i = 0; i < FLOOR_SAMPLES; i++) {
         const ossa_clip *clip = ossa_model_clip(model, i % clip_count);
         float time = ossa_clip_describe(clip).duration * (float)i / FLOOR_SAMPLES;
         ossa_sample(&exact, model, clip, time, pose);
         ossa_compose(&exact, model, pose, NULL, joints);
-        heights[i] = ossa_min(joints[sides[0].foot].m[1][3], joints[sides[1].foot].m[1][3]);
+        for (uint32_t s = 0; s < 2; s++) {
+            uint32_t foot = rig->bones.humanoid.sides[s].foot;
+            ossa_vec3 up =
+                ossa_quat_unrotate(ossa_rotation_of(&joints[foot]), (ossa_vec3){0, 1, 0});
+            feet[s][i] =
+                (footprint){ossa_clamp(joints[foot].m[1][3], -FLT_MAX, FLT_MAX),
+                            ossa_quat_rotate(ossa_rotation_of(&rig->figure.matrices[foot]), up)};
+        }
     }
-    qsort(heights, FLOOR_SAMPLES, sizeof *heights, compare_heights);
-    return heights[FLOOR_SAMPLES / 4];
+    qsort(feet[0], FLOOR_SAMPLES, sizeof(footprint), compare_heights);
+    qsort(feet[1], FLOOR_SAMPLES, sizeof(footprint), compare_heights);
+    return true;
+}
+
+// In the lowest third of its moments a foot is taken to stand flat on the floor y = 0.
+static void find_floor_in_clips(ossa_retarget_rig *rig, ossa_arena *arena) {
+    ossa_stance *stance = &rig->stance;
+    footprint feet[2][FLOOR_SAMPLES];
+    if (!sample_feet(rig, arena, feet)) {
+        return;
+    }
+    float height = (feet[0][FLOOR_SAMPLES / 6].height + feet[1][FLOOR_SAMPLES / 6].height) / 2;
+    if (!(fabsf(height) < MAX_ANKLE_HEIGHT * stance->leg_length)) {
+        return;
+    }
+    stance->origin.y = height;
+    for (uint32_t s = 0; s < 2; s++) {
+        ossa_vec3 sum = {0, 0, 0}, guess = ossa_quat_rotate(stance->feet[s], (ossa_vec3){0, 1, 0});
+        for (uint32_t i = 0; i < FLOOR_SAMPLES / 3; i++) {
+            sum = ossa_vec3_add(sum, feet[s][i].up);
+        }
+        if (ossa_vec3_dot(guess, ossa_direction(sum)) > UPRIGHT_COSINE) {
+            stance->feet[s] =
+                ossa_quat_mul(ossa_swing(guess, ossa_direction(sum)), stance->feet[s]);
+        }
+    }
 }
 
 // A character stands on its floor at rest. A bare skeleton often has its hips at the origin.
-static float find_ankle_height(const ossa_retarget_rig *rig, ossa_arena *arena) {
+static void find_floor(ossa_retarget_rig *rig, ossa_arena *arena) {
     const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
-    float highest = MAX_ANKLE_HEIGHT * rig->stance.leg_length;
+    ossa_stance *stance = &rig->stance;
     float height = ossa_min(ossa_figure_position(&rig->figure, sides[0].foot).y,
                             ossa_figure_position(&rig->figure, sides[1].foot).y);
-    bool has_meshes = ossa_model_mesh_count(rig->figure.model) > 0;
-    if (rig->stance.upright && (has_meshes || (height >= 0 && height < highest))) {
-        return height;
+    bool near_floor = height >= 0 && height < MAX_ANKLE_HEIGHT * stance->leg_length;
+    bool stands = stance->upright && (near_floor || ossa_model_mesh_count(rig->figure.model) > 0);
+    stance->origin.y = stands ? height : USUAL_ANKLE_HEIGHT * stance->leg_length;
+    if (!stands || stance->posed) {
+        find_floor_in_clips(rig, arena);
     }
-    height = sample_ankle_height(rig, arena);
-    return fabsf(height) < highest ? height : USUAL_ANKLE_HEIGHT * rig->stance.leg_length;
 }
 
 static float leg_length(const ossa_figure *figure, const ossa_humanoid_side *side) {
@@ -113,5 +151,6 @@ void ossa_measure_stance(ossa_retarget_rig *rig, ossa_arena *arena) {
     for (uint32_t s = 0; s < 2; s++) {
         stance->feet[s] = foot_frame(rig, &sides[s], up);
     }
-    stance->origin = (ossa_vec3){hips.x, find_ankle_height(rig, arena), hips.z};
+    stance->origin = hips;
+    find_floor(rig, arena);
 }
