@@ -76,7 +76,7 @@ void *ossa_arena_allocate(ossa_arena *arena, size_t count, size_t element_size) 
     }
     size_t size = ossa_round_up(count * element_size, ARENA_ALIGNMENT);
     if (size + 1 > SHARED_BLOCK_SIZE / 4) {
-        return add_block(arena, size);
+        return add_block(arena, count * element_size);
     }
     if (size >= arena->free_size) {
         uint8_t *block = add_block(arena, SHARED_BLOCK_SIZE);
