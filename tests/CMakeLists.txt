@@ -47,7 +47,7 @@ endfunction()
 
 ossa_add_folders(base asset pose deform play rig retarget author platforms)
 if(OSSA_IO)
-    ossa_add_folders(io)
+    ossa_add_folders(gltf robustness io)
 endif()
 if(OSSA_BIND)
     ossa_add_folders(bind)

@@ -149,6 +149,19 @@ static const uint32_t *list_triangles(ossa_gltf_reader *reader, const ossa_json_
     return indices;
 }
 
+// Points and lines are not drawn, but their indices are written out again.
+static void check_unlisted_indices(ossa_gltf_reader *reader, const ossa_json_cursor *object,
+                                   const ossa_gltf_accessor *accessor, uint32_t vertex_count) {
+    const float *indices = ossa_gltf_floats(reader, object, accessor);
+    for (uint32_t i = 0; indices && i < accessor->count; i++) {
+        if (!(indices[i] >= 0 && indices[i] <= (float)(vertex_count - 1))) {
+            ossa_json_fail(object, "indices", OSSA_ERROR_MALFORMED,
+                           "element %u uses vertex %.0f, but there are %u", i, indices[i],
+                           vertex_count);
+        }
+    }
+}
+
 static void read_triangles(ossa_gltf_reader *reader, const ossa_json_cursor *object,
                            ossa_scene_primitive *primitive) {
     uint32_t mode = ossa_json_uint(object, "mode", OSSA_GLTF_TRIANGLES);
@@ -158,6 +171,7 @@ static void read_triangles(ossa_gltf_reader *reader, const ossa_json_cursor *obj
     const ossa_gltf_accessor *accessor =
         ossa_gltf_find_accessor(reader, object, "indices", OSSA_GLTF_SCALAR, OSSA_NONE);
     if (mode < OSSA_GLTF_TRIANGLES || !ossa_gltf_ok(object)) {
+        check_unlisted_indices(reader, object, accessor, primitive->vertex_count);
         return;
     }
     if (accessor && accessor->from_draco) { // Draco decodes a strip to a list.

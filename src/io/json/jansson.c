@@ -4,15 +4,46 @@
 #include <jansson.h>
 #include <string.h>
 
+enum { MAX_VALUES = 1 << 24 };
+
 static json_t *unwrap(const ossa_json *value) {
     return (json_t *)value;
+}
+
+// Counts the commas and opening brackets outside strings. The tree costs up to 80 times the text.
+static bool has_too_many_values(const char *text, size_t size) {
+    size_t count = 0;
+    bool in_string = false;
+    for (size_t i = 0; i < size && count <= MAX_VALUES; i++) {
+        if (in_string) {
+            in_string = text[i] != '"';
+            i += text[i] == '\\';
+        } else {
+            in_string = text[i] == '"';
+            count += text[i] == ',' || text[i] == '[' || text[i] == '{';
+        }
+    }
+    return count > MAX_VALUES;
+}
+
+static json_t *parse(const char *text, size_t size, json_error_t *error) {
+    json_t *root = json_loadb(text, size, JSON_ALLOW_NUL, error);
+    if (!root && json_error_code(error) == json_error_numeric_overflow) { // a 64-bit id, say
+        root = json_loadb(text, size, JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, error);
+    }
+    return root;
 }
 
 ossa_result ossa_json_parse(const void *text, size_t size, ossa_json **root, ossa_report *report) {
     const char *start = size ? text : "";
     size_t mark = size >= 3 && memcmp(start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    json_error_t error;
-    *root = (ossa_json *)json_loadb(start + mark, size - mark, JSON_ALLOW_NUL, &error);
+    *root = NULL;
+    if (size > MAX_VALUES && has_too_many_values(start, size)) {
+        return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "the JSON is past the limit of %d values",
+                         MAX_VALUES);
+    }
+    json_error_t error = {0};
+    *root = (ossa_json *)parse(start + mark, size - mark, &error);
     if (*root) {
         return OSSA_OK;
     }

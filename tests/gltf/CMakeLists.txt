@@ -1,0 +1,6 @@
+ossa_add_test(read LIBRARIES ossa::io)
+ossa_add_test(write LIBRARIES ossa::io ossa_demo)
+ossa_add_tool_test(cases)
+ossa_add_tool_test(features)
+ossa_add_tool_test(refusals)
+ossa_add_tool_test(convert)
