@@ -44,11 +44,12 @@ static bool is_refusal(ossa_result result) {
     return result == OSSA_ERROR_OUT_OF_MEMORY || result == OSSA_ERROR_LIMIT;
 }
 
-static void exercise_scene(ossa_scene *scene) {
+static void exercise_scene(ossa_scene *scene, size_t variant) {
     ossa_report report = {0};
     ossa_bake_options bake = ossa_bake_defaults();
     bake.allocator = exercise_allocator();
-    bake.generate_tangents = scene->node_count % 2 == 0;
+    bake.generate_tangents = variant % 3 == 0;
+    bake.tolerance = variant % 29 == 0 ? 0 : 0.05f; // Fine compression takes most of the time.
     ossa_model *model;
     ossa_result result = ossa_bake_model(scene, &bake, &model, &report);
     exercise_expect(result == OSSA_OK || is_refusal(result), report.message);
@@ -73,7 +74,7 @@ void exercise_file(const char *name, const void *data, size_t size) {
     ossa_report report = {0};
     ossa_scene *scene;
     if (ossa_load_scene(name, &options, &scene, &report) == OSSA_OK) {
-        exercise_scene(scene);
+        exercise_scene(scene, size);
         ossa_scene_destroy(scene);
     } else {
         exercise_expect(!scene && report.message[0], "a failure has a message and no scene");

@@ -135,7 +135,7 @@ static uint32_t list_shared_bones(const ossa_attacher *attacher, const ossa_matr
         bones[count].length_ratio = own_length * scale_of(&attacher->rest_worlds[own->parent]) /
                                     (other_length * scale_of(&source_worlds[other->parent]));
         bones[count].cosine = ossa_vec3_dot(a, b) / (own_length * other_length);
-        count += isnormal(bones[count].length_ratio);
+        count += isnormal(bones[count].length_ratio) != 0;
     }
     return count;
 }
