@@ -20,6 +20,10 @@ set_target_properties(ossa_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 set_source_files_properties(morph.c PROPERTIES
     COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
 
+ossa_add_program(ossa_scaling scaling.c LIBRARIES ossa::io)
+target_compile_definitions(ossa_scaling PRIVATE _POSIX_C_SOURCE=200809L)
+set_target_properties(ossa_scaling PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 set(OZZ_ROOT "" CACHE PATH "An installed ozz-animation, to measure beside ossa")
 if(OZZ_ROOT)
     add_subdirectory(ozz)

@@ -80,6 +80,17 @@ class Files(GltfTest):
             self.pose(self.save(document))
             self.assert_positions(read_obj(self.scratch / "pose.obj", "vn"), [[0, 0, 1]] * 4)
 
+    def test_generated_normals_follow_each_morph(self):
+        """Lifting one corner by 1 tilts the whole triangle by 45 degrees."""
+        document = triangle(weights=[0, 1])
+        document["meshes"][0]["primitives"][0]["targets"] = [
+            {"POSITION": document.add("accessors", count=3, componentType=5126, type="VEC3",
+                                      sparse=document.sparse([corner], [[0, 0, 1]]))}
+            for corner in (1, 2)]
+        self.pose(self.save(document))
+        self.assert_positions(read_obj(self.scratch / "pose.obj", "vn"),
+                              [[0, -0.7071, 0.7071]] * 3, 5e-3)
+
 
 if __name__ == "__main__":
     main()

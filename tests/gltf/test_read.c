@@ -176,6 +176,23 @@ TEST(refuses_large_requests_without_the_memory) {
     assert_past_limit(&file, "skins[0].joints");
 }
 
+TEST(refuses_work_that_multiplies) {
+    static text file;
+    repeat(&file, "{" ASSET ",\"accessors\":[" ZEROS(300000) "],", 1);
+    repeat(&file, "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],\"nodes\":[",
+           1);
+    repeat(&file, "{\"mesh\":0},", 10000);
+    repeat(&file, "{}]}", 1);
+    assert_past_limit(&file, "nodes[");
+
+    repeat(&file, "{" ASSET ",\"nodes\":[{}", 1);
+    repeat(&file, ",{}", 10000);
+    repeat(&file, "],\"animations\":[{}", 1);
+    repeat(&file, ",{}", 10000);
+    repeat(&file, "]}", 1);
+    assert_past_limit(&file, "animations[");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_attributes_and_morphs),
@@ -184,6 +201,7 @@ int main(void) {
         cmocka_unit_test(asks_the_caller_for_files_beside_it),
         cmocka_unit_test(never_asks_for_a_url_or_an_absolute_path),
         cmocka_unit_test(refuses_large_requests_without_the_memory),
+        cmocka_unit_test(refuses_work_that_multiplies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

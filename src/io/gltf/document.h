@@ -20,7 +20,7 @@ enum {
     OSSA_GLTF_MAX_ELEMENTS = 1 << 26, // in one accessor
     OSSA_GLTF_FREE_NUMBERS = 1 << 22, // granted to any file, however small
     OSSA_GLTF_DECODED_PER_BYTE = 16,  // numbers held in memory
-    OSSA_GLTF_USED_PER_BYTE = 256     // numbers, counted again for each user
+    OSSA_GLTF_USED_PER_BYTE = 64      // numbers, counted again for each user
 };
 
 typedef enum ossa_gltf_component {

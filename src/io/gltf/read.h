@@ -86,6 +86,14 @@ bool ossa_gltf_split_matrix(const ossa_matrix *matrix, ossa_transform *outer,
 extern const char *const ossa_gltf_path_names[], *const ossa_gltf_interpolation_names[];
 extern const char *const ossa_gltf_alpha_names[];
 
+// What counts against the limit on use, beside an accessor's numbers: work that multiplies.
+enum {
+    OSSA_GLTF_REPEATED_ELEMENTS_PER_NUMBER = 8,
+    OSSA_GLTF_INSTANCED_PRIMITIVE_COST = 16,
+    OSSA_GLTF_MISSING_TARGET_COST = 256, // in a primitive that has fewer than its mesh
+    OSSA_GLTF_NODE_IN_CLIP_COST = 8
+};
+
 enum { OSSA_GLTF_CLAMP = 33071, OSSA_GLTF_MIRROR = 33648, OSSA_GLTF_REPEAT = 10497 };
 enum { OSSA_GLTF_POINTS = 0, OSSA_GLTF_TRIANGLES = 4, OSSA_GLTF_STRIP, OSSA_GLTF_FAN };
 enum { OSSA_GLTF_KEY_CAPACITY = 24 }; // for a numbered attribute's name

@@ -142,6 +142,8 @@ void ossa_gltf_read_clips(ossa_gltf_reader *reader) {
         if (ossa_scene_add_clip(reader->scene, &empty) == OSSA_NONE) {
             return;
         }
+        ossa_gltf_use(reader, &object,
+                      (uint64_t)reader->scene->node_count * OSSA_GLTF_NODE_IN_CLIP_COST);
         read_channels(reader, &object, &reader->scene->clips[a]);
         ossa_gltf_read_clip_extras(reader, &object, a);
     }

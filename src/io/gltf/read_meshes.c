@@ -250,6 +250,10 @@ static void read_mesh(ossa_gltf_reader *reader, const ossa_json_cursor *object,
         mesh->primitives[mesh->primitive_count++] = read_primitive(reader, &primitive);
         mesh->morph_count = ossa_max_u32(mesh->morph_count, mesh->primitives[p].morph_count);
     }
+    for (uint32_t p = 0; p < mesh->primitive_count; p++) {
+        uint64_t missing = mesh->morph_count - mesh->primitives[p].morph_count;
+        ossa_gltf_use(reader, &list, missing * OSSA_GLTF_MISSING_TARGET_COST);
+    }
     mesh->morph_names = read_morph_names(reader, object, mesh->morph_count);
     mesh->morph_weights = ossa_gltf_read_morph_weights(reader, object, mesh->morph_count);
 }

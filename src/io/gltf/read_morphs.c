@@ -145,7 +145,9 @@ static void read_morph(ossa_gltf_reader *reader, const ossa_json_cursor *object,
         decode_morph(reader, object, &source, morph);
         *kept = morph;
     }
-    ossa_gltf_use(reader, object, (uint64_t)morph->count * 3);
+    // Generating a morph's normals can take a pass over the primitive, if all of it is one fan.
+    uint64_t pass = primitive->triangle_count / OSSA_GLTF_REPEATED_ELEMENTS_PER_NUMBER;
+    ossa_gltf_use(reader, object, (uint64_t)morph->count * 3 + (primitive->normals ? 0 : pass));
 }
 
 void ossa_gltf_read_morphs(ossa_gltf_reader *reader, const ossa_json_cursor *object,

@@ -1,12 +1,26 @@
 // Nodes, the default scene and skins.
 #include "io/gltf/read.h"
 
+#include <string.h>
+
 static ossa_matrix from_columns(const float columns[16]) {
     ossa_matrix matrix;
     for (int i = 0; i < 12; i++) {
         matrix.m[i % 3][i / 3] = columns[i / 3 * 4 + i % 3];
     }
     return matrix;
+}
+
+static uint64_t instance_cost(const ossa_scene_mesh *mesh) {
+    uint64_t cost = mesh->morph_count;
+    for (uint32_t p = 0; p < mesh->primitive_count; p++) {
+        cost += OSSA_GLTF_INSTANCED_PRIMITIVE_COST +
+                mesh->primitives[p].vertex_count / OSSA_GLTF_REPEATED_ELEMENTS_PER_NUMBER;
+    }
+    for (uint32_t m = 0; mesh->morph_names && m < mesh->morph_count; m++) {
+        cost += strlen(mesh->morph_names[m]);
+    }
+    return cost;
 }
 
 static ossa_scene_node read_node(ossa_gltf_reader *reader, const ossa_json_cursor *object) {
@@ -20,8 +34,8 @@ static ossa_scene_node read_node(ossa_gltf_reader *reader, const ossa_json_curso
     uint32_t morph_count = 0;
     if (node.mesh != OSSA_NONE) {
         morph_count = reader->scene->meshes[node.mesh].morph_count;
+        ossa_gltf_use(reader, object, instance_cost(&reader->scene->meshes[node.mesh]));
     }
-    ossa_gltf_use(reader, object, morph_count);
     node.morph_weights = ossa_gltf_read_morph_weights(reader, object, morph_count);
     node.morph_weight_count = node.morph_weights ? morph_count : 0;
     ossa_json_cursor extensions = ossa_json_member(object, "extensions");

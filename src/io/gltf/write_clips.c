@@ -63,7 +63,7 @@ static void write_channel(clip_writer *job, const ossa_scene_channel *given, jso
     ossa_gltf_writer *writer = job->writer;
     ossa_scene_channel channel = ossa_gltf_conform_keys(writer, given, end);
     json_t *sampler = old_sampler_of(job, old);
-    sampler = json_is_object(sampler) ? json_copy(sampler) : json_object();
+    sampler = json_is_object(sampler) ? json_deep_copy(sampler) : json_object();
     ossa_gltf_type type = types[channel.path];
     bool cubic = channel.interpolation == OSSA_INTERPOLATION_CUBIC;
     ossa_gltf_put(

@@ -27,24 +27,33 @@ const ossa_gltf_lineage *ossa_gltf_trace_nodes(ossa_gltf_writer *writer) {
 }
 
 // Returns the new slot, whose inverse bind is the identity.
-static uint16_t add_slot(ossa_gltf_writer *writer, uint32_t index, uint32_t node) {
+static uint16_t add_slot(ossa_gltf_writer *writer, uint32_t index, uint32_t node,
+                         size_t *capacity) {
     ossa_scene_skin *skin = &writer->scene->skins[index];
     uint32_t slot = skin->slot_count;
     if (slot == UINT16_MAX) {
         ossa_json_fail(&writer->root, NULL, OSSA_ERROR_LIMIT,
                        "skins[%u]: has no room for nodes[%u], whose mesh lacks weights", index,
                        node);
-    }
-    uint32_t *nodes = ossa_gltf_lasting(writer, slot + 1, sizeof *nodes);
-    ossa_matrix *binds = ossa_gltf_lasting(writer, slot + 1, sizeof *binds);
-    if (!binds) {
         return 0;
     }
-    for (uint32_t s = 0; s <= slot; s++) {
-        nodes[s] = s < slot ? skin->nodes[s] : node;
-        binds[s] =
-            s < slot && skin->inverse_binds ? skin->inverse_binds[s] : ossa_matrix_identity();
+    ossa_arena *arena = &ossa_scene_storage_of(writer->scene)->arena;
+    ossa_matrix *binds = (ossa_matrix *)skin->inverse_binds;
+    if (!binds) {
+        binds = ossa_gltf_lasting(writer, slot, sizeof *binds);
+        for (uint32_t s = 0; binds && s < slot; s++) {
+            binds[s] = ossa_matrix_identity();
+        }
     }
+    size_t same_capacity = *capacity;
+    uint32_t *nodes = ossa_arena_grow(arena, (void *)skin->nodes, slot, capacity, sizeof *nodes);
+    binds = binds ? ossa_arena_grow(arena, binds, slot, &same_capacity, sizeof *binds) : NULL;
+    if (!nodes || !binds) {
+        ossa_gltf_out_of_memory(&writer->root);
+        return 0;
+    }
+    nodes[slot] = node;
+    binds[slot] = ossa_matrix_identity();
     *skin = (ossa_scene_skin){skin->name, slot + 1, nodes, binds};
     return (uint16_t)slot;
 }
@@ -63,7 +72,8 @@ static void weight_to_slot(ossa_gltf_writer *writer, ossa_scene_primitive *primi
 }
 
 // A primitive without weights follows its node. In a skinned mesh glTF wants it weighted to that.
-static void weight_rigid_primitives(ossa_gltf_writer *writer, uint32_t n, uint32_t *user_counts) {
+static void weight_rigid_primitives(ossa_gltf_writer *writer, uint32_t n, uint32_t *user_counts,
+                                    uint16_t slot) {
     ossa_scene *scene = writer->scene;
     ossa_scene_node *node = &scene->nodes[n];
     if (user_counts[node->mesh] > 1) {
@@ -76,7 +86,6 @@ static void weight_rigid_primitives(ossa_gltf_writer *writer, uint32_t n, uint32
         scene->meshes[node->mesh = own] = shared;
     }
     ossa_scene_mesh *mesh = &scene->meshes[node->mesh];
-    uint16_t slot = add_slot(writer, node->skin, n);
     mesh->primitives =
         ossa_scene_copy(scene, mesh->primitives, mesh->primitive_count, sizeof *mesh->primitives);
     for (uint32_t p = 0; mesh->primitives && p < mesh->primitive_count; p++) {
@@ -89,6 +98,7 @@ static void weight_rigid_primitives(ossa_gltf_writer *writer, uint32_t n, uint32
 static void match_meshes_to_skins(ossa_gltf_writer *writer) {
     ossa_scene *scene = writer->scene;
     uint32_t *user_counts = ossa_gltf_scratch(writer, scene->mesh_count, sizeof *user_counts);
+    size_t *capacities = ossa_gltf_scratch(writer, scene->skin_count, sizeof *capacities);
     for (uint32_t n = 0; user_counts && n < scene->node_count; n++) {
         if (scene->nodes[n].mesh != OSSA_NONE) {
             user_counts[scene->nodes[n].mesh]++;
@@ -108,7 +118,8 @@ static void match_meshes_to_skins(ossa_gltf_writer *writer) {
         if (!weighted) {
             node->skin = OSSA_NONE;
         } else if (rigid) {
-            weight_rigid_primitives(writer, n, user_counts);
+            weight_rigid_primitives(writer, n, user_counts,
+                                    add_slot(writer, node->skin, n, &capacities[node->skin]));
         }
     }
 }

@@ -1,0 +1,6 @@
+ossa_add_test(allocations files.c LIBRARIES ossa::io ossa_demo PkgConfig::JANSSON)
+ossa_add_test(truncation files.c LIBRARIES ossa_exercise)
+ossa_add_test(numbers files.c LIBRARIES ossa_exercise)
+find_package(Threads REQUIRED)
+ossa_add_test(threads files.c LIBRARIES ossa_exercise ossa_demo Threads::Threads)
+ossa_add_tool_test(output)
