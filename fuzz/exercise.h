@@ -25,8 +25,11 @@ void exercise_expect(bool promise, const char *message);
 // Reads, poses and skins the model.
 void exercise_model(const ossa_model *model);
 
-// If the file loads: bakes and exercises it, and checks that it can be written as glTF and read
-// again. `name` gives the format. No other file is opened.
+// Checks that the scene can be written as glTF and read again.
+void exercise_writing(ossa_scene *scene);
+
+// If the file loads, bakes it and does both of the above. `name` gives the format. No other file
+// is opened.
 void exercise_file(const char *name, const void *data, size_t size);
 
 // Binds the program, or for NULL the model's own, and plays it if that succeeds.

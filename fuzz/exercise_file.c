@@ -57,8 +57,13 @@ static void exercise_scene(ossa_scene *scene, size_t variant) {
         exercise_model(model);
         ossa_model_destroy(model);
     }
+    exercise_writing(scene);
+}
+
+void exercise_writing(ossa_scene *scene) {
+    ossa_report report = {0};
     ossa_bytes glb;
-    result = ossa_write_glb(scene, &glb, &report);
+    ossa_result result = ossa_write_glb(scene, &glb, &report);
     if (result == OSSA_OK) {
         ossa_load_options options = exercise_options(glb.data, glb.size);
         ossa_scene *again;
