@@ -49,7 +49,7 @@ static void exercise_scene(ossa_scene *scene, size_t variant) {
     ossa_bake_options bake = ossa_bake_defaults();
     bake.allocator = exercise_allocator();
     bake.generate_tangents = variant % 3 == 0;
-    bake.tolerance = variant % 29 == 0 ? 0 : 0.05f; // Fine compression takes most of the time.
+    bake.tolerance = variant % 13 == 0 ? 0 : 1e18f; // Fine compression takes most of the time.
     ossa_model *model;
     ossa_result result = ossa_bake_model(scene, &bake, &model, &report);
     exercise_expect(result == OSSA_OK || is_refusal(result), report.message);

@@ -52,10 +52,9 @@ static size_t cut_everywhere(const char *name, ossa_bytes file, loader *load) {
 // Parsing is quadratic over all the cuts, so this file is a small one.
 TEST(gltf_text) {
     static char text[] =
-        "\xEF\xBB\xBF{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"name\":\"\\u00e9\xC3\xA9\","
-        "\"mesh\":0,"
-        "\"scale\":[1e0,-2.5,3]}],\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}]"
-        ","
+        "\xEF\xBB\xBF{\"asset\":{\"version\":\"2.0\"},"
+        "\"nodes\":[{\"name\":\"\\u00e9\xC3\xA9\",\"mesh\":0,\"scale\":[1e0,-2.5,3]}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"mode\":0}]}],"
         "\"accessors\":[{\"bufferView\":0,\"componentType\":5120,\"type\":\"VEC3\",\"count\":1}],"
         "\"bufferViews\":[{\"buffer\":0,\"byteLength\":3}],"
         "\"buffers\":[{\"byteLength\":3,\"uri\":\"data:;base64,AQID\"}]}\n";
