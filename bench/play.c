@@ -2,6 +2,7 @@
 #include "crowd.h"
 
 #include <ossa/graph_source.h>
+#include <ossa/humanoid.h>
 #include <ossa/pacer.h>
 #include <ossa/reduce.h>
 #include <stdlib.h>
@@ -35,7 +36,8 @@ static const char *root_of(const ossa_model *model) {
 
 // Idle, move and jump, with root motion, markers and footsteps. Moving is a blend space of all the
 // model's clips, so that characters play as many different ones as in the crowd row.
-static ossa_graph *create_locomotion(const ossa_model *model, uint32_t gait_count) {
+static ossa_graph *create_locomotion(const ossa_model *model, uint32_t gait_count,
+                                     const char *root) {
     ossa_motion_source gaits[MAX_GAITS];
     ossa_clip_source clips[MAX_GAITS];
     ossa_event events[MAX_GAITS][4];
@@ -63,10 +65,9 @@ static ossa_graph *create_locomotion(const ossa_model *model, uint32_t gait_coun
         {NULL, "jump", &when[2], 1, .duration = 0.1f},
         {"jump", "move", .exit_time = 1, .duration = 0.2f}};
     const ossa_layer_source layer = {"body", .states = OSSA_LIST(states), OSSA_LIST(transitions)};
-    ossa_graph_source source = {sizeof source,  .parameters = OSSA_LIST(parameters),
-                                &layer,         1,
-                                clips,          gait_count,
-                                root_of(model), OSSA_ROOT_GROUND};
+    ossa_graph_source source = {
+        sizeof source,   .parameters = OSSA_LIST(parameters), &layer, 1, clips, gait_count, root,
+        OSSA_ROOT_GROUND};
     ossa_report report = {0};
     ossa_bytes program;
     ossa_graph *graph;
@@ -104,10 +105,10 @@ static void run_walkers(void *data) {
     ossa_animate_graph(&w->b->context, w->graph, w->animators, &w->batch, 0, CROWD, w->scratch);
 }
 
-static void compare_graph(bench *b, const char *name, float steering) {
+static void compare_graph(bench *b, const char *name, const char *root, float steering) {
     uint32_t clip_count = ossa_model_clip_count(b->model);
     uint32_t gait_count = clip_count < MAX_GAITS ? clip_count : MAX_GAITS;
-    walkers w = {b, create_locomotion(b->model, gait_count), .steering = steering,
+    walkers w = {b, create_locomotion(b->model, gait_count, root), .steering = steering,
                  .batch = ossa_batch_defaults()};
     w.animators = bench_allocate(CROWD, ossa_animator_size(w.graph));
     w.scratch = bench_allocate(ossa_graph_scratch_size(w.graph), 1);
@@ -217,10 +218,16 @@ static bool can_make_graph(const ossa_model *model) {
 
 void bench_play(bench *b) {
     if (can_make_graph(b->model) && bench_wants(b, "graph")) {
-        compare_graph(b, "graph", 0);
+        compare_graph(b, "graph", root_of(b->model), 0);
     }
     if (can_make_graph(b->model) && bench_wants(b, "graph-steered")) {
-        compare_graph(b, "graph-steered", 0.05f);
+        compare_graph(b, "graph-steered", root_of(b->model), 0.05f);
+    }
+    // A root bone goes straight or stands still, but hips sway and turn in every frame.
+    ossa_humanoid body;
+    if (can_make_graph(b->model) && bench_wants(b, "graph-hips") &&
+        ossa_find_humanoid(b->model, NULL, &body, NULL) == OSSA_OK) {
+        compare_graph(b, "graph-hips", ossa_model_joint(b->model, body.hips).name, 0);
     }
     if (ossa_model_clip_count(b->model) > 0 && bench_wants(b, "crowd-15-hz")) {
         compare_paced(b);

@@ -3,6 +3,9 @@
 #include "cli/output.h"
 #include "cli/player.h"
 
+#include <ossa/reduce.h>
+#include <stdlib.h>
+
 static void print_sizes(const char *path, const ossa_model *model) {
     uint32_t count = ossa_model_clip_count(model);
     size_t size, clip_bytes = 0;
@@ -45,6 +48,24 @@ static int check_graph(const cli_call *call, const ossa_model *model) {
     return cli_check(call, cli_text(call, "graph"), result);
 }
 
+static ossa_result bake_reduced(const cli_call *call, ossa_scene *scene,
+                                const ossa_bake_options *bake, ossa_model **model) {
+    const char **kept = cli_allocate(call->argument_count + 1, sizeof *kept);
+    ossa_reduce_options options = ossa_reduce_defaults();
+    options.reach = (float)cli_number(call, "reduce", 0);
+    options.kept = kept;
+    options.bake = bake;
+    for (size_t cursor = 0; (kept[options.kept_count] = cli_next(call, "keep", &cursor));) {
+        options.kept_count++;
+    }
+    ossa_result result = ossa_bake_reduced(scene, &options, model, call->report);
+    if (result == OSSA_OK) {
+        cli_note("kept %u of %u joints", ossa_model_joint_count(*model), scene->node_count);
+    }
+    free(kept);
+    return result;
+}
+
 static int bake_scene(const cli_call *call, ossa_scene *scene) {
     ossa_bake_options options = ossa_bake_defaults();
     options.tolerance = (float)cli_number(call, "tolerance", options.tolerance);
@@ -52,7 +73,9 @@ static int bake_scene(const cli_call *call, ossa_scene *scene) {
     options.generate_tangents = cli_has(call, "tangents");
     ossa_model *model;
     int status =
-        cli_check(call, call->file, ossa_bake_model(scene, &options, &model, call->report));
+        cli_check(call, call->file,
+                  cli_has(call, "reduce") ? bake_reduced(call, scene, &options, &model)
+                                          : ossa_bake_model(scene, &options, &model, call->report));
     if (status == CLI_DONE && cli_has(call, "graph")) {
         status = check_graph(call, model);
     }
@@ -70,6 +93,9 @@ static int bake_scene(const cli_call *call, ossa_scene *scene) {
 }
 
 static int run(const cli_call *call) {
+    if (cli_number(call, "reduce", cli_has(call, "keep") ? -1 : 0) < 0) {
+        return cli_wrong_usage(call, "--reduce takes 0 or more, and --keep goes with it");
+    }
     ossa_scene *scene;
     int status = cli_load_scene(call, &scene);
     if (status == CLI_DONE && cli_has(call, "graph")) {
@@ -88,6 +114,9 @@ static const cli_option options[] = {
     {"clips-only", CLI_FLAG, NULL, "leave out all but the skeleton and the clips", false},
     {"tangents", CLI_FLAG, NULL, "make tangents for the meshes that have none", false},
     {"graph", CLI_PATH, "GRAPH.json", "a state machine to carry in the file", false},
+    {"reduce", CLI_NUMBER, "METRES",
+     "leave out the joints that reach less far; 0 takes a human's fingers", false},
+    {"keep", CLI_TEXT, "JOINT", "a joint that --reduce leaves in; repeatable", false},
     CLI_INPUT_OPTIONS,
     {"output", CLI_PATH, "OUT.ossa", "the file to write", true},
     {0},

@@ -141,6 +141,17 @@ class Graphs(PlayTest):
         self.assertAlmostEqual(run["root"]["translation"][2], 5 + 1.5, delta=0.15)
 
 
+class Reduced(PlayTest):
+    def test_a_reduced_file_has_the_same_mesh_on_fewer_joints(self):
+        done = self.ossa("bake", "demo.glb", "--reduce", 0.2, "--keep", "left_toes", "-o", "far.ossa")
+        self.assertIn("kept", done.stderr)
+        self.play("--clip", "walk", "--root-motion", "left_toes", file="far.ossa")
+        self.ossa("play", "far.ossa", "--clip", "walk", "--root-motion", "right_toes",
+                  "--seconds", 1, "--step", 1, status=1)
+        self.assert_same_shape(self.pose("far.ossa"), self.pose("demo.glb"))
+        self.ossa("bake", "demo.glb", "--keep", "hips", "-o", "far.ossa", status=2)
+
+
 class Examples(PlayTest):
     def example(self, name, *arguments):
         return subprocess.run([BUILD / "examples" / name, "demo.glb", *arguments], check=True,

@@ -19,6 +19,17 @@ static double least(double a, double b) {
     return b < a ? b : a;
 }
 
+// One half to that power. For the part of a half-life that a frame takes, Pade's fraction is as
+// exact as a float.
+static double share_left(double halvings) {
+    double x = 0.6931471805599453 * ossa_clamp_double(halvings, -16, 128);
+    if (fabs(x) > 0.4) {
+        return ossa_exp((float)-x);
+    }
+    double even = 120 + 12 * x * x, odd = x * (60 + x * x);
+    return (even - odd) / (even + odd);
+}
+
 // Writes the values as they are `seconds` from now, which may be in the past.
 static void smooth(const ossa_graph *graph, const ossa_animator *animator, double seconds,
                    float *smoothed) {
@@ -28,7 +39,7 @@ static void smooth(const ossa_graph *graph, const ossa_animator *animator, doubl
         double gap = (double)values[p] - targets[p];
         if (gap != 0) {
             double halvings = seconds / graph->program.parameters[p].half_life;
-            gap *= ossa_exp((float)(-0.69314718 * ossa_clamp_double(halvings, -16, 128)));
+            gap *= share_left(halvings);
         }
         smoothed[p] = (float)ossa_clamp_double(targets[p] + gap, -FLT_MAX, FLT_MAX);
     }

@@ -5,8 +5,9 @@
 // Keys at 24, 30 and 60 a second all fall on this grid.
 enum { INTERVALS_A_SECOND = 120, MAX_INTERVALS = 1 << 17 };
 
-// What thinning may lose: metres, radians or parts of a quaternion.
-#define TOLERANCE 1e-5f
+// What thinning may lose, in metres, radians or parts of a quaternion: a tenth of a millimetre on a
+// human's skin, as in a clip. It never adds up, since the rows are places and not steps.
+#define TOLERANCE 5e-5f
 
 typedef struct fine_table {
     float *rows;
