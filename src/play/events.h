@@ -30,13 +30,13 @@ typedef struct ossa_event_stamp {
 // False when the sweep is clear of every event, as in most frames. The list has its own events.
 static inline bool ossa_may_cross_events(const ossa_event_list *list, const ossa_sweep *sweep) {
     const double margin = 1e-5; // more than an event is moved to put it on a tick
-    double middle = (sweep->from + sweep->to) / 2, reach = fabs(sweep->to - middle) + margin;
-    bool near = sweep->laps != 0 || middle + reach > sweep->duration;
-    for (uint32_t e = 0; e < list->count; e++) {
-        double begin = list->events[e].time, end = begin + list->events[e].duration;
-        near |= fabs(begin - middle) < reach || fabs(end - middle) < reach;
+    double low = (sweep->from < sweep->to ? sweep->from : sweep->to) - margin;
+    double high = (sweep->from < sweep->to ? sweep->to : sweep->from) + margin;
+    bool is_near = sweep->laps != 0 || high > sweep->duration;
+    for (const ossa_event *event = list->events; event < list->events + list->count; event++) {
+        is_near |= (event->time < high) & ((double)event->time + event->duration > low);
     }
-    return near;
+    return is_near;
 }
 
 void ossa_fire_crossed(const ossa_event_list *list, const ossa_sweep *sweep,

@@ -85,7 +85,7 @@ static double slice_for_layer(const ossa_step *step, uint32_t layer, double slic
             slice = speed * slice > distance ? distance / speed : slice;
         }
     }
-    if (step->next_exits[layer] < INFINITY) {
+    if (!step->animator->is_decided && step->next_exits[layer] < INFINITY) {
         uint32_t top = machine->track_count - 1U;
         double speed = ossa_passes_a_second(graph, &machine->tracks[top], &plans[top]);
         slice = speed * slice > step->next_exits[layer] ? step->next_exits[layer] / speed : slice;
@@ -256,19 +256,6 @@ static double play_slice(ossa_step *step, double left, bool may_cut, ossa_motion
     return seconds;
 }
 
-// Whether the time that passes can make a transition due.
-static bool is_waiting(const ossa_step *step) {
-    const ossa_graph *graph = step->work.graph;
-    for (uint32_t l = 0; l < graph->layer_count; l++) {
-        const ossa_machine *machine = &step->animator->machines[l];
-        if (step->next_exits[l] < INFINITY || machine->track_count > 1 ||
-            ossa_track_fade_left(graph, &machine->tracks[0]) > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 ossa_motion ossa_animator_advance(const ossa_context *context, const ossa_graph *graph,
                                   ossa_animator *animator, double seconds,
                                   ossa_event_buffer *events, void *scratch) {
@@ -286,17 +273,18 @@ ossa_motion ossa_animator_advance(const ossa_context *context, const ossa_graph 
         ossa_fire_track_ranges(&step, &animator->machines[l].tracks[0], OSSA_EDGE_BEGIN);
     }
     animator->has_advanced = true;
-    ossa_take_transitions(&step);
+    if (!animator->is_decided) {
+        ossa_take_transitions(&step);
+    }
 
     double left = seconds;
     for (uint32_t slice = 0; left > 0; slice++) {
-        bool waiting = is_waiting(&step);
         ossa_motion motion;
         left -= play_slice(&step, left, slice < MAX_SLICES, &motion);
         step.elapsed = seconds - left;
         total = slice > 0 ? ossa_motion_then(total, motion) : motion;
         total.yaw = ossa_wrap_angle(total.yaw);
-        if (waiting) {
+        if (!animator->is_decided) {
             for (uint32_t l = 0; l < graph->layer_count; l++) {
                 drop_hidden_tracks(&step, &animator->machines[l]);
             }

@@ -77,6 +77,7 @@ void ossa_animator_seek(const ossa_graph *graph, ossa_animator *animator, uint32
     const ossa_bound_state *bound = &graph->states[state];
     ossa_track track = ossa_track_start(graph, bound->entry, ossa_clamp(offset, 0, 1),
                                         ossa_animator_values(graph, animator));
+    animator->is_decided = false;
     animator->machines[bound->layer] = (ossa_machine){
         .tracks = {track}, .track_count = 1, .inertia_transition = OSSA_NO_TRANSITION};
 }
@@ -90,13 +91,17 @@ void ossa_animator_set(const ossa_graph *graph, ossa_animator *animator, uint32_
     float *current = &ossa_animator_values(graph, animator)[parameter];
     value = as_type(stored->type, value);
     float *target = &ossa_animator_targets(graph, animator)[parameter];
+    if (*target == value) {
+        return;
+    }
+    *target = value;
+    animator->is_decided = false;
     if (stored->half_life == 0) {
         *current = value;
-    } else if (*target != value) {
+    } else {
         animator->is_smoothing = true;
         animator->into_beat = 0;
     }
-    *target = value;
 }
 
 float ossa_animator_get(const ossa_graph *graph, const ossa_animator *animator,

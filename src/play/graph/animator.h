@@ -9,7 +9,8 @@
 struct ossa_animator {
     double into_beat; // seconds; see advance.c
     uint32_t has_advanced;
-    uint32_t is_smoothing; // some value is short of its target
+    uint16_t is_smoothing; // some value is short of its target
+    uint16_t is_decided;   // no transition can become due until a parameter changes
     ossa_machine machines[];
 };
 
@@ -101,7 +102,7 @@ typedef struct ossa_step {
     double next_exits[OSSA_MAX_LAYERS]; // the passes until each layer has a transition due
 } ossa_step;
 
-// Takes every transition that is due now, and writes `next_exits`.
+// Takes every transition that is due now, and writes `next_exits` and `is_decided`.
 void ossa_take_transitions(ossa_step *step);
 
 // Opens or closes the ranged events that the track stands in.

@@ -167,6 +167,19 @@ static void clear_triggers(const ossa_graph *graph, ossa_animator *animator, oss
     }
 }
 
+// Whether the time that passes can end a fade or make a transition due.
+static bool is_waiting(const ossa_step *step) {
+    const ossa_graph *graph = step->work.graph;
+    for (uint32_t l = 0; l < graph->layer_count; l++) {
+        const ossa_machine *machine = &step->animator->machines[l];
+        if (step->next_exits[l] < INFINITY || machine->track_count > 1 ||
+            ossa_track_fade_left(graph, &machine->tracks[0]) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // All layers choose before any takes, so that one trigger can start several of them.
 void ossa_take_transitions(ossa_step *step) {
     const ossa_graph *graph = step->work.graph;
@@ -186,4 +199,5 @@ void ossa_take_transitions(ossa_step *step) {
             }
         }
     }
+    step->animator->is_decided = !any && !is_waiting(step);
 }
