@@ -3,7 +3,7 @@
 
 #include <ossa/raycast.h>
 
-enum { RING_SPANS = 48, TARGET_COLOR = 0xFF5DA2 };
+enum { RING_SPANS = 48, TARGET_COLOR = 0xFF5DA2, HELD_COLOR = 0xFFD2E6 };
 
 static const uint32_t RING_COLORS[] = {0xE5484D, 0x2FA84F, 0x3B7BF5};
 
@@ -213,6 +213,7 @@ void viewer_draw_handles(const viewer_session *session, const viewer_controls *c
                                 &place)) {
             ui_draw_line(place, target, TARGET_COLOR, 0.12f * em);
         }
-        ui_draw_dot(target, 0.55f * em, TARGET_COLOR);
+        ui_draw_dot(target, 0.55f * em,
+                    controls->grip == VIEWER_GRIP_TARGET ? HELD_COLOR : TARGET_COLOR);
     }
 }

@@ -48,29 +48,34 @@ static void show_notices(viewer_session *session, const viewer_controls *control
 ui_rect viewer_show_panels(viewer_session *session, viewer_controls *controls) {
     ossa_vec2 size = ui_window_size();
     float em = ui_em();
-    float side = roundf(fminf(18.5f * em, 0.27f * size.x));
+    float side = roundf(ossa_clamp(0.22f * size.x, 15.5f * em, 18.5f * em));
     float top = roundf(2.9f * em);
     float bottom = roundf(6.2f * em);
     ui_rect area = {side, top, fmaxf(size.x - 2 * side, 1), fmaxf(size.y - top - bottom, 1)};
 
-    ui_begin_panel("left", (ui_rect){0, 0, side, size.y});
+    // The bars stand between the side panels where there is room, and otherwise span the window.
+    bool wide = area.width >= 43 * em;
+    ui_rect bar = wide ? area : (ui_rect){.width = size.x};
+    ui_rect column = wide ? (ui_rect){.height = size.y} : area;
+
+    ui_begin_panel("left", (ui_rect){0, column.y, side, column.height});
     viewer_show_file(session);
     viewer_show_animation(session, controls);
     viewer_show_morphs(session);
     viewer_show_crowd(session);
     ui_end_panel();
 
-    ui_begin_panel("right", (ui_rect){size.x - side, 0, side, size.y});
+    ui_begin_panel("right", (ui_rect){size.x - side, column.y, side, column.height});
     viewer_show_joints(session, controls);
     viewer_show_overlays(session);
     viewer_show_weights(session);
     ui_end_panel();
 
-    ui_begin_panel("top", (ui_rect){side, 0, area.width, top});
+    ui_begin_panel("top", (ui_rect){bar.x, 0, bar.width, top});
     viewer_show_switches(session, controls);
     ui_end_panel();
 
-    ui_begin_panel("bottom", (ui_rect){side, top + area.height, area.width, bottom});
+    ui_begin_panel("bottom", (ui_rect){bar.x, top + area.height, bar.width, bottom});
     viewer_show_timeline(session);
     ui_end_panel();
 

@@ -51,9 +51,10 @@ typedef struct cast {
     viewer_scene scene;
 } cast;
 
-static ossa_result make_cast(viewer_session *session, cast *made, ossa_report *report) {
-    GPU_TRY(viewer_document_open(&session->wanted, viewer_watch_access(&session->watch),
-                                 &made->document, report));
+static ossa_result make_cast(viewer_session *session, const viewer_source *source, cast *made,
+                             ossa_report *report) {
+    GPU_TRY(viewer_document_open(source, viewer_watch_access(&session->watch), &made->document,
+                                 report));
     made->actor = viewer_actor_create(made->document);
     made->folded = calloc((size_t)ossa_model_joint_count(made->document->model) + 1, sizeof(bool));
     if (!made->actor || !made->folded) {
@@ -95,13 +96,10 @@ static void settle_in(viewer_session *session, const cast *old) {
     }
 }
 
-bool viewer_session_load(viewer_session *session) {
-    session->must_load = false;
-    session->watch = (viewer_watch){0};
-    session->error[0] = '\0';
+static bool open_source(viewer_session *session, const viewer_source *source) {
     ossa_report report = {0};
     cast other = {0};
-    bool loaded = make_cast(session, &other, &report) == OSSA_OK;
+    bool loaded = make_cast(session, source, &other, &report) == OSSA_OK;
     if (loaded) {
         swap_cast(session, &other);
         settle_in(session, &other);
@@ -112,6 +110,17 @@ bool viewer_session_load(viewer_session *session) {
     viewer_actor_destroy(other.actor);
     viewer_document_close(other.document);
     free(other.folded);
+    return loaded;
+}
+
+bool viewer_session_load(viewer_session *session) {
+    session->must_load = false;
+    session->watch = (viewer_watch){0};
+    session->error[0] = '\0';
+    bool loaded = open_source(session, &session->wanted);
+    if (!session->document) {
+        open_source(session, &(viewer_source){0});
+    }
     return loaded;
 }
 

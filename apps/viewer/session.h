@@ -8,7 +8,7 @@
 
 typedef struct viewer_session {
     const gpu_device *gpu;
-    viewer_document *document; // these two are NULL only until the first file opens
+    viewer_document *document; // these two are NULL until the first load
     viewer_actor *actor;
     viewer_scene scene;
     viewer_settings settings;
@@ -32,7 +32,7 @@ void viewer_session_drop(viewer_session *session, const char *path);
 void viewer_session_bind(viewer_session *session, viewer_weights weights);
 
 // Opens what is wanted. The same file goes on playing where it was. A failure leaves its message in
-// `error`, and what was open stays open.
+// `error`, and what was open stays open; at first the built-in character stands in.
 bool viewer_session_load(viewer_session *session);
 
 // These two keep the settings possible, and leave a failure's message in `error`.

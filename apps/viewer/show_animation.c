@@ -8,7 +8,7 @@ enum { SHORT_LIST = 8 };
 
 // The rows that the lists of clips and of morphs share, so that the panel fits its window.
 static uint32_t spare_rows(void) {
-    return (uint32_t)fmaxf((ui_window_size().y / ui_em() - 31) / 1.6f, SHORT_LIST);
+    return (uint32_t)fmaxf((ui_room().y / ui_em() - 29.7f) / 1.6f, SHORT_LIST);
 }
 
 static uint32_t clip_rows(const ossa_model *model) {

@@ -112,28 +112,28 @@ void viewer_use_rays(viewer_session *session, bool ray_traced) {
 
 void viewer_show_switches(viewer_session *session, viewer_controls *controls) {
     viewer_settings *settings = &session->settings;
-    float unit = fminf(ui_room() / 42, ui_em());
+    float em = ui_em();
     uint32_t chosen = settings->skinning;
-    if (ui_choice("Linear|Dual quaternion", &chosen, 13 * unit)) {
+    if (ui_choice("Linear|Dual quaternion", &chosen, 13 * em)) {
         settings->skinning = (ossa_skinning)chosen;
     }
     ui_tip("Dual quaternions keep the volume of twisted limbs (Q)");
     ui_next_group();
     chosen = !settings->on_cpu;
-    if (ui_choice("CPU|GPU", &chosen, 7 * unit)) {
+    if (ui_choice("CPU|GPU", &chosen, 7 * em)) {
         viewer_use_cpu(session, !chosen);
     }
     ui_tip("What animates the crowd, morphs and skins (C)");
     ui_next_group();
     chosen = settings->ray_traced;
     ui_begin_enabled(session->gpu->ray_tracing);
-    if (ui_choice("Raster|Ray-traced", &chosen, 11 * unit)) {
+    if (ui_choice("Raster|Ray-traced", &chosen, 11 * em)) {
         viewer_use_rays(session, chosen);
     }
     ui_end_enabled();
     ui_tip(session->gpu->ray_tracing ? "Both draw from the same skinned vertices (T)"
                                      : "This Vulkan device has no ray tracing");
-    ui_align_right(4 * unit);
+    ui_align_right(4 * em);
     if (ui_button("Keys", 0)) {
         controls->shows_help = !controls->shows_help;
     }

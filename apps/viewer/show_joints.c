@@ -33,7 +33,7 @@ static void show_tree(viewer_session *session, viewer_controls *controls) {
     }
     bool searching = controls->joint_search[0] != '\0';
     float spare_rows =
-        (ui_window_size().y / ui_em() - (session->document->springs ? 29.6f : 28)) / 1.6f;
+        (ui_room().y / ui_em() - (session->document->springs ? 28.3f : 26.7f)) / 1.6f;
     ui_begin_list("joints", count, (uint32_t)fmaxf(spare_rows, 4));
     for (uint32_t joint = 0; joint < count;) {
         char buffer[VIEWER_LABEL_CAPACITY];

@@ -43,11 +43,11 @@ static void show_transport(viewer_session *session) {
 
 static void show_pace(viewer_playback *playback) {
     ossa_playhead *playhead = &playback->playhead;
-    float unit = fminf(ui_room() / 42, ui_em());
-    ui_align_right(23.5f * unit);
+    float em = ui_em();
+    ui_align_right(23.5f * em);
     uint32_t wrap = playhead->wrap;
     ui_begin_enabled(!playback->uses_graph);
-    if (ui_choice("Loop|Ping-pong|Once", &wrap, 13.5f * unit)) {
+    if (ui_choice("Loop|Ping-pong|Once", &wrap, 13.5f * em)) {
         float time = ossa_playhead_time(playhead);
         playhead->wrap = (ossa_wrap)wrap;
         viewer_playback_seek(playback, time);

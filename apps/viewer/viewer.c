@@ -35,28 +35,22 @@ static void on_drop(void *user, const char *path) {
     viewer_session_drop(&((viewer *)user)->session, path);
 }
 
-static bool load(viewer *app, ossa_report *report) {
+static void load(viewer *app, ossa_report *report) {
     viewer_session *session = &app->session;
-    if (!viewer_session_load(session)) {
-        if (report && report->on_warning) {
-            report->on_warning(report->user, session->error);
-        }
-        return false;
+    if (!viewer_session_load(session) && session->document && report && report->on_warning) {
+        report->on_warning(report->user, session->error);
     }
-    char title[256];
-    snprintf(title, sizeof title, "%.200s - ossa", viewer_document_name(session->document));
-    ossa_make_printable(title);
-    glfwSetWindowTitle(app->window.handle, title);
-    return true;
+    if (session->document) {
+        char title[256];
+        snprintf(title, sizeof title, "%.200s - ossa", viewer_document_name(session->document));
+        ossa_make_printable(title);
+        glfwSetWindowTitle(app->window.handle, title);
+    }
 }
 
-// The built-in character stands in for a file that does not open, which is still watched.
 static ossa_result load_first(viewer *app, const viewer_options *options, ossa_report *report) {
     viewer_session *session = &app->session;
     viewer_session_init(session, app->window.gpu);
-    if (!viewer_session_load(session)) {
-        return gpu_fail(report, OSSA_ERROR_DEVICE, "%s", session->error);
-    }
     viewer_source *source = &session->wanted;
     *source = (viewer_source){.clip_paths = options->clip_paths,
                               .clip_path_count = options->clip_path_count,
@@ -64,12 +58,8 @@ static ossa_result load_first(viewer *app, const viewer_options *options, ossa_r
     snprintf(source->path, sizeof source->path, "%s", options->path ? options->path : "");
     snprintf(source->graph_path, sizeof source->graph_path, "%s",
              options->graph_path ? options->graph_path : "");
-    if (options->path || options->graph_path || options->clip_path_count > 0) {
-        load(app, report);
-    } else {
-        glfwSetWindowTitle(app->window.handle, "Demo character - ossa");
-    }
-    return OSSA_OK;
+    load(app, report);
+    return session->document ? OSSA_OK : gpu_fail(report, OSSA_ERROR_DEVICE, "%s", session->error);
 }
 
 // A CPU traces too slowly for more than one sample while anything moves.

@@ -66,6 +66,7 @@ static ossa_result create_handle(viewer_window *window, uint32_t width, uint32_t
         return no_window(report);
     }
     window->handle = handle;
+    glfwSetWindowSizeLimits(handle, 660, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
     glfwSetWindowUserPointer(handle, window);
     glfwSetKeyCallback(handle, on_key);
     glfwSetDropCallback(handle, on_drop);

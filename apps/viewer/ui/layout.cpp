@@ -63,8 +63,10 @@ void ui_align_right(float width) {
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ImGui::GetContentRegionMax().x - width));
 }
 
-float ui_room(void) {
-    return ImGui::GetWindowContentRegionMax().x - ImGui::GetWindowContentRegionMin().x;
+ossa_vec2 ui_room(void) {
+    ImVec2 low = ImGui::GetWindowContentRegionMin();
+    ImVec2 high = ImGui::GetWindowContentRegionMax();
+    return {high.x - low.x, high.y - low.y};
 }
 
 void ui_begin_enabled(bool enabled) {

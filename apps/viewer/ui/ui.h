@@ -42,8 +42,8 @@ void ui_second_column(void);
 // Goes on in the same line, with that much of it left.
 void ui_align_right(float width);
 
-// The width of a whole line.
-float ui_room(void);
+// The size of the panel, inside its margins.
+ossa_vec2 ui_room(void);
 
 void ui_begin_enabled(bool enabled);
 void ui_end_enabled(void);
