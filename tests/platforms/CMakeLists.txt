@@ -1,0 +1,1 @@
+ossa_add_test(golden LIBRARIES ossa_demo)
