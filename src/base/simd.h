@@ -11,7 +11,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifdef _MSC_VER
+#if defined(OSSA_SIMD_SCALAR)
+// Forced flat, the twin's loops over lanes take twenty times as long to compile.
+#define SIMD_INLINE static inline
+#define SIMD_UNROLL
+#elif defined(_MSC_VER)
 #define SIMD_INLINE static __forceinline
 #define SIMD_UNROLL
 #else

@@ -30,6 +30,8 @@ _Noreturn void skip(void);
 // clang-format on
 #define cmocka_run_group_tests(tests, set_up, tear_down)                                           \
     test_run_group(tests, sizeof(tests) / sizeof *(tests), set_up, tear_down)
+#define cmocka_run_group_tests_name(name, tests, set_up, tear_down)                                \
+    (puts(name), cmocka_run_group_tests(tests, set_up, tear_down))
 
 #define print_message(...) printf(__VA_ARGS__)
 #define print_error(...) printf(__VA_ARGS__)
