@@ -24,6 +24,13 @@ ossa_add_program(ossa_scaling scaling.c LIBRARIES ossa::io)
 target_compile_definitions(ossa_scaling PRIVATE _POSIX_C_SOURCE=200809L)
 set_target_properties(ossa_scaling PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(TARGET ossa_bind)
+    target_sources(ossa_bench PRIVATE bind.c)
+    target_link_libraries(ossa_bench PRIVATE ossa::bind)
+    target_compile_definitions(ossa_bench PRIVATE
+        BENCH_HAS_BIND BENCH_BLENDER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/blender_bind.py")
+endif()
+
 set(OZZ_ROOT "" CACHE PATH "An installed ozz-animation, to measure beside ossa")
 if(OZZ_ROOT)
     add_subdirectory(ozz)

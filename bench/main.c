@@ -15,6 +15,9 @@ static void (*const suites[])(bench *b) = {
     bench_play,     //
     bench_assets,   //
     bench_retarget, //
+#ifdef BENCH_HAS_BIND
+    bench_bind, //
+#endif
 };
 
 static const char usage[] =

@@ -16,7 +16,8 @@ typedef struct joint_state {
     uint32_t owner; // the deforming joint that moves its flesh, or OSSA_NONE
     uint32_t child_count;
     uint32_t ahead; // the child that lies best in its direction, or OSSA_NONE
-    bool guessed, deforms, is_parent;
+    uint32_t given_child_count; // linked or not
+    bool guessed, deforms;
     bool linked;   // its parent has a bone that reaches it
     bool leads_on; // to a grandchild
 } joint_state;
@@ -63,7 +64,7 @@ static ossa_result sort_joints(skeleton *s) {
     for (uint32_t j = 0; j < s->count; j++) {
         if (s->joints[j].parent != OSSA_NONE) {
             waiting[s->joints[j].parent]++;
-            s->joints[s->joints[j].parent].is_parent = true;
+            s->joints[s->joints[j].parent].given_child_count++;
         }
     }
     for (uint32_t first = 0; first < s->count; first++) {
@@ -85,7 +86,7 @@ static ossa_result sort_joints(skeleton *s) {
     return OSSA_OK;
 }
 
-// A root on the floor only carries the character, and an end in the air only marks a place. If the
+// A root on the floor only carries the character, and a spur into the air marks a place. If the
 // whole skeleton is outside, it stays.
 static void drop_outer_joints(skeleton *s) {
     bool any_inside = false;
@@ -95,7 +96,9 @@ static void drop_outer_joints(skeleton *s) {
     for (uint32_t i = 0; i < s->count && any_inside; i++) {
         joint_state *joint = &s->joints[s->order[i]];
         joint->owner = joint->parent == OSSA_NONE ? OSSA_NONE : s->joints[joint->parent].owner;
-        if (joint->guessed && (joint->owner == OSSA_NONE || !joint->is_parent)) {
+        bool is_side_end = joint->parent != OSSA_NONE && joint->given_child_count == 0 &&
+                           s->joints[joint->parent].given_child_count > 1;
+        if (joint->guessed && (joint->owner == OSSA_NONE || is_side_end)) {
             joint->deforms = !ossa_is_outside(&s->patches, joint->position);
         }
         joint->owner = joint->deforms ? s->order[i] : joint->owner;
@@ -154,7 +157,8 @@ static void list_bones(skeleton *s) {
         if (joint->linked) {
             const joint_state *parent = &s->joints[joint->parent];
             // Beside a main bone, a branch reaches half way and leaves the rest to the child.
-            bool branch = parent->ahead != OSSA_NONE && parent->ahead != j;
+            bool branch = parent->ahead == OSSA_NONE ? grows(parent) && !has_direction(parent)
+                                                     : parent->ahead != j;
             ossa_vec3 tail = ossa_vec3_lerp(parent->position, joint->position, branch ? 0.5f : 1);
             s->bones[s->bone_count++] =
                 (ossa_bone){parent->position, tail, (uint16_t)parent->owner};

@@ -18,7 +18,7 @@ static void heat_vertex(ossa_binding *binding, const ossa_rays *rays, uint32_t v
         ossa_row_add(row, binding->field.width, binding->bones[seen[i].bone].slot, seen[i].share);
     }
     ossa_row_normalize(row, binding->field.width);
-    binding->pulls[vertex] = count > 0 ? PULL / (seen[0].cost * seen[0].cost) : 0;
+    binding->pulls[vertex] = count > 0 ? PULL / (seen[0].reach * seen[0].reach) : 0;
 }
 
 static ossa_result find_sources(ossa_binding *binding, const ossa_rays *rays) {

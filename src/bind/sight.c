@@ -10,6 +10,9 @@
 #define MAX_DISTANCE_RATIO 1.5f
 #define MAX_COST_RATIO 1.3f
 
+// A point sees through its own piece only where that is a wall this thin, beside the rest of the way.
+#define MAX_LINING_DEPTH 0.25f
+
 // Rays start and end this far in, to miss the surface that they leave.
 #define RAY_MARGIN 2e-5f
 
@@ -33,7 +36,8 @@ static void insert(ossa_sighting *list, uint32_t *count, ossa_sighting sighting)
     list[place] = sighting;
 }
 
-// A bone straight behind the surface costs its distance, and one beside it twice that.
+// A bone straight behind the surface costs its distance, one beside it twice that, and one in
+// front four times.
 static void list_candidates(const ossa_viewpoint *from, const ossa_bone *bones, uint32_t bone_count,
                             candidates *list) {
     list->count = 0;
@@ -43,7 +47,8 @@ static void list_candidates(const ossa_viewpoint *from, const ossa_bone *bones, 
         ossa_vec3 outward = ossa_vec3_sub(from->position, nearest);
         float distance = ossa_vec3_length(outward) + RAY_MARGIN;
         float facing = ossa_vec3_dot(outward, from->normal) / distance;
-        ossa_sighting sighting = {b, distance, 2 * distance / (1.002f + facing), 0};
+        ossa_sighting sighting = {b, distance, 2 * distance / (1 + fmaxf(facing, -0.5f)),
+                                  2 * distance / (1 + fabsf(facing)), 0};
         list->nearest = distance < list->nearest.distance ? sighting : list->nearest;
         insert(list->cheapest, &list->count, sighting);
     }
@@ -58,7 +63,7 @@ static float obstruction(const ossa_rays *rays, const ossa_viewpoint *from, cons
     ossa_vec3 path = ossa_vec3_sub(target, from->position);
     ossa_vec3 direction = ossa_vec3_normalize(path, (ossa_vec3){0, 1, 0});
     float end = ossa_vec3_length(path) - RAY_MARGIN, start = RAY_MARGIN, factor = 1;
-    bool inward = ossa_vec3_dot(direction, from->normal) <= 0;
+    bool inward = ossa_vec3_dot(direction, from->normal) < 0;
     for (int layer = 0; layer < MAX_LAYERS && start < end; layer++) {
         ossa_surface_point hit = ossa_rays_cast(rays, from->position, direction, start, end);
         if (hit.triangle == OSSA_NONE) {
@@ -70,12 +75,13 @@ static float obstruction(const ossa_rays *rays, const ossa_viewpoint *from, cons
             corners[2] == from->vertex) {
             continue;
         }
-        if (!inward || surface->part_of[corners[0]] == from->part) {
+        bool entering = ossa_vec3_dot(ossa_face_normal(surface, hit.triangle), direction) < 0;
+        float depth = hit.distance / (end - hit.distance + RAY_MARGIN);
+        bool own = surface->part_of[corners[0]] == from->part;
+        if (!inward || (own && (entering || depth > MAX_LINING_DEPTH))) {
             return INFINITY;
         }
-        if (ossa_vec3_dot(ossa_face_normal(surface, hit.triangle), direction) < 0) {
-            factor = 1 + fminf(hit.distance / (end - hit.distance + RAY_MARGIN), 100);
-        }
+        factor = entering ? 1 + fminf(depth, 100) : factor;
     }
     return factor;
 }
@@ -102,7 +108,9 @@ uint32_t ossa_sight_bones(const ossa_rays *rays, const ossa_viewpoint *from, con
             break;
         }
         if (!is_too_far(rays, from, bones, list.nearest, sighting.distance)) {
-            sighting.cost *= obstruction(rays, from, &bones[sighting.bone]);
+            float factor = obstruction(rays, from, &bones[sighting.bone]);
+            sighting.cost *= factor;
+            sighting.reach *= factor;
             if (sighting.cost < INFINITY) {
                 insert(sightings, &count, sighting);
             }

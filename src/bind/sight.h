@@ -5,7 +5,8 @@
 #include "bind/rays.h"
 
 typedef struct ossa_viewpoint {
-    ossa_vec3 position, normal;
+    ossa_vec3 position;
+    ossa_vec3 normal; // zero sees through nothing
     uint32_t part;
     uint32_t vertex; // or OSSA_NONE, inside a triangle
 } ossa_viewpoint;
@@ -16,6 +17,7 @@ typedef struct ossa_sighting {
     uint32_t bone;
     float distance;
     float cost;  // the distance, raised where the bone is unlikely to be this surface's own
+    float reach; // the same, but alike for both sides: a lining faces its bone
     float share; // 1 for the nearest, and less for those that nearly tie with it
 } ossa_sighting;
 

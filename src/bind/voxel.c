@@ -108,8 +108,12 @@ static ossa_result spread(search *s) {
     return s->job->arena.failed ? OSSA_OUT_OF_MEMORY(s->job->report) : OSSA_OK;
 }
 
-// A bone that misses the solid starts from the surface that is nearest to it instead.
-static void seed_bone(search *s, const ossa_surface *surface, const ossa_bone *bone) {
+static float gap_to(const ossa_bone *bone, ossa_vec3 point) {
+    return ossa_vec3_distance(ossa_segment_nearest(bone->head, bone->tail, point), point);
+}
+
+// Returns false when the bone misses the solid.
+static bool seed_inside(search *s, const ossa_bone *bone) {
     float length = ossa_vec3_distance(bone->head, bone->tail);
     uint32_t step_count = 1 + (uint32_t)(2 * fminf(length, 8) / s->grid.cell_size);
     bool seeded = false;
@@ -121,21 +125,22 @@ static void seed_bone(search *s, const ossa_surface *surface, const ossa_bone *b
             seeded = true;
         }
     }
-    uint32_t best_cell = OSSA_NONE;
-    float best = INFINITY;
-    for (uint32_t v = 0; !seeded && v < surface->vertex_count; v++) {
-        ossa_vec3 position = surface->positions[v];
-        float gap =
-            ossa_vec3_distance(ossa_segment_nearest(bone->head, bone->tail, position), position);
-        uint32_t cell = ossa_grid_cell(&s->grid, position);
-        if (gap < best && s->grid.solid_of[cell] != OSSA_NONE) {
-            best = gap;
-            best_cell = cell;
-        }
+    return seeded;
+}
+
+// Starts from the vertices that are nearest to the bone, to within a cell.
+static void seed_outside(search *s, const ossa_surface *surface, const ossa_bone *bone) {
+    float least = INFINITY;
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        least = fminf(least, gap_to(bone, surface->positions[v]));
     }
-    if (best_cell != OSSA_NONE) {
-        float cost = (1 + best / s->grid.cell_size) * (float)step_costs[1];
-        offer(s, best_cell, bone->slot, (uint32_t)fminf(cost, RING_SIZE - 1));
+    float cost = fminf((1 + least / s->grid.cell_size) * (float)step_costs[1], RING_SIZE - 1);
+    for (uint32_t v = 0; v < surface->vertex_count; v++) {
+        uint32_t cell = ossa_grid_cell(&s->grid, surface->positions[v]);
+        if (gap_to(bone, surface->positions[v]) < least + s->grid.cell_size &&
+            s->grid.solid_of[cell] != OSSA_NONE) {
+            offer(s, cell, bone->slot, (uint32_t)cost);
+        }
     }
 }
 
@@ -182,7 +187,9 @@ ossa_result ossa_fill_by_voxels(ossa_binding *binding) {
         return OSSA_OUT_OF_MEMORY(job->report);
     }
     for (uint32_t b = 0; b < binding->bone_count; b++) {
-        seed_bone(&s, surface, &binding->bones[b]);
+        if (!seed_inside(&s, &binding->bones[b])) {
+            seed_outside(&s, surface, &binding->bones[b]);
+        }
     }
     ossa_job_stage(job, 0.85f);
     OSSA_TRY(spread(&s));

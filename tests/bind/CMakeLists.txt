@@ -1,0 +1,5 @@
+ossa_add_test(methods shapes.c LIBRARIES ossa::bind)
+ossa_add_test(options shapes.c LIBRARIES ossa::bind)
+ossa_add_test(bones shapes.c LIBRARIES ossa::bind)
+ossa_add_test(scene shapes.c LIBRARIES ossa::bind)
+ossa_add_tool_test(tool)
