@@ -53,7 +53,8 @@ static void add_triangle(subject *s, const ossa_vec3 corners[3], uint32_t cuts) 
             s->positions[v] = ossa_vec3_scale(sum, 1 / (float)cuts);
             uint32_t pair[6] = {v, v + 1, above, v + 1, above + 1, above};
             uint32_t count = cuts - row - column < 2 ? cuts - row - column : 2;
-            memcpy(&s->indices[(size_t)s->mesh.triangle_count * 3], pair, count * sizeof(uint32_t[3]));
+            memcpy(&s->indices[(size_t)s->mesh.triangle_count * 3], pair,
+                   count * sizeof(uint32_t[3]));
             s->mesh.triangle_count += count;
         }
     }

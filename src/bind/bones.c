@@ -15,7 +15,7 @@ typedef struct joint_state {
     uint32_t parent;
     uint32_t owner; // the deforming joint that moves its flesh, or OSSA_NONE
     uint32_t child_count;
-    uint32_t ahead; // the child that lies best in its direction, or OSSA_NONE
+    uint32_t ahead;             // the child that lies best in its direction, or OSSA_NONE
     uint32_t given_child_count; // linked or not
     bool guessed, deforms;
     bool linked;   // its parent has a bone that reaches it

@@ -30,6 +30,12 @@ typedef struct part_system {
     ossa_field result;
 } part_system;
 
+// Factoring is the first half of a part's work, and solving the second.
+static ossa_progress_span half_of_work(const diffusion *d, ossa_part part, size_t half) {
+    return (ossa_progress_span){d->job, 2 * (size_t)part.first_vertex + half * part.vertex_count,
+                                part.vertex_count, 2 * (size_t)d->surface->vertex_count};
+}
+
 static ossa_result factorize_part(const diffusion *d, part_system *system) {
     const ossa_laplacian *laplacian = &d->laplacian;
     uint32_t first = system->part.first_vertex, count = system->part.vertex_count;
@@ -55,7 +61,8 @@ static ossa_result factorize_part(const diffusion *d, part_system *system) {
         matrix.values[entry++] = outflow + system->holds[i];
         matrix.starts[i + 1] = entry;
     }
-    return ossa_factorize(&system->arena, &matrix, &system->factor, d->job->report);
+    return ossa_factorize(&system->arena, &matrix, half_of_work(d, system->part, 0),
+                          &system->factor);
 }
 
 static void list_slots(const diffusion *d, part_system *system) {
@@ -109,7 +116,7 @@ static void store_result(const diffusion *d, const part_system *system) {
 }
 
 static ossa_result solve_part(const diffusion *d, part_system *system) {
-    size_t first = system->part.first_vertex, count = system->part.vertex_count;
+    size_t count = system->part.vertex_count;
     system->holds = OSSA_ARENA_NEW(&system->arena, double, count);
     system->unknowns = OSSA_ARENA_NEW(&system->arena, ossa_unknowns, count);
     system->result.width = d->field->width;
@@ -120,9 +127,8 @@ static ossa_result solve_part(const diffusion *d, part_system *system) {
     }
     list_slots(d, system);
     for (uint32_t column = 0; column < system->slot_count; column += OSSA_SOLVE_WIDTH) {
-        // Factoring was about half of this part's work.
-        size_t done = first + (count + count * column / system->slot_count) / 2;
-        OSSA_TRY(ossa_job_progress(d->job, done, d->surface->vertex_count));
+        OSSA_TRY(ossa_span_progress(half_of_work(d, system->part, 1),
+                                    (double)column / system->slot_count));
         solve_columns(d, system, column);
     }
     for (uint32_t column = 0; column < system->slot_count; column++) {

@@ -19,8 +19,8 @@ typedef struct ossa_factor {
     bool singular;
 } ossa_factor;
 
-ossa_result ossa_factorize(ossa_arena *arena, const ossa_sparse *matrix, ossa_factor *factor,
-                           ossa_report *report);
+ossa_result ossa_factorize(ossa_arena *arena, const ossa_sparse *matrix, ossa_progress_span span,
+                           ossa_factor *factor);
 
 // Solving is bound by reading the factor, so one pass serves this many right-hand sides.
 enum { OSSA_SOLVE_WIDTH = 8 };

@@ -36,7 +36,7 @@ static ossa_result find_sources(ossa_binding *binding, const ossa_rays *rays) {
 ossa_result ossa_fill_by_heat(ossa_binding *binding) {
     ossa_bind_job *job = binding->job;
     ossa_rays rays;
-    ossa_job_stage(job, 0.35f);
+    ossa_job_stage(job, 0.25f);
     ossa_result result = ossa_rays_create(job, &binding->surface, NULL, &rays);
     if (result == OSSA_OK) {
         result = find_sources(binding, &rays);

@@ -33,6 +33,17 @@ static inline ossa_result ossa_job_tick(ossa_bind_job *job, size_t done, size_t 
     return done % 4096 == 0 ? ossa_job_progress(job, done, total) : OSSA_OK;
 }
 
+// A share of the present stage: the steps from `first` to `first + count`, out of `total`.
+typedef struct ossa_progress_span {
+    ossa_bind_job *job;
+    size_t first, count, total;
+} ossa_progress_span;
+
+static inline ossa_result ossa_span_progress(ossa_progress_span span, double done) {
+    return ossa_job_progress(span.job, span.first + (size_t)(done * (double)span.count),
+                             span.total);
+}
+
 static inline bool ossa_is_finite_point(ossa_vec3 point) {
     return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
 }

@@ -10,7 +10,8 @@
 #define MAX_DISTANCE_RATIO 1.5f
 #define MAX_COST_RATIO 1.3f
 
-// A point sees through its own piece only where that is a wall this thin, beside the rest of the way.
+// A point sees through its own piece only where that is a wall this thin, beside the rest of the
+// way.
 #define MAX_LINING_DEPTH 0.25f
 
 // Rays start and end this far in, to miss the surface that they leave.

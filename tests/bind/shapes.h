@@ -25,7 +25,8 @@ shape *shape_create(void);
 uint32_t shape_add_vertex(shape *s, ossa_vec3 position);
 void shape_add_triangle(shape *s, uint32_t a, uint32_t b, uint32_t c);
 
-// Rings of TUBE_SIDES vertices around a path in the XY plane, and two more vertices if it is capped.
+// Rings of TUBE_SIDES vertices around a path in the XY plane, and two more vertices if it is
+// capped.
 void shape_add_path(shape *s, const ossa_vec3 *path, uint32_t count, float radius, bool capped);
 void shape_add_tube(shape *s, ossa_vec3 from, ossa_vec3 to, uint32_t steps, float radius,
                     bool capped);

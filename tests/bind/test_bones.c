@@ -10,7 +10,8 @@ static found find(const shape *s, const ossa_bind_joint *joints, uint32_t count)
     ossa_bind_mesh mesh = shape_mesh(s);
     ossa_report report = {0};
     found f;
-    assert_ok(ossa_bind_find_bones(&mesh, joints, count, NULL, f.bones, &f.count, &report), &report);
+    assert_ok(ossa_bind_find_bones(&mesh, joints, count, NULL, f.bones, &f.count, &report),
+              &report);
     return f;
 }
 

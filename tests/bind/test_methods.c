@@ -136,7 +136,8 @@ TEST(detached_cubes_follow_what_is_beside_them) {
     }
 }
 
-// A hollow limb: its outside cannot see past its inside, which is the same piece and faces the bones.
+// A hollow limb: its outside cannot see past its inside, which is the same piece and faces the
+// bones.
 TEST(a_double_wall_is_bound_through_its_lining) {
     shape *s = shape_create();
     shape_add_tube(s, V(0, 0, 0), V(0, 2, 0), 20, 0.2f, false);
@@ -193,7 +194,8 @@ TEST(scale_changes_nothing) {
         ossa_bind_mesh mesh = shape_mesh(s);
         ossa_bone bones[4];
         uint32_t count;
-        assert_int_equal(ossa_bind_find_bones(&mesh, joints, 2, NULL, bones, &count, NULL), OSSA_OK);
+        assert_int_equal(ossa_bind_find_bones(&mesh, joints, 2, NULL, bones, &count, NULL),
+                         OSSA_OK);
         ossa_bind_options options = with_method((ossa_bind_method)(run / 3));
         shape_bind(s, bones, count, &options);
         *reference = scale == 1 ? *s : *reference;
@@ -234,7 +236,8 @@ TEST(holes_fins_slivers_and_stray_points_do_no_harm) {
         uint32_t *corners = &s->indices[test_random_below(&random, 600) * 3];
         ossa_vec3 a = s->positions[corners[0]], b = s->positions[corners[1]];
         shape_add_triangle(s, corners[0], corners[1], shape_add_vertex(s, V(a.x * 1.3f, a.y, a.z)));
-        shape_add_triangle(s, corners[0], corners[1], shape_add_vertex(s, ossa_vec3_lerp(a, b, 0.5f)));
+        shape_add_triangle(s, corners[0], corners[1],
+                           shape_add_vertex(s, ossa_vec3_lerp(a, b, 0.5f)));
         shape_add_triangle(s, corners[2], corners[1], corners[0]);
         shape_add_vertex(s, V(0.3f, a.y, 0.3f));
         uint32_t *hole = &s->indices[test_random_below(&random, 600) * 3];
@@ -269,7 +272,7 @@ TEST(bones_outside_the_mesh_still_bind_it) {
         ossa_bind_options options = with_method(method);
         shape_bind(s, bones, 2, &options);
         assert_near(shape_weight(s, 0, 0), 1, 0.1);
-assert_near(shape_weight(s, s->vertex_count - 1, 1), 1, 0.1);
+        assert_near(shape_weight(s, s->vertex_count - 1, 1), 1, 0.1);
     }
     test_free(s);
 }
@@ -324,7 +327,7 @@ int main(void) {
         cmocka_unit_test(the_arms_of_a_u_take_nothing_from_each_other),
         cmocka_unit_test(a_hand_beside_a_thigh_takes_nothing_from_it),
         cmocka_unit_test(detached_cubes_follow_what_is_beside_them),
-cmocka_unit_test(a_double_wall_is_bound_through_its_lining),
+        cmocka_unit_test(a_double_wall_is_bound_through_its_lining),
         cmocka_unit_test(a_long_bone_keeps_its_flesh_beside_a_short_one),
         cmocka_unit_test(scale_changes_nothing),
         cmocka_unit_test(seams_and_winding_change_nothing),

@@ -43,8 +43,8 @@ TEST(smoothing_blurs_over_the_distance_given) {
     shape_bind(s, limb, 2, &options);
     for (uint32_t v = 0; v < s->vertex_count; v++) {
         float y = s->positions[v].y - 1;
-        assert_near(shape_weight(s, v, y < 0), fmaxf(expf(-fabsf(y) / 0.15f) / 2 - 0.02f, 0) / 0.96f,
-                    0.005);
+        assert_near(shape_weight(s, v, y < 0),
+                    fmaxf(expf(-fabsf(y) / 0.15f) / 2 - 0.02f, 0) / 0.96f, 0.005);
     }
     test_free(s);
 }

@@ -29,10 +29,11 @@ static ossa_scene *create_arm(void) {
     ossa_scene *scene = create_scene(NULL);
     ossa_scene_add_joint(scene, "upper", OSSA_NONE, V(0, 0, 0));
     ossa_scene_add_joint(scene, "lower", 0, V(0, 1, 0));
-    ossa_scene_channel channel = {1, OSSA_PATH_TRANSLATION, OSSA_INTERPOLATION_LINEAR, 1,
-                                  (float[]){0}, 3, (float[]){5, 1, 0}};
-    ossa_scene_add_clip(scene,
-                        &(ossa_scene_clip){.name = "shift", .channel_count = 1, .channels = &channel});
+    ossa_scene_channel channel = {
+        1, OSSA_PATH_TRANSLATION, OSSA_INTERPOLATION_LINEAR, 1, (float[]){0},
+        3, (float[]){5, 1, 0}};
+    ossa_scene_add_clip(
+        scene, &(ossa_scene_clip){.name = "shift", .channel_count = 1, .channels = &channel});
     return scene;
 }
 
@@ -52,7 +53,8 @@ static ossa_vec3 skinned_end(ossa_scene *scene, uint32_t node, bool top, uint32_
     for (uint32_t i = v * p->influence_count; i < (v + 1) * p->influence_count; i++) {
         ossa_matrix m =
             ossa_matrix_mul(&worlds[skin->nodes[p->slots[i]]], &skin->inverse_binds[p->slots[i]]);
-        sum = ossa_vec3_add_scaled(sum, ossa_matrix_apply_point(&m, p->positions[v]), p->weights[i]);
+        sum =
+            ossa_vec3_add_scaled(sum, ossa_matrix_apply_point(&m, p->positions[v]), p->weights[i]);
     }
     return sum;
 }
@@ -137,7 +139,8 @@ TEST(controls_are_known_by_their_names) {
         ossa_report report = {0};
         scene->nodes[1].name = cases[c].name;
         scene->nodes[1].rest.translation.y = 0.5f;
-        ossa_scene_add_skin(scene, &(ossa_scene_skin){.slot_count = 2, .nodes = (uint32_t[]){0, 1}});
+        ossa_scene_add_skin(scene,
+                            &(ossa_scene_skin){.slot_count = 2, .nodes = (uint32_t[]){0, 1}});
         assert_ok(ossa_scene_bind_skin(scene, 0, &report), &report);
         uint32_t tube = add_tube(scene, 0);
         assert_ok(ossa_bind_scene(scene, NULL, 0, NULL, &report), &report);
@@ -160,8 +163,8 @@ TEST(every_allocation_can_fail) {
             result = result == OSSA_OK ? ossa_bind_scene(scene, NULL, 0, &options, NULL) : result;
         }
         ossa_scene_destroy(scene);
-        assert_int_equal(result, memory.allocation_count < fail_at ? OSSA_OK
-                                                                   : OSSA_ERROR_OUT_OF_MEMORY);
+        assert_int_equal(result,
+                         memory.allocation_count < fail_at ? OSSA_OK : OSSA_ERROR_OUT_OF_MEMORY);
         assert_int_equal(memory.live_count, 0);
     }
     ossa_scene_destroy(arm);
