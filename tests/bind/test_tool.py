@@ -132,7 +132,7 @@ class Bind(ToolTest):
 
     @needs_shared
     def test_weights_are_nearer_to_the_artists_than_blenders(self):
-        subprocess.run([sys.executable, SHARED / "tools/check_weights.py", OSSA, MODELS], check=True)
+        subprocess.check_call([sys.executable, SHARED / "tools/check_weights.py", OSSA, MODELS])
 
     @needs_shared
     def test_the_makehuman_body_walks(self):
@@ -145,7 +145,8 @@ class Bind(ToolTest):
         self.ossa("retarget", "demo.glb", "--clip", "walk", "--onto", "bound.glb", "-o", "walk.glb")
 
         def lengths(points):
-            return np.linalg.norm(points[body.triangles[:, 0]] - points[body.triangles[:, 1]], axis=1)
+            corners = points[body.triangles]
+            return np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2)
 
         for time in (0, 0.25):  # a tear or a spike would make some edge much longer
             walking = np.array(self.pose("walk.glb", "--clip", "walk", "--time", time))
