@@ -3,6 +3,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 ossa_add_program(ossa_bench
     assets.c
+    ik.c
     main.c
     morph.c
     play.c

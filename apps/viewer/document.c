@@ -102,10 +102,12 @@ static ossa_result load_graph(loader *load) {
 
 static ossa_result load_springs(loader *load) {
     viewer_document *document = load->document;
-    GPU_TRY(ossa_model_spring_setup(document->model, &document->spring_setup, &load->report));
-    if (document->spring_setup.bone_count == 0) {
+    uint32_t index = ossa_model_find_attachment(document->model, OSSA_SPRINGS_TAG);
+    if (index == OSSA_NONE) {
         return OSSA_OK;
     }
+    ossa_attachment attachment = ossa_model_attachment(document->model, index);
+    GPU_TRY(ossa_spring_setup_unpack(&attachment, &document->spring_setup, &load->report));
     return ossa_springs_create(document->model, &document->spring_setup, NULL, &document->springs,
                                &load->report);
 }

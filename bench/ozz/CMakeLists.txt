@@ -1,5 +1,6 @@
 # The same work through ozz-animation. Its inline math gets the best instructions of this machine.
 ossa_add_app_library(ossa_bench_ozz
+    ik.cpp
     pose.cpp
     rig.cpp
     skin.cpp)

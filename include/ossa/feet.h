@@ -14,6 +14,7 @@ OSSA_BEGIN_DECLARATIONS
 typedef struct ossa_leg {
     ossa_limb limb;       // it ends at the ankle
     ossa_vec3 heel, ball; // two points of the sole, in the ankle's own space
+    ossa_vec3 side; // from the sole's middle line to either edge, in the same space
     uint32_t toes;        // a joint at or below the ankle
     ossa_vec3 tip;        // the sole's front end, in that joint's own space
 } ossa_leg;
@@ -23,7 +24,7 @@ typedef struct ossa_leg {
 OSSA_API ossa_leg ossa_leg_of(const ossa_model *model, uint32_t ankle);
 
 typedef struct ossa_ground_hit {
-    ossa_vec3 point, normal;
+    ossa_vec3 point, normal; // the normal is of unit length
 } ossa_ground_hit;
 
 // Lengths here are fractions of a leg's length, so that the defaults suit any size of character.
@@ -34,14 +35,15 @@ typedef struct ossa_feet_options {
     uint32_t leg_count; // those past OSSA_MAX_LEGS are left alone
 
     // Finds the first ground within `length` metres along the unit direction, in world space.
-    // It is called up to five times for each leg.
+    // It is called four or five times for each leg, and up to eleven on an edge.
     bool (*cast_ray)(void *user, ossa_vec3 origin, ossa_vec3 direction, float length,
                      ossa_ground_hit *hit);
     void *user;
 
     float max_step;     // how far above or below the clip's floor ground is looked for; 0.5
     float max_tilt;     // radians that a foot turns to match a slope; 0.7
-    float plant_height; // a sole this near the clip's floor is planted; 0.02
+    float plant_height; // a sole this near the clip's floor may be planted; 0.02
+    float plant_speed;  // if it also moves less than this in a second; 1
     float max_slide;    // how far a planted foot is held back from the clip; 0.15, or 0 for never
     float half_life;    // seconds, of the smoothing; 0.04. It never lets a sole into the ground.
     float weight;       // fade it to 0 while the character is in the air

@@ -50,17 +50,17 @@ OSSA_API ossa_result ossa_spring_setup_pack(const ossa_spring_setup *setup,
                                             const ossa_allocator *allocator, ossa_bytes *storage,
                                             ossa_attachment *attachment, ossa_report *report);
 
-// The model's own set-up, from a VRM file for instance; empty when it has none. The arrays live as
-// long as the model.
-OSSA_API ossa_result ossa_model_spring_setup(const ossa_model *model, ossa_spring_setup *setup,
-                                             ossa_report *report);
+// The reverse; the arrays point into the attachment. It checks all but the nodes, which only a
+// model can tell.
+OSSA_API ossa_result ossa_spring_setup_unpack(const ossa_attachment *attachment,
+                                              ossa_spring_setup *setup, ossa_report *report);
 
 // The simulation
 
 // A checked set-up. It is immutable, and serves any number of characters and threads.
 typedef struct ossa_springs ossa_springs;
 
-// Copies the set-up; NULL takes the model's own. The model must outlive the result. Refuses indices
+// Copies the set-up; NULL takes the model's own, such as a VRM file's, or else none. The model must outlive the result. Refuses indices
 // out of range, numbers that are not finite, and a node with two bones. `allocator` may be NULL.
 OSSA_API ossa_result ossa_springs_create(const ossa_model *model, const ossa_spring_setup *setup,
                                          const ossa_allocator *allocator, ossa_springs **springs,

@@ -1,6 +1,8 @@
 target_sources(ossa PRIVATE
     chain.c
     feet.c
+    geometry.c
+    joints.c
     leg.c
     limit.c
     look_at.c

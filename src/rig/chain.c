@@ -213,9 +213,9 @@ static ossa_matrix base_within(const ossa_pivot *pivot, const ossa_pivot *next, 
     for (int column = 0; column < 4; column++) {
         ossa_vec3 v = ossa_matrix_column(&base, column);
         if (column == 3) {
-            v = ossa_point_into(pivot, next ? next->origin : tip);
+            v = ossa_point_into(pivot, next ? quad_to_vec3(next->origin) : tip);
         } else if (next) {
-            v = ossa_vector_out_of(next, ossa_quat_unrotate(next->local.rotation, v));
+            v = ossa_vector_out_of(next, ossa_quat_unrotate(quad_to_quat(next->rotation), v));
             v = ossa_vector_into(pivot, v);
         }
         base.m[0][column] = v.x;
@@ -238,9 +238,9 @@ static void set_up(const ossa_model *model, const ossa_chain *given, const ossa_
         joint->limit.axis = ossa_direction(joint->limit.axis);
         joint->next_base = base_within(&pivots[i], next, tip);
         ossa_matrix_invert(&joint->next_base, &joint->from_this);
-        set_rotation(joint, pivots[i].local.rotation);
+        set_rotation(joint, quad_to_quat(pivots[i].rotation));
 
-        ossa_vec3 bone = ossa_vec3_sub(next ? next->origin : tip, pivots[i].origin);
+        ossa_vec3 bone = ossa_vec3_sub(next ? quad_to_vec3(next->origin) : tip, quad_to_vec3(pivots[i].origin));
         chain->length += ossa_vec3_length(ossa_vector_into(&pivots[0], bone));
         chain->limited = chain->limited || joint->limit.kind != OSSA_LIMIT_NONE;
     }
@@ -251,7 +251,7 @@ static bool reach(const ossa_model *model, const ossa_chain *given, const ossa_c
     ossa_chain_goal wanted = ossa_chain_goal_defaults();
     ossa_pivot pivots[OSSA_MAX_CHAIN_LENGTH];
     if (ossa_read_options(goal, &wanted, sizeof wanted, NULL) != OSSA_OK || !(wanted.weight > 0) ||
-        !ossa_vec3_is_finite(wanted.target) || !find_pivots(model, given, pose, joints, pivots)) {
+        !ossa_tame_target(&wanted.target) || !find_pivots(model, given, pose, joints, pivots)) {
         return false;
     }
 
@@ -259,14 +259,14 @@ static bool reach(const ossa_model *model, const ossa_chain *given, const ossa_c
     set_up(model, given, pivots, ossa_origin(&joints[given->joints[given->joint_count - 1]]),
            &chain);
     chain.target =
-        ossa_quat_rotate(pivots[0].local.rotation, ossa_point_into(&pivots[0], wanted.target));
+        ossa_quat_rotate(quad_to_quat(pivots[0].rotation), ossa_point_into(&pivots[0], wanted.target));
     ossa_quat best[OSSA_MAX_CHAIN_LENGTH];
     float miss = iterate(&chain, sweep, &wanted, best);
 
     for (uint32_t i = 0; i < chain.count; i++) {
-        ossa_quat posed = pivots[i].local.rotation;
+        ossa_quat posed = quad_to_quat(pivots[i].rotation);
         set_rotation(&chain.links[i], ossa_quat_nlerp(posed, best[i], ossa_min(wanted.weight, 1)));
-        pivots[i].turn = ossa_quat_mul(ossa_quat_inverse(posed), chain.links[i].rotation);
+        pivots[i].turn = quad_of_quat(ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(posed), chain.links[i].rotation)));
     }
     ossa_apply_turns(model, pivots, chain.count, pose, joints);
     return miss <= wanted.tolerance * chain.length && wanted.weight >= 1;

@@ -9,20 +9,21 @@ enum { HEEL, BALL, TIP, SOLE_POINTS };
 // A foot that the clip lifts by this fraction of the leg no longer follows the slope.
 #define TILT_FADE_HEIGHT 0.2f
 
-// A swinging foot starts to rise for ground that it will reach within this many half-lives.
-#define LOOK_AHEAD 1.5f
+#define LOOK_AHEAD 2.0f // half-lives: a little more than a smoothed value trails a steady climb
+#define MAX_STRETCH 0.995f // of its length, unless the clip stretches a leg further
 
 // What one call knows about all legs.
 typedef struct stance {
     ossa_feet_options options;
     ossa_vec3 origin, up;
+    bool continues; // from a frame before
     float seconds;
     float smoothing; // how far smoothed values move toward their goals
 } stance;
 
 // One leg as the clip has it.
 typedef struct posed_foot {
-    ossa_vec3 ankle, sole[SOLE_POINTS];
+    ossa_vec3 hip, ankle, sole[SOLE_POINTS], side;
     ossa_quat rotation;
     float leg_length;
     float clearance; // of the lowest sole point, over the clip's floor
@@ -35,6 +36,7 @@ ossa_feet_options ossa_feet_defaults(void) {
                                .max_step = 0.5f,
                                .max_tilt = 0.7f,
                                .plant_height = 0.02f,
+.plant_speed = 1,
                                .max_slide = 0.15f,
                                .half_life = 0.04f,
                                .weight = 1};
@@ -52,20 +54,21 @@ static bool read_foot(const ossa_model *model, const stance *now, const ossa_leg
         return false;
     }
     const ossa_matrix *ankle = &joints[leg->limb.end];
-    ossa_vec3 hip = ossa_origin(&joints[leg->limb.root]);
+    foot->hip = ossa_origin(&joints[leg->limb.root]);
     ossa_vec3 knee = ossa_origin(&joints[leg->limb.middle]);
     foot->ankle = ossa_origin(ankle);
     foot->rotation = ossa_rotation_of(ankle);
     foot->sole[HEEL] = ossa_matrix_apply_point(ankle, leg->heel);
     foot->sole[BALL] = ossa_matrix_apply_point(ankle, leg->ball);
     foot->sole[TIP] = ossa_matrix_apply_point(&joints[leg->toes], leg->tip);
-    foot->leg_length = ossa_vec3_distance(hip, knee) + ossa_vec3_distance(knee, foot->ankle);
+    foot->side = ossa_matrix_apply_vector(ankle, leg->side);
+    foot->leg_length = ossa_vec3_distance(foot->hip, knee) + ossa_vec3_distance(knee, foot->ankle);
     foot->lowest = HEEL;
     for (int point = BALL; point < SOLE_POINTS; point++) {
         bool lower = height_of(now, foot->sole[point]) < height_of(now, foot->sole[foot->lowest]);
         foot->lowest = lower ? point : foot->lowest;
     }
-    foot->clearance = height_of(now, foot->sole[foot->lowest]);
+    foot->clearance = height_of(now, foot->sole[foot->lowest]) - fabsf(ossa_vec3_dot(foot->side, now->up));
     return foot->leg_length > 0 && isfinite(foot->leg_length + foot->clearance);
 }
 
@@ -84,10 +87,12 @@ static ossa_ground_hit ground_under(const stance *now, const posed_foot *foot, o
 // heel to toe.
 static void plant(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
     bool was_planted = state->planted;
-    state->planted = foot->clearance < now->options.plant_height * foot->leg_length;
+    ossa_vec3 moved = ossa_vec3_reject(
+        ossa_vec3_sub(foot->sole[foot->lowest], state->sole[foot->lowest]), now->up);
+    bool slow = !now->continues || ossa_vec3_length(moved) <= now->options.plant_speed * foot->leg_length * now->seconds + 1e-4f * foot->leg_length;
+    state->planted = slow && foot->clearance < now->options.plant_height * foot->leg_length;
     if (state->planted && was_planted) {
-        ossa_vec3 moved = ossa_vec3_sub(foot->sole[foot->lowest], state->sole[foot->lowest]);
-        state->slide = ossa_vec3_reject(ossa_vec3_sub(state->slide, moved), now->up);
+        state->slide = ossa_vec3_sub(state->slide, moved);
         state->slide =
             ossa_vec3_shorten(state->slide, ossa_max(now->options.max_slide, 0) * foot->leg_length);
     } else if (!state->planted) {
@@ -104,43 +109,86 @@ static void follow_slope(const stance *now, const posed_foot *foot, ossa_foot_st
     state->tilt = ossa_vec3_lerp(state->tilt, slope, now->smoothing);
 }
 
-// The level of the ground toward which a foot is moving.
-static float level_ahead(const stance *now, const posed_foot *foot, const ossa_foot_state *state) {
-    if (state->planted || now->smoothing == 1 || !(now->seconds > 0)) {
-        return -INFINITY;
+// How much the ground will rise under a swinging foot in the time that smoothing lags.
+static float rise_ahead(const stance *now, const posed_foot *foot, const ossa_foot_state *state,
+                        ossa_vec3 under_tip) {
+    if (state->planted || !now->continues || !(now->seconds > 0)) {
+        return 0;
     }
     ossa_vec3 moved = ossa_vec3_sub(foot->sole[TIP], state->sole[TIP]);
     ossa_vec3 ahead = ossa_vec3_scale(moved, LOOK_AHEAD * now->options.half_life / now->seconds);
-    ahead = ossa_vec3_add(foot->sole[TIP], ossa_vec3_shorten(ahead, foot->leg_length / 3));
-    return height_of(now, ground_under(now, foot, ahead).point);
+    ahead = ossa_vec3_add(under_tip, ossa_vec3_shorten(ahead, foot->leg_length / 3));
+    return height_of(now, ground_under(now, foot, ahead).point) - height_of(now, under_tip);
 }
 
-// Returns how far to raise the ankle.
+// A point of the sole, and the ground under it.
+typedef struct probe {
+    ossa_vec3 point, side;
+    ossa_ground_hit ground;
+} probe;
+
+// Of whichever edge of the sole is deeper in the ground.
+static float depth_of(const stance *now, const probe *p) {
+    return ossa_vec3_dot(ossa_vec3_sub(p->ground.point, p->point), now->up) +
+           fabsf(ossa_vec3_dot(p->side, p->ground.normal));
+}
+
+// How far the ground is from being one plane under both.
+static float unevenness(const probe *a, const probe *b) {
+    ossa_vec3 between = ossa_vec3_sub(b->ground.point, a->ground.point);
+    return fabsf(ossa_vec3_dot(between, a->ground.normal)) + fabsf(ossa_vec3_dot(between, b->ground.normal));
+}
+
+// Closes in on a crest or a stair's edge between two points, and returns the greatest depth found.
+static float depth_between(const stance *now, const posed_foot *foot, probe a, probe b) {
+    float depth = ossa_max(depth_of(now, &a), depth_of(now, &b));
+    for (int halving = 0; halving < 3 && unevenness(&a, &b) > 0.01f * foot->leg_length; halving++) {
+        probe middle = {.point = ossa_vec3_lerp(a.point, b.point, 0.5f), .side = a.side};
+        middle.ground = ground_under(now, foot, middle.point);
+        depth = ossa_max(depth, depth_of(now, &middle));
+        *(unevenness(&a, &middle) > unevenness(&middle, &b) ? &b : &a) = middle;
+    }
+    return depth;
+}
+
+// Returns the level that the foot is heading for.
 static float follow_ground(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
     ossa_quat tilt = ossa_quat_from_rotation_vector(state->tilt);
-    float to_touch = -INFINITY;
-    for (int end = HEEL; end < SOLE_POINTS; end++) {
-        ossa_vec3 point = ossa_quat_rotate(tilt, ossa_vec3_sub(foot->sole[end], foot->ankle));
-        point = ossa_vec3_add(point, ossa_vec3_add(foot->ankle, state->slide));
-        float depth = height_of(now, ground_under(now, foot, point).point) - height_of(now, point);
-        to_touch = ossa_max(to_touch, depth);
+    ossa_vec3 onward = ossa_direction(ossa_vec3_reject(ossa_vec3_sub(foot->sole[TIP], foot->ankle), now->up));
+    float margin = 0.02f * foot->leg_length; // a toecap that points down is ahead of the sole
+    probe sole[SOLE_POINTS];
+    for (int i = 0; i < SOLE_POINTS; i++) {
+        ossa_vec3 offset = ossa_vec3_sub(foot->sole[i], foot->ankle);
+        offset = ossa_quat_rotate(tilt, ossa_vec3_add_scaled(offset, onward, i == TIP ? margin : 0));
+        sole[i].point = ossa_vec3_add(offset, ossa_vec3_add(foot->ankle, state->slide));
+        sole[i].side = ossa_quat_rotate(tilt, foot->side);
+        sole[i].ground = ground_under(now, foot, sole[i].point);
     }
+    float to_touch = ossa_max(depth_between(now, foot, sole[HEEL], sole[BALL]),
+                              depth_between(now, foot, sole[BALL], sole[TIP]));
 
     // Smoothing may use up the foot's clearance, but no more.
-    float level = to_touch + foot->clearance;
-    float spare = ossa_max(foot->clearance, 0);
-    float goal = ossa_max(level, level_ahead(now, foot, state));
-    state->level = ossa_max(ossa_lerp(state->level, goal, now->smoothing), level - spare);
-    return state->level + spare - foot->clearance;
+    float goal = to_touch + foot->clearance + rise_ahead(now, foot, state, sole[TIP].ground.point);
+    state->level = ossa_max(ossa_lerp(state->level, goal, now->smoothing), to_touch);
+    return goal;
+}
+
+// The most that the pelvis may be raised if the leg is to reach its place.
+static float highest_pelvis(const stance *now, const posed_foot *foot, const ossa_foot_state *state) {
+    float reach = ossa_max(ossa_vec3_distance(foot->hip, foot->ankle), MAX_STRETCH * foot->leg_length);
+    ossa_vec3 leg = ossa_vec3_sub(ossa_vec3_add(foot->ankle, state->slide), foot->hip);
+    float aside = ossa_vec3_length(ossa_vec3_reject(leg, now->up));
+    float down = sqrtf(ossa_max(reach * reach - aside * aside, 0));
+    return state->level + ossa_vec3_dot(leg, now->up) + down;
 }
 
 static void pose_leg(const ossa_model *model, const stance *now, const ossa_leg *leg,
-                     const posed_foot *foot, const ossa_foot_state *state, float lift,
+                     const posed_foot *foot, const ossa_foot_state *state,
                      ossa_pose *pose, ossa_matrix *joints) {
     float weight = now->options.weight;
     ossa_limb_goal goal = ossa_limb_goal_defaults();
     goal.target = ossa_vec3_add_scaled(foot->ankle,
-                                       ossa_vec3_add_scaled(state->slide, now->up, lift), weight);
+                                       ossa_vec3_add_scaled(state->slide, now->up, state->level), weight);
 
     // A nearly straight leg does not show which way its knee bends; its toes do.
     ossa_limb limb = leg->limb;
@@ -163,7 +211,8 @@ static void pose_leg(const ossa_model *model, const stance *now, const ossa_leg 
 
 // Levels are relative to the clip's floor, so they change when the character rises or sinks.
 static void carry_over(stance *now, float leg_length, ossa_feet_state *state) {
-    if (!state->started || !(ossa_vec3_distance(state->origin, now->origin) <= 2 * leg_length)) {
+    now->continues = state->started && ossa_vec3_distance(state->origin, now->origin) <= 2 * leg_length;
+    if (!now->continues) {
         *state = (ossa_feet_state){.started = true, .origin = now->origin};
         now->smoothing = 1;
     }
@@ -202,20 +251,20 @@ void ossa_place_feet(const ossa_model *model, const ossa_feet_options *options,
     }
     carry_over(&now, feet[0].leg_length, state);
 
-    float lifts[OSSA_MAX_LEGS], lowest = INFINITY;
+    float lowest = INFINITY, ceiling = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
         plant(&now, &feet[i], &state->feet[i]);
         follow_slope(&now, &feet[i], &state->feet[i]);
-        lifts[i] = follow_ground(&now, &feet[i], &state->feet[i]);
+        lowest = ossa_min(lowest, follow_ground(&now, &feet[i], &state->feet[i]));
+        ceiling = ossa_min(ceiling, highest_pelvis(&now, &feet[i], &state->feet[i]));
         memcpy(state->feet[i].sole, feet[i].sole, sizeof feet[i].sole);
-        lowest = ossa_min(lowest, state->feet[i].level);
     }
-    state->pelvis_level = ossa_lerp(state->pelvis_level, lowest, now.smoothing);
+    state->pelvis_level = ossa_min(ossa_lerp(state->pelvis_level, lowest, now.smoothing), ceiling);
     ossa_move_joint(model, now.options.pelvis,
                     ossa_vec3_scale(now.up, state->pelvis_level * now.options.weight), pose,
                     joints);
     for (uint32_t i = 0; i < count; i++) {
-        pose_leg(model, &now, &now.options.legs[i], &feet[i], &state->feet[i], lifts[i], pose,
+        pose_leg(model, &now, &now.options.legs[i], &feet[i], &state->feet[i], pose,
                  joints);
     }
 }

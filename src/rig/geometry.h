@@ -76,10 +76,9 @@ static inline ossa_quat ossa_part_of_turn(ossa_quat turn, float amount) {
     return ossa_unit_quat(ossa_quat_of_parts(axis_part, 1 - amount + fabsf(turn.w) * amount));
 }
 
-// The cosine and sine of half the angle of the point (x, y), times some factor. This is what a
+// The cosine and sine of half the angle of the point (x, y) at that radius, times some factor. This is what a
 // quaternion needs, and it takes no trigonometry.
-static inline ossa_vec2 ossa_half_angle(float x, float y) {
-    float radius = sqrtf(x * x + y * y);
+static inline ossa_vec2 ossa_half_angle(float x, float y, float radius) {
     return x >= 0 ? (ossa_vec2){radius + x, y} : (ossa_vec2){y, radius - x};
 }
 
@@ -93,17 +92,24 @@ static inline ossa_quat ossa_swing(ossa_vec3 from, ossa_vec3 to) {
 }
 
 // Follows `swing` by the twist about `unit_axis` that brings `side`, once swung, nearest to `pole`.
-static inline ossa_quat ossa_twist_toward(ossa_quat swing, ossa_vec3 unit_axis, ossa_vec3 side,
-                                          ossa_vec3 pole) {
-    ossa_vec3 across = ossa_vec3_cross(unit_axis, ossa_quat_rotate(swing, side));
-    ossa_vec3 wanted = ossa_vec3_cross(unit_axis, pole);
-    float x = ossa_vec3_dot(across, wanted), y = ossa_vec3_dot(across, pole);
-    if (!(x * x + y * y > 1e-10f * ossa_vec3_dot(side, side) * ossa_vec3_dot(pole, pole))) {
-        return swing; // one of them lies along the axis
+ossa_quat ossa_twist_toward(ossa_quat swing, ossa_vec3 unit_axis, ossa_vec3 side, ossa_vec3 pole);
+
+// The swing between two unit vectors and then that twist, with a w that is not negative.
+ossa_quat ossa_aim_carefully(ossa_vec3 from, ossa_vec3 side, ossa_vec3 to, ossa_vec3 pole);
+
+// The rotation in a matrix that may be scaled or mirrored.
+static inline ossa_quat ossa_rotation_of(const ossa_matrix *m) {
+    return ossa_matrix_to_transform(m).rotation;
+}
+
+// Draws in a target that is too far for its squares to be floats. Returns false unless it is finite.
+static inline bool ossa_tame_target(ossa_vec3 *target) {
+    if (ossa_vec3_dot(*target, *target) < 1e18f) {
+        return true;
     }
-    ossa_vec2 half = ossa_half_angle(x, y);
-    ossa_quat twist = ossa_quat_of_parts(ossa_vec3_scale(unit_axis, half.y), half.x);
-    return ossa_unit_quat(ossa_quat_mul(twist, swing));
+    bool finite = isfinite(target->x) && isfinite(target->y) && isfinite(target->z);
+    *target = ossa_vec3_scale(ossa_vec3_normalize(*target, *target), 1e9f);
+    return finite;
 }
 
 // The signed angle of the part of `q` that turns about a unit axis, from -pi to pi.

@@ -1,6 +1,6 @@
 // Finds a leg's sole in the rest pose.
 #include "asset/mesh.h"
-#include "rig/turn.h"
+#include "rig/joints.h"
 #include <ossa/feet.h>
 
 // Grows a box, in the space that `into_foot` leads to, around the vertices that follow the foot.
@@ -73,6 +73,8 @@ ossa_leg ossa_leg_of(const ossa_model *model, uint32_t ankle) {
     float x = (box.min.x + box.max.x) / 2, y = box.min.y;
     leg.heel = within(&foot, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, heel}));
     leg.ball = within(&foot, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, ball}));
+    ossa_vec3 edge = ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){box.max.x, y, ball});
+    leg.side = ossa_vec3_sub(within(&foot, edge), leg.ball);
     leg.tip = within(&toes, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, tip}));
     return leg;
 }

@@ -1,5 +1,6 @@
 // Hinge and swing-twist limits on a joint's rotation.
-#include "rig/turn.h"
+#include "rig/geometry.h"
+#include <ossa/ik.h>
 
 // Outside the range, the nearer end is the one that is nearer round the circle.
 static float clamp_angle(float angle, float low, float high) {

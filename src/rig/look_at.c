@@ -5,8 +5,8 @@
 
 // A line of sight and what it should meet.
 typedef struct sight {
-    ossa_vec3 eye, forward, up;
-    ossa_vec3 target, pole;
+    quad eye, forward, up;
+    quad target, pole;
 } sight;
 
 ossa_gaze ossa_gaze_of(const ossa_model *model, const ossa_gaze_joint *joints,
@@ -26,35 +26,31 @@ ossa_gaze_goal ossa_gaze_goal_defaults(void) {
 
 // The turn about the origin that puts the target on the line of sight. Returns false when the
 // target is nearer to the origin than that line ever comes.
-static bool aim(const sight *view, ossa_quat *turn) {
+SIMD_INLINE bool aim(const sight *view, quad *turn) {
     // The point of the line that is as far from the origin as the target is the one to move there.
-    float ahead = ossa_vec3_dot(view->eye, view->forward);
-    float farther = ossa_vec3_dot(view->target, view->target) - ossa_vec3_dot(view->eye, view->eye);
-    float range = sqrtf(ossa_max(ahead * ahead + farther, 0)) - ahead;
-    ossa_vec3 seen = ossa_vec3_add_scaled(view->eye, view->forward, range);
+    ossa_quat dots = quad_to_quat(
+        quad_sums(vf_mul(view->eye, view->forward), vf_mul(view->forward, view->forward),
+                  vf_mul(view->eye, view->eye), vf_mul(view->target, view->target)));
+    float ahead = dots.x, farther = dots.w - dots.z;
+    float range = sqrtf(ossa_max(ahead * ahead + farther * dots.y, 0)) - ahead;
+    quad seen = vf_add(quad_scale(view->eye, dots.y), quad_scale(view->forward, range));
+    *turn = quad_aim(seen, view->up, view->target, view->pole);
 
     // So near a target would throw the head about, so the turn fades out toward the origin.
-    ossa_vec3 toward = ossa_direction(view->target);
-    *turn =
-        ossa_twist_toward(ossa_swing(ossa_direction(seen), toward), toward, view->up, view->pole);
     if (farther < 0) {
-        *turn = ossa_part_of_turn(*turn, 1 + farther / ossa_vec3_dot(view->eye, view->eye));
+        *turn = quad_part_of_turn(*turn, dots.w / dots.z);
     }
     return farther > 0;
 }
 
 // Returns whether the turn was within the angle already.
-static bool limit_turn(ossa_quat *turn, float max_angle) {
-    // 1 - x^2 / 2 is below cos(x), so a turn above 1 - x^2 / 2 + x^4 / 24 needs no cosine.
-    float half = ossa_max(max_angle, 0) / 2, square = half * half;
-    if (max_angle >= OSSA_PI || fabsf(turn->w) >= 1 - square / 2 + square * square / 24) {
+SIMD_INLINE bool limit_turn(quad *turn, float max_angle) {
+    // The series is above the cosine, and saves working it out for all but the largest turns.
+    float half = ossa_max(max_angle, 0) / 2, square = half * half, w = quad_to_quat(*turn).w;
+    if (max_angle >= OSSA_PI || w >= 1 - square / 2 + square * square / 24 || w >= ossa_cos(half)) {
         return true;
     }
-    if (fabsf(turn->w) >= ossa_cos(half)) {
-        return true;
-    }
-    ossa_vec3 axis = ossa_direction(ossa_quat_axis_part(*turn));
-    *turn = ossa_quat_from_axis_angle(axis, turn->w < 0 ? -2 * half : 2 * half);
+    *turn = quad_of_quat(ossa_quat_from_axis_angle(ossa_direction(quad_to_vec3(*turn)), 2 * half));
     return false;
 }
 
@@ -65,7 +61,7 @@ static bool find_pivots(const ossa_model *model, const ossa_gaze *gaze, const os
     }
     for (uint32_t i = 0; i < gaze->joint_count; i++) {
         uint32_t joint = gaze->joints[i].joint;
-        bool in_order = i == 0 ? joint < ossa_model_joint_count(model)
+        bool in_order = i == 0 ? joint < pose->layout.joint_count
                                : ossa_joint_is_below(model, joint, gaze->joints[i - 1].joint);
         if (!in_order || !ossa_pivot_init(pose, joints, joint, &pivots[i])) {
             return false;
@@ -82,40 +78,56 @@ static float shares_from(const ossa_gaze *gaze, uint32_t first) {
     return sum;
 }
 
-bool ossa_ik_look_at(const ossa_model *model, const ossa_gaze *gaze, const ossa_gaze_goal *goal,
-                     ossa_pose *pose, ossa_matrix *joints) {
-    ossa_gaze_goal wanted = ossa_gaze_goal_defaults();
-    ossa_pivot pivots[OSSA_MAX_CHAIN_LENGTH];
-    if (ossa_read_options(goal, &wanted, sizeof wanted, NULL) != OSSA_OK || !(wanted.weight > 0) ||
-        !ossa_vec3_is_finite(wanted.target) || !find_pivots(model, gaze, pose, joints, pivots)) {
-        return false;
-    }
-
-    const ossa_matrix *head = &joints[gaze->joints[gaze->joint_count - 1].joint];
-    sight world = {.eye = ossa_matrix_apply_point(head, gaze->eye),
-                   .forward = ossa_matrix_apply_vector(head, gaze->forward),
-                   .up = ossa_matrix_apply_vector(head, gaze->up),
-                   .target = wanted.target,
-                   .pole = wanted.up};
+// Sets the pivots' turns, and returns whether they put the target in sight.
+static bool solve(const ossa_gaze *gaze, sight world, float weight, ossa_pivot *pivots) {
     bool reached = false;
     for (uint32_t i = 0; i < gaze->joint_count; i++) {
         ossa_pivot *pivot = &pivots[i];
         if (!(gaze->joints[i].share > 0)) {
             continue;
         }
-        sight view = {.eye = ossa_point_into(pivot, world.eye),
-                      .forward = ossa_direction(ossa_vector_into(pivot, world.forward)),
-                      .up = ossa_vector_into(pivot, world.up),
-                      .target = ossa_point_into(pivot, world.target),
-                      .pole = ossa_vector_into(pivot, world.pole)};
-        ossa_quat turn;
+        sight view = {.eye = quad_into(pivot, vf_sub(world.eye, pivot->origin)),
+                      .forward = quad_into(pivot, world.forward),
+                      .up = quad_into(pivot, world.up),
+                      .target = quad_into(pivot, vf_sub(world.target, pivot->origin)),
+                      .pole = quad_into(pivot, world.pole)};
+        quad turn;
         reached = aim(&view, &turn);
-        turn = ossa_part_of_turn(turn, gaze->joints[i].share / shares_from(gaze, i));
+        turn = quad_part_of_turn(turn, gaze->joints[i].share / shares_from(gaze, i));
         reached = limit_turn(&turn, gaze->joints[i].max_angle) && reached;
-        world.target = ossa_point_out_of(pivot, ossa_quat_unrotate(turn, view.target));
-        world.pole = ossa_vector_out_of(pivot, ossa_quat_unrotate(turn, view.pole));
-        pivot->turn = ossa_part_of_turn(turn, wanted.weight);
+        pivot->turn = quad_part_of_turn(turn, weight);
+        if (i + 1 < gaze->joint_count) {
+            world.target = vf_add(pivot->origin, quad_out_of(pivot, quad_unrotate(turn, view.target)));
+            world.pole = quad_out_of(pivot, quad_unrotate(turn, view.pole));
+        }
     }
+    return reached;
+}
+
+bool ossa_ik_look_at(const ossa_model *model, const ossa_gaze *gaze, const ossa_gaze_goal *goal,
+                     ossa_pose *pose, ossa_matrix *joints) {
+    ossa_gaze_goal completed;
+    if (!goal || goal->size != sizeof *goal) {
+        completed = ossa_gaze_goal_defaults();
+        if (ossa_read_options(goal, &completed, sizeof completed, NULL) != OSSA_OK) {
+            return false;
+        }
+        goal = &completed;
+    }
+    ossa_vec3 target = goal->target;
+    ossa_pivot pivots[OSSA_MAX_CHAIN_LENGTH];
+    if (!(goal->weight > 0) || !ossa_tame_target(&target) || !find_pivots(model, gaze, pose, joints, pivots)) {
+        return false;
+    }
+
+    quad head[4];
+    quad_columns(quad_load_matrix(&joints[gaze->joints[gaze->joint_count - 1].joint]), head);
+    sight world = {.eye = vf_add(quad_combine(head, quad_of_vec3(gaze->eye)), head[3]),
+                   .forward = quad_combine(head, quad_of_vec3(gaze->forward)),
+                   .up = quad_combine(head, quad_of_vec3(gaze->up)),
+                   .target = quad_of_vec3(target),
+                   .pole = quad_of_vec3(goal->up)};
+    bool reached = solve(gaze, world, goal->weight, pivots);
     ossa_apply_turns(model, pivots, gaze->joint_count, pose, joints);
-    return reached && wanted.weight >= 1;
+    return reached && goal->weight >= 1;
 }

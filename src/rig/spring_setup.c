@@ -50,14 +50,14 @@ ossa_result ossa_spring_setup_pack(const ossa_spring_setup *setup, const ossa_al
     return OSSA_OK;
 }
 
-static ossa_result check_bone(const ossa_model *model, const ossa_spring_setup *setup,
+static ossa_result check_bone(uint32_t node_count, const ossa_spring_setup *setup,
                               uint32_t index, ossa_report *report) {
     const ossa_spring_bone *bone = &setup->bones[index];
     const char *fault = NULL;
-    if (ossa_model_joint_of_node(model, bone->node) == OSSA_NONE) {
+    if (bone->node >= node_count) {
         fault = "node: no such node";
     } else if (bone->center != OSSA_NONE &&
-               ossa_model_joint_of_node(model, bone->center) == OSSA_NONE) {
+               bone->center >= node_count) {
         fault = "center: no such node";
     } else if (!ossa_vec3_is_finite(bone->tail) || !ossa_vec3_is_finite(bone->gravity)) {
         fault = "tail and gravity must be finite";
@@ -76,14 +76,14 @@ static ossa_result check_bone(const ossa_model *model, const ossa_spring_setup *
                  : OSSA_OK;
 }
 
-static ossa_result check_setup(const ossa_model *model, const ossa_spring_setup *setup,
+static ossa_result check_setup(uint32_t node_count, const ossa_spring_setup *setup,
                                ossa_report *report) {
     for (uint32_t i = 0; i < setup->bone_count; i++) {
-        OSSA_TRY(check_bone(model, setup, i, report));
+        OSSA_TRY(check_bone(node_count, setup, i, report));
     }
     for (uint32_t i = 0; i < setup->collider_count; i++) {
         const ossa_spring_collider *collider = &setup->colliders[i];
-        if (ossa_model_joint_of_node(model, collider->node) == OSSA_NONE ||
+        if (collider->node >= node_count ||
             !ossa_vec3_is_finite(ossa_vec3_add(collider->start, collider->end)) ||
             !(collider->radius >= 0 && isfinite(collider->radius))) {
             return OSSA_FAIL(report, OSSA_ERROR_MALFORMED,
@@ -99,20 +99,18 @@ static ossa_result check_setup(const ossa_model *model, const ossa_spring_setup 
     return OSSA_OK;
 }
 
-ossa_result ossa_model_spring_setup(const ossa_model *model, ossa_spring_setup *setup,
-                                    ossa_report *report) {
+ossa_result ossa_spring_setup_unpack(const ossa_attachment *attachment, ossa_spring_setup *setup,
+                                     ossa_report *report) {
     *setup = (ossa_spring_setup){0};
-    uint32_t index = ossa_model_find_attachment(model, OSSA_SPRINGS_TAG);
-    if (index == OSSA_NONE) {
-        return OSSA_OK;
+    if (attachment->tag != OSSA_SPRINGS_TAG) {
+        return OSSA_FAIL(report, OSSA_ERROR_MALFORMED, "springs: the attachment is not a set-up");
     }
-    ossa_attachment attachment = ossa_model_attachment(model, index);
-    if (attachment.version != ATTACHMENT_VERSION) {
+    if (attachment->version != ATTACHMENT_VERSION) {
         return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED, "springs: version %u needs a newer ossa",
-                         attachment.version);
+                         attachment->version);
     }
-    const packed_counts *counts = attachment.data;
-    if (attachment.size < sizeof *counts || packed_size(*counts) != attachment.size) {
+    const packed_counts *counts = attachment->data;
+    if (attachment->size < sizeof *counts || packed_size(*counts) != attachment->size) {
         return OSSA_FAIL(report, OSSA_ERROR_MALFORMED, "springs: the counts do not match the size");
     }
     ossa_spring_setup packed = {.bone_count = counts->bones,
@@ -121,9 +119,21 @@ ossa_result ossa_model_spring_setup(const ossa_model *model, ossa_spring_setup *
                                 .bones = (const ossa_spring_bone *)(counts + 1)};
     packed.colliders = (const ossa_spring_collider *)(packed.bones + packed.bone_count);
     packed.obstacles = (const uint32_t *)(packed.colliders + packed.collider_count);
-    OSSA_TRY(check_setup(model, &packed, report));
+    OSSA_TRY(check_setup(OSSA_NONE, &packed, report));
     *setup = packed;
     return OSSA_OK;
+}
+
+ossa_result ossa_own_spring_setup(const ossa_model *model, ossa_spring_setup *setup,
+                                  ossa_report *report) {
+    *setup = (ossa_spring_setup){0};
+    uint32_t index = ossa_model_find_attachment(model, OSSA_SPRINGS_TAG);
+    if (index == OSSA_NONE) {
+        return OSSA_OK;
+    }
+    ossa_attachment attachment = ossa_model_attachment(model, index);
+    OSSA_TRY(ossa_spring_setup_unpack(&attachment, setup, report));
+    return check_setup(ossa_model_joint_count(model), setup, report);
 }
 
 // What creating needs to know about each joint. Indices are stored plus one, so that 0 is none.
@@ -204,8 +214,8 @@ ossa_result ossa_springs_create(const ossa_model *model, const ossa_spring_setup
                                 ossa_report *report) {
     *springs = NULL;
     ossa_spring_setup own;
-    OSSA_TRY(setup ? check_setup(model, setup, report)
-                   : ossa_model_spring_setup(model, &own, report));
+    OSSA_TRY(setup ? check_setup(ossa_model_joint_count(model), setup, report)
+                   : ossa_own_spring_setup(model, &own, report));
     setup = setup ? setup : &own;
 
     ossa_arena kept = {.allocator = allocator ? *allocator : (ossa_allocator){0}}, work = kept;

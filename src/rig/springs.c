@@ -2,6 +2,7 @@
 // step's moment. What is shown is a part of the next step, which is not kept. So the motion is the
 // same at every frame rate, smooth above 60 Hz, and never late.
 #include "rig/springs.h"
+#include "rig/turn.h"
 #include <string.h>
 
 #define STEP_SECONDS (1.0f / 60)

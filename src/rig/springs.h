@@ -3,7 +3,7 @@
 #define OSSA_RIG_SPRINGS_H
 
 #include "base/memory.h"
-#include "rig/turn.h"
+#include "rig/joints.h"
 #include <ossa/springs.h>
 
 typedef struct ossa_sprung_joint {
@@ -37,6 +37,10 @@ struct ossa_springs {
     ossa_carrier *carriers;
     uint32_t *obstacles;
 };
+
+// The set-up that a model carries, checked; empty when it has none.
+ossa_result ossa_own_spring_setup(const ossa_model *model, ossa_spring_setup *setup,
+                                  ossa_report *report);
 
 static inline float ossa_scale_of(const ossa_matrix *m) {
     return ossa_vec3_length(ossa_matrix_column(m, 0));

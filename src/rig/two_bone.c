@@ -1,6 +1,6 @@
 // Two-bone IK in closed form: bend the middle joint until the end is as far from the root as the
-// target is, and then swing the root. Angles are kept as the sines and cosines of their halves,
-// which stay accurate for both straight and folded limbs.
+// target is, and then swing the root. A bend is kept as its openness, the squared cosine of its
+// half: 0 is folded, 1 is straight, and the squared distance to the end is linear between them.
 #include "rig/turn.h"
 
 enum { ROOT, MIDDLE };
@@ -8,11 +8,14 @@ enum { ROOT, MIDDLE };
 // The end counts as on the target within this fraction of the limb's length.
 #define REACH_TOLERANCE 1e-4f
 
-// A limb in its root's space.
+// A limb in its middle joint's space. The hinge need not be at right angles to the bones.
 typedef struct limb_shape {
-    ossa_vec3 upper, lower;
-    ossa_vec3 hinge; // of unit length
-    ossa_vec3 target, pole;
+    quad upper, hinge;    // the hinge is of unit length
+    quad straight, aside; // the lower bone's part across the hinge, unbent and at a right angle
+    quad along_hinge;     // its other part
+    float folded, span;   // squared distances: the least, and from that to the most
+    float least, most;    // the openness that the limits allow
+    ossa_vec2 posed;      // the cosine and sine of half of the pose's bend
 } limb_shape;
 
 ossa_limb ossa_limb_of(const ossa_model *model, uint32_t end) {
@@ -26,143 +29,170 @@ ossa_limb_goal ossa_limb_goal_defaults(void) {
     return (ossa_limb_goal){.size = sizeof(ossa_limb_goal), .weight = 1};
 }
 
-static bool are_parallel(ossa_vec3 a, ossa_vec3 b, ossa_vec3 cross) {
-    return !(ossa_vec3_dot(cross, cross) > 1e-9f * ossa_vec3_dot(a, a) * ossa_vec3_dot(b, b));
+SIMD_INLINE bool are_parallel(quad a, quad b, quad cross) {
+    ossa_quat squares = quad_to_quat(quad_squares(a, b, cross, cross));
+    return !(squares.z > 1e-9f * squares.x * squares.y);
 }
 
 // The axis of the bend that the limb has, or else of one toward the pole.
-static ossa_vec3 natural_hinge(const limb_shape *shape) {
-    ossa_vec3 normal = ossa_vec3_cross(shape->upper, shape->lower);
-    if (are_parallel(shape->upper, shape->lower, normal)) {
-        normal = ossa_vec3_cross(shape->pole, shape->upper);
-        if (are_parallel(shape->pole, shape->upper, normal)) {
-            return ossa_vec3_perpendicular(shape->upper);
+SIMD_INLINE quad natural_hinge(quad upper, quad lower, quad pole) {
+    quad normal = quad_cross(upper, lower);
+    if (are_parallel(upper, lower, normal)) {
+        normal = quad_cross(pole, upper);
+        if (are_parallel(pole, upper, normal)) {
+            return quad_of_vec3(ossa_vec3_perpendicular(quad_to_vec3(upper)));
         }
     }
     // Rounding tilts the normal of a nearly straight limb along it.
-    return ossa_direction(ossa_vec3_reject(normal, ossa_direction(shape->upper)));
+    quad along = vf_div(vf_quad_dot(normal, upper), vf_quad_dot(upper, upper));
+    return vf_sub(normal, vf_mul(upper, along));
 }
 
-// Eases toward `reach` without arriving, with no kink where the easing starts.
-static float soften(float distance, float reach, float softness) {
-    float range = reach * ossa_clamp(softness, 0, 1);
-    float excess = distance - (reach - range);
+SIMD_INLINE limb_shape measure(const ossa_limb *limb, quad upper, quad lower, quad hinge) {
+    limb_shape shape = {.upper = upper, .hinge = quad_normalize(hinge)};
+    quad upper_aside = quad_cross(shape.hinge, upper), lower_aside = quad_cross(shape.hinge, lower);
+    quad lengths = vf_sqrt(quad_squares(upper_aside, lower_aside, upper_aside, lower_aside));
+    ossa_quat across = quad_to_quat(lengths);
+    ossa_quat dots = quad_to_quat(
+        quad_sums(vf_mul(upper_aside, lower_aside), vf_mul(upper_aside, lower),
+                  vf_mul(upper, shape.hinge), vf_mul(lower, shape.hinge)));
+    shape.folded = ossa_square(dots.z + dots.w) + ossa_square(across.x - across.y);
+    shape.span = 4 * across.x * across.y;
+    if (!(shape.span > 1e-6f * shape.folded)) { // a bone has no length, so bending does nothing
+        return (limb_shape){upper, shape.hinge, .along_hinge = lower, .folded = shape.folded,
+                            .least = 1, .most = 1, .posed = {1, 0}};
+    }
+    shape.aside = quad_scale(upper_aside, across.y / across.x);
+    shape.straight = quad_cross(shape.aside, shape.hinge);
+    shape.along_hinge = quad_scale(shape.hinge, dots.w);
+    shape.least = limb->max_bend < OSSA_PI ? ossa_square(ossa_cos(limb->max_bend / 2)) : 0;
+    shape.most = limb->min_bend > 0 ? ossa_square(ossa_cos(limb->min_bend / 2)) : 1;
+
+    ossa_vec2 half = ossa_half_angle(dots.x, dots.y, across.x * across.y);
+    float inverse = 1 / sqrtf(half.x * half.x + half.y * half.y);
+    shape.posed = (ossa_vec2){half.x * inverse, half.y * inverse};
+    return shape;
+}
+
+// From the root to the end.
+SIMD_INLINE quad bent_limb(const limb_shape *shape, float openness) {
+    quad lower = vf_add(quad_scale(shape->straight, 2 * openness - 1),
+                        quad_scale(shape->aside, 2 * sqrtf(openness * (1 - openness))));
+    return vf_add(vf_add(shape->upper, shape->along_hinge), lower);
+}
+
+SIMD_INLINE quad at_root(const ossa_pivot pivots[2], quad at_middle) {
+    return quad_into(&pivots[ROOT], quad_out_of(&pivots[MIDDLE], at_middle));
+}
+
+// Eases toward the reach without arriving, with no kink where the easing starts.
+static float soften(float distance_squared, float reach_squared, float softness) {
+    float reach = sqrtf(reach_squared), range = reach * ossa_clamp(softness, 0, 1);
+    float excess = sqrtf(distance_squared) - (reach - range);
     if (!(range > 0 && excess > 0)) {
-        return distance;
+        return distance_squared;
     }
     float x = excess / range;
-    return reach - range / (1 + x + x * x / 2);
+    return ossa_square(reach - range / (1 + x + x * x / 2));
 }
 
-// `cosine_squared` is of half the bend.
-static float limit_bend(const ossa_limb *limb, float cosine_squared) {
-    float low = limb->max_bend < OSSA_PI ? ossa_square(ossa_cos(limb->max_bend / 2)) : 0;
-    float high = limb->min_bend > 0 ? ossa_square(ossa_cos(limb->min_bend / 2)) : 1;
-    return ossa_clamp(cosine_squared, low, high);
+static float distance_squared_at(limb_shape shape, const ossa_pivot pivots[2],
+                                 float openness) {
+    quad end = at_root(pivots, bent_limb(&shape, openness));
+    return quad_dot(end, end);
 }
 
-// The turn about the hinge that gives the limb the target's distance, as the cosine and sine of
-// its half. The hinge need not be at right angles to the bones.
-static ossa_vec2 bend_to_distance(const ossa_limb *limb, const limb_shape *shape, float softness) {
-    ossa_vec3 upper = ossa_vec3_reject(shape->upper, shape->hinge);
-    ossa_vec3 lower = ossa_vec3_reject(shape->lower, shape->hinge);
-    float upper_length = ossa_vec3_length(upper), lower_length = ossa_vec3_length(lower);
-    float along = ossa_vec3_dot(ossa_vec3_add(shape->upper, shape->lower), shape->hinge);
-    float folded_squared = ossa_square(along) + ossa_square(upper_length - lower_length);
-    float span = 4 * upper_length * lower_length; // from folded to straight, in squared distance
-    if (!(span > 1e-6f * folded_squared)) {
-        return (ossa_vec2){1, 0}; // a bone has no length, so bending does nothing
-    }
+// Below a root with non-uniform scale the lower bone changes its length as it turns, and there is
+// no closed form. This opens the limb in steps until it is long enough, and then bisects.
+static float search_openness(limb_shape shape, const ossa_pivot pivots[2], float distance_squared,
+                             float softness) {
+    enum { STEPS = 16, SCANS = 3, HALVINGS = 32 };
+    float wanted = soften(distance_squared, distance_squared_at(shape, pivots, 1), softness);
+    float from = shape.least, to = shape.most, low = from, high = from, longest = 0, best = from;
 
-    float distance_squared = ossa_vec3_dot(shape->target, shape->target);
-    if (softness > 0) {
-        float reach = sqrtf(folded_squared + span);
-        distance_squared = ossa_square(soften(sqrtf(distance_squared), reach, softness));
-    }
-    float cosine_squared = limit_bend(limb, (distance_squared - folded_squared) / span);
-    ossa_vec2 wanted = {sqrtf(cosine_squared), sqrtf(1 - cosine_squared)};
-    ossa_vec2 now =
-        ossa_half_angle(4 * ossa_vec3_dot(upper, lower) / span,
-                        4 * ossa_vec3_dot(ossa_vec3_cross(upper, lower), shape->hinge) / span);
-    float inverse = 1 / sqrtf(now.x * now.x + now.y * now.y);
-    return (ossa_vec2){(wanted.x * now.x + wanted.y * now.y) * inverse,
-                       (wanted.y * now.x - wanted.x * now.y) * inverse};
-}
-
-// Sets both pivots' turns, and returns whether they bring the end to the target.
-static bool solve(const ossa_limb *limb, const ossa_limb_goal *goal, ossa_vec3 end,
-                  ossa_pivot pivots[2]) {
-    ossa_pivot *root = &pivots[ROOT], *middle = &pivots[MIDDLE];
-    limb_shape shape = {.upper = ossa_point_into(root, middle->origin),
-                        .lower = ossa_vector_into(root, ossa_vec3_sub(end, middle->origin)),
-                        .target = ossa_point_into(root, goal->target),
-                        .pole = ossa_vector_into(root, goal->pole)};
-
-    // A mirror between the two joints reverses the sense of a turn.
-    float sense = root->handedness * middle->handedness;
-    ossa_vec3 own_hinge = ossa_direction(limb->hinge);
-    if (ossa_is_zero(own_hinge)) {
-        shape.hinge = natural_hinge(&shape);
-        own_hinge = ossa_vector_into(middle, ossa_vector_out_of(root, shape.hinge));
-        own_hinge = ossa_vec3_scale(ossa_direction(own_hinge), sense);
-    } else {
-        shape.hinge = ossa_vector_into(root, ossa_vector_out_of(middle, own_hinge));
-        shape.hinge = ossa_vec3_scale(ossa_direction(shape.hinge), sense);
-    }
-
-    ossa_vec2 bend = bend_to_distance(limb, &shape, goal->softness);
-    middle->turn = ossa_quat_of_parts(ossa_vec3_scale(own_hinge, bend.y), bend.x);
-    ossa_quat bend_at_root = ossa_quat_of_parts(ossa_vec3_scale(shape.hinge, bend.y), bend.x);
-    ossa_vec3 bent = ossa_vec3_add(shape.upper, ossa_quat_rotate(bend_at_root, shape.lower));
-
-    ossa_vec3 toward = ossa_direction(shape.target);
-    root->turn = ossa_swing(ossa_direction(bent), toward);
-    if (!ossa_is_zero(goal->pole)) {
-        ossa_vec3 knee = ossa_vec3_cross(bent, shape.hinge);
-        root->turn = ossa_twist_toward(root->turn, toward, knee, shape.pole);
-    }
-
-    float length = ossa_vec3_length(shape.upper) + ossa_vec3_length(shape.lower);
-    float miss = ossa_vec3_length(bent) - ossa_vec3_length(shape.target);
-    return fabsf(miss) <= REACH_TOLERANCE * length;
-}
-
-static bool is_uniform(ossa_vec3 scale) {
-    float x = fabsf(scale.x);
-    return fabsf(fabsf(scale.y) - x) + fabsf(fabsf(scale.z) - x) <= 1e-5f * x;
-}
-
-// Under a root with non-uniform scale the lower bone changes length as it bends, so one solve only
-// comes near. Each further one starts from the length that the last one gave.
-static bool refine(const ossa_limb *limb, const ossa_limb_goal *goal, ossa_vec3 end,
-                   ossa_pivot pivots[2]) {
-    ossa_pivot *root = &pivots[ROOT], *middle = &pivots[MIDDLE];
-    ossa_vec3 lower = ossa_point_into(middle, end);
-    ossa_quat bend = middle->turn;
-    ossa_pivot turned[2] = {*root, *middle};
-    bool reached = false;
-    for (int round = 0; round < 24; round++) {
-        solve(limb, goal, ossa_point_out_of(middle, ossa_quat_rotate(bend, lower)), turned);
-        bend = ossa_unit_quat(ossa_quat_mul(turned[MIDDLE].turn, bend));
-        ossa_vec3 bent = ossa_point_out_of(middle, ossa_quat_rotate(bend, lower));
-        ossa_vec3 landed = ossa_quat_rotate(turned[ROOT].turn, ossa_point_into(root, bent));
-        float miss = ossa_vec3_distance(landed, ossa_point_into(root, goal->target));
-        reached = miss <= REACH_TOLERANCE * ossa_vec3_length(landed);
-        if (reached) {
-            break;
+    // The limb may be longest short of straight, so each scan looks closer around the last's best.
+    for (int scan = 0; scan < SCANS && longest < wanted; scan++) {
+        high = from;
+        for (int step = 0; step <= STEPS && longest < wanted; step++) {
+            low = high;
+            high = ossa_min(ossa_lerp(from, to, (float)step / STEPS), to);
+            float reached = distance_squared_at(shape, pivots, high);
+            best = reached > longest ? high : best;
+            longest = ossa_max(longest, reached);
         }
+        float stride = (to - from) / STEPS;
+        from = ossa_max(best - stride, shape.least);
+        to = ossa_min(best + stride, shape.most);
     }
-    root->turn = turned[ROOT].turn;
-    middle->turn = bend;
-    return reached;
+    for (int halving = 0; halving < HALVINGS && longest >= wanted; halving++) {
+        best = (low + high) / 2;
+        *(distance_squared_at(shape, pivots, best) < wanted ? &low : &high) = best;
+    }
+    return best;
+}
+
+// The middle joint's turn, `weight` of the way to that openness, and within the limits.
+SIMD_INLINE quad bend_toward(const limb_shape *shape, float openness, float weight) {
+    ossa_vec2 posed = shape->posed, wanted = {sqrtf(openness), sqrtf(1 - openness)};
+    if (weight < 1) {
+        float x = ossa_square(ossa_max(ossa_lerp(posed.x, wanted.x, weight), 0));
+        float y = ossa_square(ossa_max(ossa_lerp(posed.y, wanted.y, weight), 0));
+        openness = ossa_clamp(x / (x + y), shape->least, shape->most);
+        wanted = (ossa_vec2){sqrtf(openness), sqrtf(1 - openness)};
+    }
+    return vf_add(quad_scale(shape->hinge, wanted.y * posed.x - wanted.x * posed.y),
+                  quad_scale(quad_identity(), wanted.x * posed.x + wanted.y * posed.y));
+}
+
+// Sets both pivots' turns, and returns whether the target is within reach.
+SIMD_INLINE bool solve(const ossa_limb *limb, const ossa_limb_goal *goal, ossa_vec3 target,
+                       ossa_vec3 end, ossa_pivot pivots[2]) {
+    ossa_pivot *root = &pivots[ROOT], *middle = &pivots[MIDDLE];
+    quad pole = quad_of_vec3(goal->pole), to_target = vf_sub(quad_of_vec3(target), root->origin);
+    quad upper = quad_into(middle, vf_sub(middle->origin, root->origin));
+    quad lower = quad_into(middle, vf_sub(quad_of_vec3(end), middle->origin));
+    quad hinge = ossa_is_zero(limb->hinge) ? natural_hinge(upper, lower, quad_into(middle, pole))
+                                           : quad_of_vec3(limb->hinge);
+    const limb_shape shape = measure(limb, upper, lower, hinge);
+
+    quad middle_target = quad_into(middle, to_target), root_target = quad_into(root, to_target);
+    float wanted = quad_dot(middle_target, middle_target);
+    if (goal->softness > 0) {
+        wanted = soften(wanted, shape.folded + shape.span, goal->softness);
+    }
+    float openness = ossa_clamp((wanted - shape.folded) / shape.span, shape.least, shape.most);
+    quad bent = bent_limb(&shape, openness), root_bent = at_root(pivots, bent);
+
+    // That holds if the two spaces agree on how the limb's length compares with the target's.
+    ossa_quat squares = quad_to_quat(quad_squares(bent, middle_target, root_bent, root_target));
+    float miss = sqrtf(squares.x) - sqrtf(squares.y), reach_squared = shape.folded + shape.span;
+    if (fabsf(squares.x * squares.w - squares.y * squares.z) > 2e-5f * squares.x * squares.w) {
+        openness = search_openness(shape, pivots, squares.w, goal->softness);
+        bent = bent_limb(&shape, openness);
+        root_bent = at_root(pivots, bent);
+        miss = sqrtf(quad_dot(root_bent, root_bent)) - sqrtf(squares.w);
+        reach_squared = distance_squared_at(shape, pivots, 1);
+    }
+    quad knee = at_root(pivots, quad_cross(bent, shape.hinge));
+    quad turn = quad_aim(root_bent, knee, root_target, quad_into(root, pole));
+    root->turn = quad_part_of_turn(turn, goal->weight);
+    middle->turn = bend_toward(&shape, openness, goal->weight);
+    return miss * miss <= ossa_square(REACH_TOLERANCE) * reach_squared;
 }
 
 bool ossa_ik_two_bone(const ossa_model *model, const ossa_limb *limb, const ossa_limb_goal *goal,
                       ossa_pose *pose, ossa_matrix *joints) {
-    ossa_limb_goal wanted = ossa_limb_goal_defaults();
+    ossa_limb_goal completed;
+    if (!goal || goal->size != sizeof *goal) {
+        completed = ossa_limb_goal_defaults();
+        if (ossa_read_options(goal, &completed, sizeof completed, NULL) != OSSA_OK) {
+            return false;
+        }
+        goal = &completed;
+    }
+    ossa_vec3 target = goal->target;
     ossa_pivot pivots[2];
-    if (ossa_read_options(goal, &wanted, sizeof wanted, NULL) != OSSA_OK || !(wanted.weight > 0) ||
-        !ossa_vec3_is_finite(wanted.target) ||
+    if (!(goal->weight > 0) || !ossa_tame_target(&target) ||
         !ossa_joint_is_below(model, limb->end, limb->middle) ||
         !ossa_joint_is_below(model, limb->middle, limb->root) ||
         !ossa_pivot_init(pose, joints, limb->root, &pivots[ROOT]) ||
@@ -171,21 +201,15 @@ bool ossa_ik_two_bone(const ossa_model *model, const ossa_limb *limb, const ossa
     }
 
     const ossa_matrix end = joints[limb->end];
-    bool reached = solve(limb, &wanted, ossa_origin(&end), pivots);
-    if (!is_uniform(pivots[ROOT].local.scale)) {
-        reached = refine(limb, &wanted, ossa_origin(&end), pivots);
-    }
-    if (!isfinite(ossa_quat_dot(pivots[ROOT].turn, pivots[MIDDLE].turn))) {
+    bool reached = solve(limb, goal, target, ossa_origin(&end), pivots);
+    if (!isfinite(quad_dot(pivots[ROOT].turn, pivots[MIDDLE].turn))) {
         return false;
     }
-    pivots[ROOT].turn = ossa_part_of_turn(pivots[ROOT].turn, wanted.weight);
-    pivots[MIDDLE].turn = ossa_part_of_turn(pivots[MIDDLE].turn, wanted.weight);
     ossa_apply_turns(model, pivots, 2, pose, joints);
-
-    if (wanted.keep_end_rotation) {
+    if (goal->keep_end_rotation) {
         ossa_quat undo = ossa_quat_inverse(ossa_rotation_of(&joints[limb->end]));
         ossa_turn_joint(model, limb->end, ossa_quat_mul(ossa_rotation_of(&end), undo), pose,
                         joints);
     }
-    return reached && wanted.weight >= 1;
+    return reached && goal->weight >= 1;
 }

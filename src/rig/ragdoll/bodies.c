@@ -1,5 +1,6 @@
 // From poses to bodies and back.
 #include "rig/ragdoll/ragdoll.h"
+#include "rig/turn.h"
 
 static ossa_frame frame_of_body(const ossa_ragdoll_member *body, const ossa_matrix *joints) {
     return ossa_frame_mul(ossa_frame_of(&joints[body->info.joint]), body->in_joint);

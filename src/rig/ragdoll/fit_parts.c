@@ -1,6 +1,6 @@
 // Chooses the joints that get a body, and gives every patch to one of them. It reads no names.
 #include "rig/ragdoll/fit.h"
-#include <ossa/springs.h>
+#include "rig/springs.h"
 
 // Fractions of the character's size.
 #define MIN_BONE_LENGTH 0.04f  // a joint nearer than this to the part above it joins that part
@@ -20,7 +20,9 @@ typedef struct region {
 // Hair and skirts swing by themselves, and would only swell the shapes.
 static void mark_spring_bones(const ossa_fit *fit, region *regions) {
     ossa_spring_setup springs;
-    ossa_model_spring_setup(fit->model, &springs, NULL);
+    if (ossa_own_spring_setup(fit->model, &springs, NULL) != OSSA_OK) {
+        return;
+    }
     for (uint32_t i = 0; i < springs.bone_count; i++) {
         regions[ossa_model_joint_of_node(fit->model, springs.bones[i].node)].sprung = true;
     }

@@ -2,7 +2,7 @@
 #ifndef OSSA_RIG_RAGDOLL_H
 #define OSSA_RIG_RAGDOLL_H
 
-#include "rig/turn.h"
+#include "rig/joints.h"
 #include <ossa/ragdoll.h>
 
 typedef struct ossa_ragdoll_member {

@@ -1,0 +1,1 @@
+ossa_add_test(character LIBRARIES ossa::ode ossa_test_figure)

@@ -1,0 +1,212 @@
+#include "demo/demo.h"
+#include "rig/figure.h"
+#include <ossa/deform.h>
+#include <ossa/feet.h>
+#include <stdlib.h>
+
+typedef float height_field(float x, float z);
+
+static float flat(float x, float z) {
+    return 0 * (x + z);
+}
+
+static float side_slope(float x, float z) {
+    return 0.4f * x + 0 * z;
+}
+
+static float hills(float x, float z) {
+    return 0.15f * sinf(1.9f * z) + 0.08f * sinf(3 * x + 2.7f * z);
+}
+
+static float stairs(float x, float z) {
+    return 0.12f * floorf(z / 0.55f) + 0 * x;
+}
+
+typedef struct walker {
+    figure body;
+    ossa_leg legs[2];
+    ossa_feet_options options;
+    ossa_feet_state state;
+    height_field *ground;
+} walker;
+
+// The rays that feet cast are vertical.
+static bool cast_ray(void *user, ossa_vec3 origin, ossa_vec3 direction, float length,
+                     ossa_ground_hit *hit) {
+    height_field *ground = ((walker *)user)->ground;
+    const float x = origin.x, z = origin.z, step = 1e-3f;
+    assert_vec3_near(direction, ossa_vec3_make(0, -1, 0), 1e-6);
+    hit->point = (ossa_vec3){x, ground(x, z), z};
+    hit->normal = (ossa_vec3){ground(x - step, z) - ground(x + step, z), 2 * step,
+                              ground(x, z - step) - ground(x, z + step)};
+    hit->normal = ossa_vec3_normalize(ground == stairs ? (ossa_vec3){0, 1, 0} : hit->normal,
+                                      (ossa_vec3){0, 1, 0});
+    return hit->point.y <= origin.y && hit->point.y >= origin.y - length;
+}
+
+static void start(walker *w, height_field *ground, float armature_scale) {
+    *w = (walker){.body = figure_demo(armature_scale), .ground = ground};
+    w->legs[0] = ossa_leg_of(w->body.model, figure_joint(&w->body, "left_foot"));
+    w->legs[1] = ossa_leg_of(w->body.model, figure_joint(&w->body, "right_foot"));
+    w->options = ossa_feet_defaults();
+    w->options.pelvis = figure_joint(&w->body, "hips");
+    w->options.legs = w->legs;
+    w->options.leg_count = 2;
+    w->options.cast_ray = cast_ray;
+    w->options.user = w;
+}
+
+static void place(walker *w, float seconds) {
+    ossa_place_feet(w->body.model, &w->options, &w->body.placement, seconds, &w->state,
+                    w->body.pose, w->body.joints);
+}
+
+// The placement rides on the ground under the root, as a character controller's would.
+static void walk_to(walker *w, float time, float seconds) {
+    const ossa_clip *clip =
+        ossa_model_clip(w->body.model, ossa_model_find_clip(w->body.model, "walk"));
+    float cycle = ossa_clip_describe(clip).duration, phase = fmodf(time, cycle);
+    w->body.placement.m[2][3] = (time - phase) * DEMO_WALK_SPEED;
+    w->body.placement.m[1][3] = w->ground(0, time * DEMO_WALK_SPEED);
+    figure_play(&w->body, "walk", phase);
+    place(w, seconds);
+}
+
+// The height over the ground of the skin's lowest vertex.
+static float clearance(const walker *w) {
+    const ossa_model *model = w->body.model;
+    ossa_context context = ossa_context_fastest();
+    ossa_matrix palette[FIGURE_MAX_JOINTS];
+    ossa_write_palette(&context, model, w->body.joints, palette);
+    uint32_t count = ossa_model_mesh(model, 0).vertex_count;
+    ossa_vec3 *skin = malloc(count * sizeof *skin);
+    void *scratch = malloc(ossa_deform_scratch_size(model));
+    ossa_deform_job job = ossa_deform_defaults();
+    job.palette = palette;
+    job.positions.data = skin;
+    ossa_deform(&context, model, &job, scratch);
+    float lowest = INFINITY;
+    for (uint32_t v = 0; v < count; v++) {
+        if (skin[v].y < w->body.placement.m[1][3] + 0.4f) {
+            // A toe that is less than a centimetre into a stair's riser counts as before it.
+            float z = skin[v].z - (w->ground == stairs ? 0.01f : 0);
+            lowest = fminf(lowest, skin[v].y - w->ground(skin[v].x, z));
+        }
+    }
+    free(scratch);
+    free(skin);
+    return lowest;
+}
+
+TEST(the_skin_neither_sinks_nor_floats) {
+    static height_field *const grounds[] = {hills, side_slope, stairs};
+    static const float scales[] = {1, 0.01f, 100};
+    for (int i = 0; i < 3; i++) {
+        walker w;
+        start(&w, grounds[i], scales[i]);
+        float deepest = 0, highest = 0;
+        for (int frame = 0; frame < 300; frame++) {
+            walk_to(&w, (float)frame / 60, 1.0f / 60);
+            float height = clearance(&w);
+            deepest = fminf(deepest, height);
+            highest = fmaxf(highest, height);
+        }
+        print_message("ground %d: from %.4f to %.4f m\n", i, (double)deepest, (double)highest);
+        assert_true(deepest > -0.01f && highest < 0.015f);
+        figure_check_matrices(&w.body, 1e-4 * fmaxf(scales[i], 1));
+        figure_destroy(&w.body);
+    }
+}
+
+TEST(flat_ground_leaves_planted_feet_alone) {
+    walker w;
+    start(&w, flat, 1);
+    for (int frame = 0; frame < 60; frame++) {
+        figure_play(&w.body, "walk", (float)frame / 60);
+        const figure before = w.body;
+        place(&w, 1.0f / 60);
+        const uint32_t kept[2] = {w.options.pelvis, w.legs[frame / 30].limb.end};
+        for (int i = 0; i < 2; i++) {
+            assert_vec3_near(figure_position(&w.body, kept[i]),
+                             ossa_matrix_column(&before.joints[kept[i]], 3), 0.01);
+        }
+    }
+    figure_destroy(&w.body);
+}
+
+TEST(on_a_slope_the_pelvis_drops_and_the_soles_align) {
+    walker w;
+    start(&w, side_slope, 1);
+    place(&w, 0);
+
+    // The lower foot is 0.085 m to the side, and tilting it moves its sole 0.032 m uphill.
+    float drop = 0.96f - figure_position(&w.body, w.options.pelvis).y;
+    assert_true(drop > 0.02f && drop < 0.04f);
+    for (int leg = 0; leg < 2; leg++) {
+        ossa_vec3 up = ossa_matrix_column(&w.body.joints[w.legs[leg].limb.end], 1);
+        assert_near(figure_angle(up, (ossa_vec3){-0.4f, 1, 0}), 0, 0.01);
+    }
+    assert_true(figure_position(&w.body, w.legs[0].limb.middle).z > 0.1f);
+    assert_near(clearance(&w), 0, 0.003);
+    figure_destroy(&w.body);
+}
+
+TEST(a_planted_foot_stays_while_the_character_slides) {
+    walker w;
+    start(&w, flat, 1);
+    float ankle = 0;
+    for (int frame = 0; frame <= 10; frame++) {
+        w.body.placement.m[0][3] = 0.008f * (float)frame;
+        figure_play(&w.body, "idle", 0);
+        place(&w, 1.0f / 60);
+        ankle = frame == 0 ? figure_position(&w.body, w.legs[1].limb.end).x : ankle;
+        assert_true(w.state.feet[1].planted);
+        assert_near(figure_position(&w.body, w.legs[1].limb.end).x, ankle, 1e-3);
+    }
+
+    // A teleport takes it along.
+    w.body.placement.m[0][3] = 50;
+    figure_play(&w.body, "idle", 0);
+    place(&w, 1.0f / 60);
+    assert_near(figure_position(&w.body, w.legs[1].limb.end).x, 50 + ankle, 1e-3);
+    figure_destroy(&w.body);
+}
+
+TEST(the_pelvis_glides_up_stairs) {
+    walker w;
+    start(&w, stairs, 1);
+    float previous = 0;
+    for (int frame = 0; frame < 240; frame++) {
+        walk_to(&w, (float)frame / 60, 1.0f / 60);
+        float height = figure_position(&w.body, w.options.pelvis).y;
+        assert_near(height, frame ? previous : height, 0.04); // a third of a stair
+        previous = height;
+    }
+    figure_destroy(&w.body);
+}
+
+TEST(no_ground_or_no_weight_changes_nothing) {
+    walker w;
+    start(&w, side_slope, 1);
+    for (int round = 0; round < 2; round++) {
+        w.body.placement.m[1][3] = round ? 0 : 10;
+        w.options.weight = round ? NAN : 1;
+        figure_play(&w.body, "idle", 0);
+        ossa_vec3 ankle = figure_position(&w.body, w.legs[0].limb.end);
+        place(&w, NAN);
+        assert_vec3_near(figure_position(&w.body, w.legs[0].limb.end), ankle, 1e-3);
+    }
+    figure_destroy(&w.body);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_skin_neither_sinks_nor_floats),
+        cmocka_unit_test(flat_ground_leaves_planted_feet_alone),
+        cmocka_unit_test(on_a_slope_the_pelvis_drops_and_the_soles_align),
+        cmocka_unit_test(a_planted_foot_stays_while_the_character_slides),
+        cmocka_unit_test(the_pelvis_glides_up_stairs),
+        cmocka_unit_test(no_ground_or_no_weight_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
