@@ -9,6 +9,7 @@ ossa_add_program(ossa_bench
     play.c
     pose.c
     retarget.c
+    rig.c
     rows.c
     skin.c
     timing.c

@@ -66,6 +66,7 @@ void bench_skin(bench *b);
 void bench_morph(bench *b);
 void bench_play(bench *b);
 void bench_ik(bench *b);
+void bench_rig(bench *b);
 void bench_assets(bench *b);
 void bench_bind(bench *b);
 void bench_retarget(bench *b);

@@ -14,6 +14,7 @@ static void (*const suites[])(bench *b) = {
     bench_morph,    //
     bench_play,     //
     bench_ik,       //
+    bench_rig,      //
     bench_assets,   //
     bench_retarget, //
 #ifdef BENCH_HAS_BIND

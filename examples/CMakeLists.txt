@@ -10,3 +10,7 @@ if(UNIX AND NOT APPLE) # for POSIX barriers
     target_compile_definitions(example_threads PRIVATE _POSIX_C_SOURCE=200809L)
 endif()
 ossa_add_program(example_retarget retarget.c LIBRARIES ossa::io)
+if(TARGET ossa_ode AND TARGET ossa_render)
+    ossa_add_program(example_tumble tumble/main.c tumble/walker.c tumble/world.c
+                     LIBRARIES ossa::ode ossa_demo ossa_render)
+endif()

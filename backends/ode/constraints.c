@@ -118,6 +118,14 @@ void ossa_ode_reset_constraints(ossa_ode_character *character) {
     }
 }
 
+// ODE heeds a stop only once the angle is there, so one that this step will reach counts as
+// reached.
+static float reported_angle(float angle, float change, float low, float high) {
+    float allowed = ossa_clamp(angle, low, high), past = angle - allowed;
+    return past == 0 ? ossa_clamp(angle + change, low, high)
+                     : allowed + (past - ossa_clamp(past, -GIVE, GIVE));
+}
+
 static void update_stops(ossa_ode_character *character, const ossa_body_state *now, uint32_t body,
                          float seconds) {
     ossa_ode_limb *limb = &character->limbs[body];
@@ -129,6 +137,9 @@ static void update_stops(ossa_ode_character *character, const ossa_body_state *n
     }
     ossa_quat frame =
         ossa_quat_mul(now[limb->info.parent].frame.rotation, limb->info.in_parent.rotation);
+    ossa_vec3 turning = ossa_vec3_scale(
+        ossa_vec3_sub(now[body].angular_velocity, now[limb->info.parent].angular_velocity),
+        seconds);
     for (int i = 0; i < 3; i++) {
         ossa_vec2 *slack = &limb->slack[i], used = excess_of(stops[i]),
                   needed = excess_of(goals[i]);
@@ -138,8 +149,9 @@ static void update_stops(ossa_ode_character *character, const ossa_body_state *n
         ossa_vec3 axis = ossa_quat_rotate(frame, stops[i].axis);
         dJointSetAMotorAxis(limb->stops, i, 0, OSSA_XYZ(axis));
         float low = stops[i].low - slack->x, high = stops[i].high + slack->y;
-        float allowed = ossa_clamp(stops[i].angle, low, high), past = stops[i].angle - allowed;
-        dJointSetAMotorAngle(limb->stops, i, allowed + (past - ossa_clamp(past, -GIVE, GIVE)));
+        dJointSetAMotorAngle(
+            limb->stops, i,
+            reported_angle(stops[i].angle, ossa_vec3_dot(turning, axis), low, high));
         dJointSetAMotorParam(limb->stops, dParamLoStop + i * dParamGroup, low);
         dJointSetAMotorParam(limb->stops, dParamHiStop + i * dParamGroup, high);
     }

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-KNEE = re.compile(r"shin|calf|lower_?leg|(Left|Right)Leg$", re.I)
-ELBOW = re.compile(r"fore_?arm|lower_?arm", re.I)
+# A horse's carpus and stifle bend like a knee, and its hock like an elbow.
+KNEE = re.compile(r"shin|calf|lower_?leg|(Left|Right)Leg$|leg_lower", re.I)
+ELBOW = re.compile(r"fore_?arm|lower_?arm|front_leg_upper|back_leg_ankle", re.I)
 HELPER = re.compile(r"twist|ik|pole|roll", re.I)
 
 
@@ -37,10 +38,6 @@ def local_matrix(node):
     matrix[:3, :3] = (np.eye(3) + 2 * w * skew + 2 * skew @ skew) * node.get("scale", [1, 1, 1])
     matrix[:3, 3] = node.get("translation", [0, 0, 0])
     return matrix
-
-
-def unit(vector):
-    return vector / np.linalg.norm(vector)
 
 
 class Fall:
@@ -83,14 +80,16 @@ class Fall:
         """For each primitive: whether it is skinned, its triangles, and each frame's vertices."""
         worlds = np.array([self.rest] + self.frames)
         for index, node in enumerate(self.nodes):
-            for primitive in self.tree["meshes"][node["mesh"]]["primitives"] if "mesh" in node else []:
+            mesh = self.tree["meshes"][node["mesh"]] if "mesh" in node else {"primitives": []}
+            for primitive in mesh["primitives"]:
                 attributes = primitive["attributes"]
                 points = self.array(attributes["POSITION"])
                 triangles = np.arange(len(points))
                 if "indices" in primitive:
                     triangles = self.array(primitive["indices"])
                 triangles = triangles.reshape(-1, 3)
-                used, triangles = np.unique(triangles[::1 + len(triangles) // 3000], return_inverse=True)
+                triangles = triangles[::1 + len(triangles) // 3000]  # a sample, for speed
+                used, triangles = np.unique(triangles, return_inverse=True)
                 points = np.c_[points[used], np.ones(len(used))]
                 if "skin" in node:
                     skin = self.tree["skins"][node["skin"]]
@@ -99,7 +98,10 @@ class Fall:
                     weights = self.array(attributes["WEIGHTS_0"])[used].astype(float)
                     weights /= weights.sum(1, keepdims=True)
                     slots = self.array(attributes["JOINTS_0"])[used]
-                    moved = [np.einsum("vkij,vj,vk->vi", p[slots], points, weights) for p in palettes]
+                    shares = np.zeros((len(used), len(binds)))
+                    np.add.at(shares, (np.arange(len(used))[:, None], slots), weights)
+                    spread = (shares[:, :, None] * points[:, None]).reshape(len(used), -1)
+                    moved = spread @ palettes.transpose(0, 1, 3, 2).reshape(len(worlds), -1, 3)
                 else:
                     moved = [points @ world[index, :3].T for world in worlds]
                 yield "skin" in node, triangles.reshape(-1, 3), np.array(moved)
@@ -111,14 +113,18 @@ class Fall:
             if not pattern.search(name) or HELPER.search(name) or "children" not in node:
                 continue
             root = self.parents[middle]
-            end = max(node["children"], key=lambda c: np.linalg.norm(self.rest[c, :3, 3] - self.rest[middle, :3, 3]))
-            axis = sense * np.cross(self.rest[middle, :3, 3] - self.rest[root, :3, 3], [0, 0, 1])
+            offsets = self.rest[:, :3, 3] - self.rest[middle, :3, 3]
+            end = max(node["children"], key=lambda child: np.linalg.norm(offsets[child]))
+            axis = sense * np.cross(-offsets[root], [0, 0, 1])
             axis = np.linalg.solve(self.rest[root, :3, :3], axis)
             for world in self.frames:
                 upper, lower = np.diff(world[[root, middle, end], :3, 3], axis=0)
                 normal = np.cross(upper, lower)
                 sine = np.linalg.norm(normal) * np.sign(normal @ world[root, :3, :3] @ axis)
                 yield np.degrees(np.arctan2(sine, upper @ lower))
+
+    def knee_bends(self):
+        return self.bends(KNEE, -1)
 
     def measure(self):
         surfaces = list(self.surfaces())
@@ -130,7 +136,7 @@ class Fall:
                  for _, t, moved in body]
         points = points[1:] / height
         steps = np.linalg.norm(points - points[-1], axis=2).max(1)
-        knees, elbows = list(self.bends(KNEE, -1)), list(self.bends(ELBOW, 1))
+        knees, elbows = list(self.knee_bends()), list(self.bends(ELBOW, 1))
         return {"start": points[0, :, 1].min(),
                 "deepest": points[:, :, 1].min(),
                 "end": points[-1, :, 1].min(),

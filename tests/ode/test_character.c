@@ -3,7 +3,10 @@
 #include <ode/ode.h>
 #include <ossa/ode.h>
 
-#define STEP (1.0f / 240)
+// As `ossa ragdoll` steps.
+enum { STEPS_A_FRAME = 8 };
+#define FRAME (1.0f / 60)
+#define STEP (FRAME / STEPS_A_FRAME)
 
 // The demo character on a floor.
 typedef struct stage {
@@ -47,11 +50,11 @@ static void close_stage(stage *s) {
 static void run(stage *s, const char *clip, int frames) {
     for (int frame = 0; frame < frames; frame++) {
         if (clip) {
-            s->time += 4 * STEP;
+            s->time += FRAME;
             figure_play(&s->body, clip, s->time);
         }
-        ossa_ode_follow(s->character, s->body.joints, 4 * STEP);
-        for (int step = 0; step < 4; step++) {
+        ossa_ode_follow(s->character, s->body.joints, FRAME);
+        for (int step = 0; step < STEPS_A_FRAME; step++) {
             ossa_ode_prepare_step(s->character, STEP);
             ossa_ode_add_contacts(s->world, s->space, s->contacts, &s->character, 1, 0.8f);
             dWorldQuickStep(s->world, STEP);

@@ -1,0 +1,42 @@
+// The demo character with feet, a gaze, swinging hair and a ragdoll.
+#ifndef TUMBLE_WALKER_H
+#define TUMBLE_WALKER_H
+
+#include "world.h"
+#include <ossa/springs.h>
+
+typedef enum walker_phase { WALKING, FALLING, GETTING_UP, STANDING } walker_phase;
+
+typedef struct walker {
+    const ossa_model *model;
+    ossa_context context;
+    walker_phase phase;
+    float clock; // seconds in this phase
+    ossa_matrix placement;
+    ossa_pose *pose, *fallen;
+    ossa_matrix *joints; // in world space
+
+    ossa_leg legs[2];
+    ossa_feet_state feet;
+    ossa_gaze_joint spine[3];
+    ossa_gaze gaze;
+    ossa_springs *hair;
+    ossa_springs_state *swing;
+    void *scratch;
+    ossa_ragdoll *ragdoll;
+    ossa_ode_character *bodies;
+} walker;
+
+// Destroy it even after a failure.
+ossa_result walker_create(walker *w, const ossa_model *model, const world *around,
+                          ossa_report *report);
+void walker_destroy(walker *w);
+
+// Around each step of the world.
+void walker_before_physics(walker *w, ossa_vec3 look_at, float seconds);
+void walker_after_physics(walker *w, float seconds);
+
+void walker_go_limp(walker *w);
+ossa_vec3 walker_position_of(const walker *w, const char *joint);
+
+#endif

@@ -1,0 +1,37 @@
+// What a game would have before it had characters: ground, a physics world and a heavy ball.
+#ifndef TUMBLE_WORLD_H
+#define TUMBLE_WORLD_H
+
+#include <ode/ode.h>
+#include <ossa/feet.h>
+#include <ossa/ode.h>
+
+#define WORLD_HALF_WIDTH 16.0f
+#define BALL_RADIUS 0.17f
+
+typedef struct world {
+    dWorldID physics;
+    dSpaceID space;
+    dJointGroupID contacts;
+    dHeightfieldDataID heights;
+    dBodyID ball; // NULL until it is thrown
+} world;
+
+world world_create(void);
+void world_destroy(world *w);
+
+// Hills, which flatten out toward +Z.
+float world_height(void *unused, float x, float z);
+
+// Only straight down, as feet cast them.
+bool world_cast_ray(void *unused, ossa_vec3 origin, ossa_vec3 direction, float length,
+                    ossa_ground_hit *hit);
+
+void world_throw_ball(world *w, ossa_vec3 from, ossa_vec3 velocity);
+void world_step(world *w, ossa_ode_character *character, float seconds);
+
+static inline ossa_vec3 world_vector(const dReal *v) {
+    return ossa_vec3_make((float)v[0], (float)v[1], (float)v[2]);
+}
+
+#endif
