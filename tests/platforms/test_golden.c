@@ -9,7 +9,7 @@
 
 // A change to the character, to baking or to any of those stages changes this. Take the new value
 // from the failure, and run scripts/test-platforms to see that all platforms agree on it.
-#define GOLDEN_HASH 0xf828ac2c00064ac3ULL
+#define GOLDEN_HASH 0x79be80866744d141ULL
 
 enum { FRAMES = 3600, FRAMES_PER_SKIN = 40, PONYTAIL_BONES = 4 };
 
