@@ -25,14 +25,31 @@ typedef struct stage {
     ossa_ode_character *character;
 } stage;
 
-static float size_of(const ossa_model *model) {
-    ossa_bounds bounds = ossa_model_rest_bounds(model);
-    ossa_vec3 sides = ossa_vec3_sub(bounds.max, bounds.min);
+// The longest side of the box around the resting bodies. The model's own box may hold scenery.
+static float size_of(const ossa_model *model, const ossa_ragdoll *ragdoll) {
+    ossa_pose *rest = ossa_pose_init(model, cli_allocate(ossa_pose_size(model), 1));
+    ossa_matrix *joints = cli_allocate(ossa_model_joint_count(model), sizeof *joints);
+    ossa_body_state bodies[OSSA_MAX_BODIES];
+    ossa_compose(&same_everywhere, model, rest, NULL, joints);
+    ossa_ragdoll_place_bodies(ragdoll, joints, NULL, 0, bodies);
+    free(joints);
+    free(rest);
+
+    ossa_bounds box = ossa_bounds_empty();
+    for (uint32_t b = 0; b < ossa_ragdoll_body_count(ragdoll); b++) {
+        ossa_shape shape = ossa_ragdoll_body(ragdoll, b).shape;
+        float reach = shape.kind == OSSA_SHAPE_BOX ? ossa_vec3_length(shape.half_extents)
+                                                   : shape.radius + shape.half_height;
+        box = ossa_bounds_add_point(
+            box, ossa_vec3_add_scaled(bodies[b].frame.position, (ossa_vec3){1, 1, 1}, reach));
+        box = ossa_bounds_add_point(
+            box, ossa_vec3_add_scaled(bodies[b].frame.position, (ossa_vec3){1, 1, 1}, -reach));
+    }
+    ossa_vec3 sides = ossa_vec3_sub(box.max, box.min);
     return fmaxf(sides.x, fmaxf(sides.y, sides.z));
 }
 
-float cli_natural_gravity(const ossa_model *model) {
-    float size = size_of(model);
+static float natural_gravity(float size) {
     return size >= 0.5f && size <= 4 ? EARTH_GRAVITY : EARTH_GRAVITY * size / PERSON_SIZE;
 }
 
@@ -125,6 +142,8 @@ static void record(stage *s) {
 }
 
 static void open_world(stage *s) {
+    float size = size_of(s->fall->model, s->fall->ragdoll);
+    s->fall->gravity = s->fall->gravity > 0 ? s->fall->gravity : natural_gravity(size);
     dInitODE2(0);
     dRandSetSeed(0); // the solver shuffles its constraints
     s->world = dWorldCreate();
@@ -132,7 +151,7 @@ static void open_world(stage *s) {
     dWorldSetGravity(s->world, 0, -s->fall->gravity, 0);
     dWorldSetCFM(s->world, 0); // it has units, and would soften the joints of a giant
     dWorldSetContactMaxCorrectingVel(s->world, 0.05f * s->fall->gravity);
-    dWorldSetContactSurfaceLayer(s->world, 1e-3f * size_of(s->fall->model));
+    dWorldSetContactSurfaceLayer(s->world, 1e-3f * size);
     dWorldSetQuickStepNumIterations(s->world, SOLVER_ITERATIONS);
     dGeomSetCategoryBits(dCreatePlane(s->space, 0, 1, 0, 0), FLOOR_CATEGORY);
 }

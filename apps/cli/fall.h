@@ -10,7 +10,7 @@ typedef struct cli_fall {
     const ossa_ragdoll *ragdoll;
     const ossa_clip *clip; // gives the first pose and its velocities; NULL for the rest pose
     float time;            // in the clip
-    float gravity;         // metres a second squared
+    float gravity;         // m/s^2; 0 is replaced by one that suits the character's size
     float shove;           // the head's speed, over the root of gravity times height
 
     uint32_t frame_count;
@@ -18,9 +18,6 @@ typedef struct cli_fall {
     void *poses;        // output: one for each frame
     float still_after;  // output: seconds, or INFINITY when it still moves at the end
 } cli_fall;
-
-// The Earth's, unless the model is far from a person's size: then one that makes it fall like one.
-float cli_natural_gravity(const ossa_model *model);
 
 ossa_result cli_simulate_fall(cli_fall *fall, ossa_report *report);
 

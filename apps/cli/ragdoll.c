@@ -79,7 +79,7 @@ static int drop(const cli_call *call, ossa_scene *scene, const ossa_model *model
                      .clip = ossa_model_clip(model, clip),
                      .time = (float)cli_number(call, "time", 0),
                      .shove = cli_has(call, "no-shove") ? 0 : 0.4f,
-                     .gravity = (float)cli_number(call, "gravity", cli_natural_gravity(model))};
+                     .gravity = (float)cli_number(call, "gravity", 0)};
     result = result == OSSA_OK ? add_fall(call, scene, &fall) : result;
     int status = cli_check(call, call->file, result);
     if (status == CLI_DONE) {

@@ -51,6 +51,20 @@ class Falls(ToolTest):
             with self.subTest(scale):
                 self.check(self.drop("scaled.glb"))
 
+    def test_scenery_is_no_part_of_the_character(self):
+        tree, blob = read_glb(self.demo())
+        alone = self.ossa("ragdoll", "demo.glb", "--seconds", 0.1, "-o", "fall.glb").stderr
+        primitive = tree["meshes"][0]["primitives"][0]
+        tree["meshes"].append({"primitives": [{
+            "attributes": {"POSITION": primitive["attributes"]["POSITION"]},
+            "indices": primitive["indices"]}]})
+        tree["scenes"][0]["nodes"].append(len(tree["nodes"]))
+        tree["nodes"].append({"name": "statue", "mesh": 1, "scale": [9, 9, 9]})
+        write_glb(self.scratch / "park.glb", tree, blob)
+        beside = self.ossa("ragdoll", "park.glb", "--seconds", 0.1, "-o", "fall.glb").stderr
+        self.assertEqual(beside.split()[:2], alone.split()[:2])
+        self.assertIn("gravity of 9.81", beside)
+
     def test_a_runner_flies_on_and_the_same_way_each_time(self):
         fall = self.drop(self.demo(), "--clip", "run", "--time", 0.2, seconds=0.25)
         hips = [node["name"] for node in fall.nodes].index("hips")

@@ -8,8 +8,9 @@ _Static_assert(sizeof(ossa_ragdoll_part) == 120, "this struct is part of the fil
 
 #define GRAVITY 9.81f
 
+// Within these, and the range of masses, inertias are still floats.
 static bool is_size(float value) {
-    return value >= 1e-6f && value <= 1e12f;
+    return value >= 1e-6f && value <= 1e6f;
 }
 
 static bool is_rotation(ossa_quat q) {
@@ -45,14 +46,14 @@ static const char *fault_of(const ossa_ragdoll_setup *setup, uint32_t index) {
         return "its parent must be an earlier part";
     }
     if (!is_shape(&part->shape)) {
-        return "its shape needs a known kind and positive sizes";
+        return "its shape needs a known kind and positive sizes, from 1e-6 to 1e6";
     }
-    if (!(part->mass > 0 && isfinite(part->mass))) {
-        return "its mass must be positive";
+    if (!(part->mass >= 1e-18f && part->mass <= 1e22f)) {
+        return "its mass must be from 1e-18 to 1e22";
     }
-    if (!ossa_vec3_is_finite(part->frame.position) || !is_rotation(part->frame.rotation) ||
+    if (!(ossa_vec3_length(part->frame.position) <= 1e7f) || !is_rotation(part->frame.rotation) ||
         !is_rotation(part->axes) || !is_rotation(part->center)) {
-        return "its position must be finite, and its rotations not zero";
+        return "its position must be finite and within 1e7, and its rotations not zero";
     }
     if (!is_range(part->limits.min_twist, part->limits.max_twist) ||
         !is_range(0, part->limits.max_swing_y) || !is_range(0, part->limits.max_swing_z)) {

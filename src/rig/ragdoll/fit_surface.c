@@ -73,9 +73,34 @@ static bool add_mesh(ossa_fit *fit, uint32_t mesh) {
     return true;
 }
 
-static bool add_meshes(ossa_fit *fit, bool rigid) {
+// Marks the joints of each skin that it adds in `in_skeleton`.
+static bool add_skinned_meshes(ossa_fit *fit, bool *in_skeleton) {
     for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(fit->model); mesh++) {
-        if (ossa_model_mesh(fit->model, mesh).rigid == rigid && !add_mesh(fit, mesh)) {
+        ossa_mesh_info info = ossa_model_mesh(fit->model, mesh);
+        if (info.rigid) {
+            continue;
+        }
+        ossa_skin_info skin = ossa_model_skin(fit->model, info.skin);
+        for (uint32_t slot = 0; slot < skin.slot_count; slot++) {
+            in_skeleton[skin.joints[slot]] = true;
+        }
+        if (!add_mesh(fit, mesh)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Beside a skin, those that its skeleton does not carry are scenery.
+static bool add_rigid_meshes(ossa_fit *fit, bool *in_skeleton) {
+    const uint32_t *parents = ossa_model_parents(fit->model);
+    for (uint32_t joint = 0; joint < ossa_model_joint_count(fit->model); joint++) {
+        in_skeleton[joint] |=
+            parents[joint] == OSSA_NONE ? fit->patch_count == 0 : in_skeleton[parents[joint]];
+    }
+    for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(fit->model); mesh++) {
+        ossa_mesh_info info = ossa_model_mesh(fit->model, mesh);
+        if (info.rigid && in_skeleton[info.joint] && !add_mesh(fit, mesh)) {
             return false;
         }
     }
@@ -133,18 +158,21 @@ bool ossa_fit_surface(ossa_fit *fit) {
         vertex_count += ossa_model_mesh(fit->model, mesh).vertex_count;
     }
     fit->patches = OSSA_ARENA_NEW(&fit->arena, ossa_patch, vertex_count + MAX_EDGE_PATCHES);
-    if (!fit->patches || !add_meshes(fit, false)) {
+    bool *in_skeleton = OSSA_ARENA_NEW(&fit->arena, bool, ossa_model_joint_count(fit->model));
+    if (fit->arena.failed || !add_skinned_meshes(fit, in_skeleton)) {
+        return false;
+    }
+    measure(fit);
+    size_t skin_patches = fit->patch_count;
+    float skin_height = fit->bounds.max.y - fit->bounds.min.y;
+    if (!add_rigid_meshes(fit, in_skeleton)) {
         return false;
     }
     measure(fit);
 
-    // Beside a skin, rigid meshes are swords and hats. When the skin covers less than half of the
-    // height, they are the character.
-    ossa_bounds whole = ossa_model_rest_bounds(fit->model);
-    if (!(fit->bounds.max.y - fit->bounds.min.y > (whole.max.y - whole.min.y) / 2)) {
-        if (!add_meshes(fit, true)) {
-            return false;
-        }
+    // Rigid meshes are swords and hats, unless they make up most of the height.
+    if (skin_height > (fit->bounds.max.y - fit->bounds.min.y) / 2) {
+        fit->patch_count = skin_patches;
         measure(fit);
     }
     if (fit->patch_count == 0) {
