@@ -14,7 +14,7 @@ OSSA_BEGIN_DECLARATIONS
 typedef struct ossa_leg {
     ossa_limb limb;       // it ends at the ankle
     ossa_vec3 heel, ball; // two points of the sole, in the ankle's own space
-    ossa_vec3 side; // from the sole's middle line to either edge, in the same space
+    ossa_vec3 side;       // from the sole's middle line to either edge, in the same space
     uint32_t toes;        // a joint at or below the ankle
     ossa_vec3 tip;        // the sole's front end, in that joint's own space
 } ossa_leg;

@@ -60,8 +60,9 @@ OSSA_API ossa_result ossa_spring_setup_unpack(const ossa_attachment *attachment,
 // A checked set-up. It is immutable, and serves any number of characters and threads.
 typedef struct ossa_springs ossa_springs;
 
-// Copies the set-up; NULL takes the model's own, such as a VRM file's, or else none. The model must outlive the result. Refuses indices
-// out of range, numbers that are not finite, and a node with two bones. `allocator` may be NULL.
+// Copies the set-up; NULL takes the model's own, such as a VRM file's, or else none. The model must
+// outlive the result. Refuses indices out of range, numbers that are not finite, and a node with
+// two bones. `allocator` may be NULL.
 OSSA_API ossa_result ossa_springs_create(const ossa_model *model, const ossa_spring_setup *setup,
                                          const ossa_allocator *allocator, ossa_springs **springs,
                                          ossa_report *report);

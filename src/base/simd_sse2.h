@@ -40,7 +40,8 @@ SIMD_INLINE vfloat vi_as_float(vint v) { return _mm_castsi128_ps(v); }
 // clang-format on
 
 // The integer shuffle leaves its source alone, which saves a copy.
-#define VF_SWIZZLE(v, x, y, z, w) vi_as_float(_mm_shuffle_epi32(vf_as_int(v), _MM_SHUFFLE(w, z, y, x)))
+#define VF_SWIZZLE(v, x, y, z, w)                                                                  \
+    vi_as_float(_mm_shuffle_epi32(vf_as_int(v), _MM_SHUFFLE(w, z, y, x)))
 
 SIMD_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
     return _mm_or_ps(_mm_and_ps(mask, if_true), _mm_andnot_ps(mask, if_false));

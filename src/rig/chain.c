@@ -240,7 +240,8 @@ static void set_up(const ossa_model *model, const ossa_chain *given, const ossa_
         ossa_matrix_invert(&joint->next_base, &joint->from_this);
         set_rotation(joint, quad_to_quat(pivots[i].rotation));
 
-        ossa_vec3 bone = ossa_vec3_sub(next ? quad_to_vec3(next->origin) : tip, quad_to_vec3(pivots[i].origin));
+        ossa_vec3 bone =
+            ossa_vec3_sub(next ? quad_to_vec3(next->origin) : tip, quad_to_vec3(pivots[i].origin));
         chain->length += ossa_vec3_length(ossa_vector_into(&pivots[0], bone));
         chain->limited = chain->limited || joint->limit.kind != OSSA_LIMIT_NONE;
     }
@@ -258,15 +259,16 @@ static bool reach(const ossa_model *model, const ossa_chain *given, const ossa_c
     solver chain;
     set_up(model, given, pivots, ossa_origin(&joints[given->joints[given->joint_count - 1]]),
            &chain);
-    chain.target =
-        ossa_quat_rotate(quad_to_quat(pivots[0].rotation), ossa_point_into(&pivots[0], wanted.target));
+    chain.target = ossa_quat_rotate(quad_to_quat(pivots[0].rotation),
+                                    ossa_point_into(&pivots[0], wanted.target));
     ossa_quat best[OSSA_MAX_CHAIN_LENGTH];
     float miss = iterate(&chain, sweep, &wanted, best);
 
     for (uint32_t i = 0; i < chain.count; i++) {
         ossa_quat posed = quad_to_quat(pivots[i].rotation);
         set_rotation(&chain.links[i], ossa_quat_nlerp(posed, best[i], ossa_min(wanted.weight, 1)));
-        pivots[i].turn = quad_of_quat(ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(posed), chain.links[i].rotation)));
+        pivots[i].turn = quad_of_quat(
+            ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(posed), chain.links[i].rotation)));
     }
     ossa_apply_turns(model, pivots, chain.count, pose, joints);
     return miss <= wanted.tolerance * chain.length && wanted.weight >= 1;

@@ -9,7 +9,7 @@ enum { HEEL, BALL, TIP, SOLE_POINTS };
 // A foot that the clip lifts by this fraction of the leg no longer follows the slope.
 #define TILT_FADE_HEIGHT 0.2f
 
-#define LOOK_AHEAD 2.0f // half-lives: a little more than a smoothed value trails a steady climb
+#define LOOK_AHEAD 2.0f    // half-lives: a little more than a smoothed value trails a steady climb
 #define MAX_STRETCH 0.995f // of its length, unless the clip stretches a leg further
 
 // What one call knows about all legs.
@@ -36,7 +36,7 @@ ossa_feet_options ossa_feet_defaults(void) {
                                .max_step = 0.5f,
                                .max_tilt = 0.7f,
                                .plant_height = 0.02f,
-.plant_speed = 1,
+                               .plant_speed = 1,
                                .max_slide = 0.15f,
                                .half_life = 0.04f,
                                .weight = 1};
@@ -68,7 +68,8 @@ static bool read_foot(const ossa_model *model, const stance *now, const ossa_leg
         bool lower = height_of(now, foot->sole[point]) < height_of(now, foot->sole[foot->lowest]);
         foot->lowest = lower ? point : foot->lowest;
     }
-    foot->clearance = height_of(now, foot->sole[foot->lowest]) - fabsf(ossa_vec3_dot(foot->side, now->up));
+    foot->clearance =
+        height_of(now, foot->sole[foot->lowest]) - fabsf(ossa_vec3_dot(foot->side, now->up));
     return foot->leg_length > 0 && isfinite(foot->leg_length + foot->clearance);
 }
 
@@ -89,7 +90,8 @@ static void plant(const stance *now, const posed_foot *foot, ossa_foot_state *st
     bool was_planted = state->planted;
     ossa_vec3 moved = ossa_vec3_reject(
         ossa_vec3_sub(foot->sole[foot->lowest], state->sole[foot->lowest]), now->up);
-    bool slow = !now->continues || ossa_vec3_length(moved) <= now->options.plant_speed * foot->leg_length * now->seconds + 1e-4f * foot->leg_length;
+    float most = (now->options.plant_speed * now->seconds + 1e-4f) * foot->leg_length;
+    bool slow = !now->continues || ossa_vec3_length(moved) <= most;
     state->planted = slow && foot->clearance < now->options.plant_height * foot->leg_length;
     if (state->planted && was_planted) {
         state->slide = ossa_vec3_sub(state->slide, moved);
@@ -136,7 +138,8 @@ static float depth_of(const stance *now, const probe *p) {
 // How far the ground is from being one plane under both.
 static float unevenness(const probe *a, const probe *b) {
     ossa_vec3 between = ossa_vec3_sub(b->ground.point, a->ground.point);
-    return fabsf(ossa_vec3_dot(between, a->ground.normal)) + fabsf(ossa_vec3_dot(between, b->ground.normal));
+    return fabsf(ossa_vec3_dot(between, a->ground.normal)) +
+           fabsf(ossa_vec3_dot(between, b->ground.normal));
 }
 
 // Closes in on a crest or a stair's edge between two points, and returns the greatest depth found.
@@ -154,12 +157,14 @@ static float depth_between(const stance *now, const posed_foot *foot, probe a, p
 // Returns the level that the foot is heading for.
 static float follow_ground(const stance *now, const posed_foot *foot, ossa_foot_state *state) {
     ossa_quat tilt = ossa_quat_from_rotation_vector(state->tilt);
-    ossa_vec3 onward = ossa_direction(ossa_vec3_reject(ossa_vec3_sub(foot->sole[TIP], foot->ankle), now->up));
+    ossa_vec3 onward =
+        ossa_direction(ossa_vec3_reject(ossa_vec3_sub(foot->sole[TIP], foot->ankle), now->up));
     float margin = 0.02f * foot->leg_length; // a toecap that points down is ahead of the sole
     probe sole[SOLE_POINTS];
     for (int i = 0; i < SOLE_POINTS; i++) {
         ossa_vec3 offset = ossa_vec3_sub(foot->sole[i], foot->ankle);
-        offset = ossa_quat_rotate(tilt, ossa_vec3_add_scaled(offset, onward, i == TIP ? margin : 0));
+        offset =
+            ossa_quat_rotate(tilt, ossa_vec3_add_scaled(offset, onward, i == TIP ? margin : 0));
         sole[i].point = ossa_vec3_add(offset, ossa_vec3_add(foot->ankle, state->slide));
         sole[i].side = ossa_quat_rotate(tilt, foot->side);
         sole[i].ground = ground_under(now, foot, sole[i].point);
@@ -174,8 +179,10 @@ static float follow_ground(const stance *now, const posed_foot *foot, ossa_foot_
 }
 
 // The most that the pelvis may be raised if the leg is to reach its place.
-static float highest_pelvis(const stance *now, const posed_foot *foot, const ossa_foot_state *state) {
-    float reach = ossa_max(ossa_vec3_distance(foot->hip, foot->ankle), MAX_STRETCH * foot->leg_length);
+static float highest_pelvis(const stance *now, const posed_foot *foot,
+                            const ossa_foot_state *state) {
+    float reach =
+        ossa_max(ossa_vec3_distance(foot->hip, foot->ankle), MAX_STRETCH * foot->leg_length);
     ossa_vec3 leg = ossa_vec3_sub(ossa_vec3_add(foot->ankle, state->slide), foot->hip);
     float aside = ossa_vec3_length(ossa_vec3_reject(leg, now->up));
     float down = sqrtf(ossa_max(reach * reach - aside * aside, 0));
@@ -183,12 +190,12 @@ static float highest_pelvis(const stance *now, const posed_foot *foot, const oss
 }
 
 static void pose_leg(const ossa_model *model, const stance *now, const ossa_leg *leg,
-                     const posed_foot *foot, const ossa_foot_state *state,
-                     ossa_pose *pose, ossa_matrix *joints) {
+                     const posed_foot *foot, const ossa_foot_state *state, ossa_pose *pose,
+                     ossa_matrix *joints) {
     float weight = now->options.weight;
     ossa_limb_goal goal = ossa_limb_goal_defaults();
-    goal.target = ossa_vec3_add_scaled(foot->ankle,
-                                       ossa_vec3_add_scaled(state->slide, now->up, state->level), weight);
+    goal.target = ossa_vec3_add_scaled(
+        foot->ankle, ossa_vec3_add_scaled(state->slide, now->up, state->level), weight);
 
     // A nearly straight leg does not show which way its knee bends; its toes do.
     ossa_limb limb = leg->limb;
@@ -211,7 +218,8 @@ static void pose_leg(const ossa_model *model, const stance *now, const ossa_leg 
 
 // Levels are relative to the clip's floor, so they change when the character rises or sinks.
 static void carry_over(stance *now, float leg_length, ossa_feet_state *state) {
-    now->continues = state->started && ossa_vec3_distance(state->origin, now->origin) <= 2 * leg_length;
+    now->continues =
+        state->started && ossa_vec3_distance(state->origin, now->origin) <= 2 * leg_length;
     if (!now->continues) {
         *state = (ossa_feet_state){.started = true, .origin = now->origin};
         now->smoothing = 1;
@@ -264,7 +272,6 @@ void ossa_place_feet(const ossa_model *model, const ossa_feet_options *options,
                     ossa_vec3_scale(now.up, state->pelvis_level * now.options.weight), pose,
                     joints);
     for (uint32_t i = 0; i < count; i++) {
-        pose_leg(model, &now, &now.options.legs[i], &feet[i], &state->feet[i], pose,
-                 joints);
+        pose_leg(model, &now, &now.options.legs[i], &feet[i], &state->feet[i], pose, joints);
     }
 }

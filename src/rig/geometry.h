@@ -76,8 +76,8 @@ static inline ossa_quat ossa_part_of_turn(ossa_quat turn, float amount) {
     return ossa_unit_quat(ossa_quat_of_parts(axis_part, 1 - amount + fabsf(turn.w) * amount));
 }
 
-// The cosine and sine of half the angle of the point (x, y) at that radius, times some factor. This is what a
-// quaternion needs, and it takes no trigonometry.
+// The cosine and sine of half the angle of the point (x, y) at that radius, times some factor.
+// This is what a quaternion needs, and it takes no trigonometry.
 static inline ossa_vec2 ossa_half_angle(float x, float y, float radius) {
     return x >= 0 ? (ossa_vec2){radius + x, y} : (ossa_vec2){y, radius - x};
 }
@@ -102,7 +102,7 @@ static inline ossa_quat ossa_rotation_of(const ossa_matrix *m) {
     return ossa_matrix_to_transform(m).rotation;
 }
 
-// Draws in a target that is too far for its squares to be floats. Returns false unless it is finite.
+// Draws in a target that is too far for its squares to be floats. False unless it is finite.
 static inline bool ossa_tame_target(ossa_vec3 *target) {
     if (ossa_vec3_dot(*target, *target) < 1e18f) {
         return true;

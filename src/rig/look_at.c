@@ -97,7 +97,8 @@ static bool solve(const ossa_gaze *gaze, sight world, float weight, ossa_pivot *
         reached = limit_turn(&turn, gaze->joints[i].max_angle) && reached;
         pivot->turn = quad_part_of_turn(turn, weight);
         if (i + 1 < gaze->joint_count) {
-            world.target = vf_add(pivot->origin, quad_out_of(pivot, quad_unrotate(turn, view.target)));
+            world.target =
+                vf_add(pivot->origin, quad_out_of(pivot, quad_unrotate(turn, view.target)));
             world.pole = quad_out_of(pivot, quad_unrotate(turn, view.pole));
         }
     }
@@ -116,7 +117,8 @@ bool ossa_ik_look_at(const ossa_model *model, const ossa_gaze *gaze, const ossa_
     }
     ossa_vec3 target = goal->target;
     ossa_pivot pivots[OSSA_MAX_CHAIN_LENGTH];
-    if (!(goal->weight > 0) || !ossa_tame_target(&target) || !find_pivots(model, gaze, pose, joints, pivots)) {
+    if (!(goal->weight > 0) || !ossa_tame_target(&target) ||
+        !find_pivots(model, gaze, pose, joints, pivots)) {
         return false;
     }
 

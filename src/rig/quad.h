@@ -78,15 +78,16 @@ SIMD_INLINE quad quad_squares(quad a, quad b, quad c, quad d) {
 
 // A vector, whatever is in the fourth lanes.
 SIMD_INLINE quad quad_cross(quad a, quad b) {
-    quad turned = vf_sub(vf_mul(a, VF_SWIZZLE(b, 1, 2, 0, 3)), vf_mul(VF_SWIZZLE(a, 1, 2, 0, 3), b));
+    quad turned =
+        vf_sub(vf_mul(a, VF_SWIZZLE(b, 1, 2, 0, 3)), vf_mul(VF_SWIZZLE(a, 1, 2, 0, 3), b));
     return VF_SWIZZLE(turned, 1, 2, 0, 3);
 }
 
 // The sum of three quads, weighted by x, y and z.
 SIMD_INLINE quad quad_combine(const quad three[3], quad weights) {
-    return vf_add(vf_add(vf_mul(three[0], QUAD_LANE(weights, 0)),
-                         vf_mul(three[1], QUAD_LANE(weights, 1))),
-                  vf_mul(three[2], QUAD_LANE(weights, 2)));
+    return vf_add(
+        vf_add(vf_mul(three[0], QUAD_LANE(weights, 0)), vf_mul(three[1], QUAD_LANE(weights, 1))),
+        vf_mul(three[2], QUAD_LANE(weights, 2)));
 }
 
 // Zero stays zero.
@@ -190,9 +191,12 @@ SIMD_INLINE quad_matrix quad_matrix_of_turn(quad unit) {
     quad diagonal = vf_sub(QUAD_LANE(vf_mul(unit, twice), 3), vf_set(1));
     quad mixed = vf_add(skew, quad_only_w(diagonal));
     return (quad_matrix){{
-        vf_add(vf_mul(axis, QUAD_LANE(twice, 0)), vf_mul(VF_SWIZZLE(mixed, 3, 2, 1, 0), QUAD_CONSTANT(1, -1, 1, 0))),
-        vf_add(vf_mul(axis, QUAD_LANE(twice, 1)), vf_mul(VF_SWIZZLE(mixed, 2, 3, 0, 1), QUAD_CONSTANT(1, 1, -1, 0))),
-        vf_add(vf_mul(axis, QUAD_LANE(twice, 2)), vf_mul(VF_SWIZZLE(mixed, 1, 0, 3, 2), QUAD_CONSTANT(-1, 1, 1, 0))),
+        vf_add(vf_mul(axis, QUAD_LANE(twice, 0)),
+               vf_mul(VF_SWIZZLE(mixed, 3, 2, 1, 0), QUAD_CONSTANT(1, -1, 1, 0))),
+        vf_add(vf_mul(axis, QUAD_LANE(twice, 1)),
+               vf_mul(VF_SWIZZLE(mixed, 2, 3, 0, 1), QUAD_CONSTANT(1, 1, -1, 0))),
+        vf_add(vf_mul(axis, QUAD_LANE(twice, 2)),
+               vf_mul(VF_SWIZZLE(mixed, 1, 0, 3, 2), QUAD_CONSTANT(-1, 1, 1, 0))),
     }};
 }
 

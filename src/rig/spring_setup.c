@@ -50,14 +50,13 @@ ossa_result ossa_spring_setup_pack(const ossa_spring_setup *setup, const ossa_al
     return OSSA_OK;
 }
 
-static ossa_result check_bone(uint32_t node_count, const ossa_spring_setup *setup,
-                              uint32_t index, ossa_report *report) {
+static ossa_result check_bone(uint32_t node_count, const ossa_spring_setup *setup, uint32_t index,
+                              ossa_report *report) {
     const ossa_spring_bone *bone = &setup->bones[index];
     const char *fault = NULL;
     if (bone->node >= node_count) {
         fault = "node: no such node";
-    } else if (bone->center != OSSA_NONE &&
-               bone->center >= node_count) {
+    } else if (bone->center != OSSA_NONE && bone->center >= node_count) {
         fault = "center: no such node";
     } else if (!ossa_vec3_is_finite(bone->tail) || !ossa_vec3_is_finite(bone->gravity)) {
         fault = "tail and gravity must be finite";

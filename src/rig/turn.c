@@ -44,7 +44,8 @@ void ossa_apply_turns(const ossa_model *model, const ossa_pivot *pivots, uint32_
     const uint32_t *parents = ossa_parents_of(model);
     const uint32_t joint_count = model->skeleton->layout.joint_count;
     for (uint32_t i = count; i-- > 0;) {
-        for (; joint < joint_count && !ossa_leaves_subtree(parents[joint], pivots[i].joint); joint++) {
+        for (; joint < joint_count && !ossa_leaves_subtree(parents[joint], pivots[i].joint);
+             joint++) {
             move_matrix(motions[i], &joints[joint]);
         }
     }

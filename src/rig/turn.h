@@ -13,9 +13,9 @@ typedef struct ossa_pivot {
     quad_matrix matrix;
     quad axes[3], origin; // its columns
     quad inverse_axes[3]; // those of its inverse
-    quad scale;    // the joint's own, and 1
-    quad rotation; // the joint's own, in the pose
-    quad turn;     // what a solver adds to that, in this space; of unit length
+    quad scale;           // the joint's own, and 1
+    quad rotation;        // the joint's own, in the pose
+    quad turn;            // what a solver adds to that, in this space; of unit length
     uint32_t joint;
     float handedness; // -1 in a mirrored space, else 1
 } ossa_pivot;

@@ -53,14 +53,14 @@ SIMD_INLINE limb_shape measure(const ossa_limb *limb, quad upper, quad lower, qu
     quad upper_aside = quad_cross(shape.hinge, upper), lower_aside = quad_cross(shape.hinge, lower);
     quad lengths = vf_sqrt(quad_squares(upper_aside, lower_aside, upper_aside, lower_aside));
     ossa_quat across = quad_to_quat(lengths);
-    ossa_quat dots = quad_to_quat(
-        quad_sums(vf_mul(upper_aside, lower_aside), vf_mul(upper_aside, lower),
-                  vf_mul(upper, shape.hinge), vf_mul(lower, shape.hinge)));
+    ossa_quat dots =
+        quad_to_quat(quad_sums(vf_mul(upper_aside, lower_aside), vf_mul(upper_aside, lower),
+                               vf_mul(upper, shape.hinge), vf_mul(lower, shape.hinge)));
     shape.folded = ossa_square(dots.z + dots.w) + ossa_square(across.x - across.y);
     shape.span = 4 * across.x * across.y;
     if (!(shape.span > 1e-6f * shape.folded)) { // a bone has no length, so bending does nothing
-        return (limb_shape){upper, shape.hinge, .along_hinge = lower, .folded = shape.folded,
-                            .least = 1, .most = 1, .posed = {1, 0}};
+        return (limb_shape){upper,      shape.hinge, .along_hinge = lower, .folded = shape.folded,
+                            .least = 1, .most = 1,   .posed = {1, 0}};
     }
     shape.aside = quad_scale(upper_aside, across.y / across.x);
     shape.straight = quad_cross(shape.aside, shape.hinge);
@@ -96,8 +96,7 @@ static float soften(float distance_squared, float reach_squared, float softness)
     return ossa_square(reach - range / (1 + x + x * x / 2));
 }
 
-static float distance_squared_at(limb_shape shape, const ossa_pivot pivots[2],
-                                 float openness) {
+static float distance_squared_at(limb_shape shape, const ossa_pivot pivots[2], float openness) {
     quad end = at_root(pivots, bent_limb(&shape, openness));
     return quad_dot(end, end);
 }
