@@ -164,7 +164,6 @@ static raster_style choose_style(raster_style layer, const ossa_material *materi
 static void draw_characters(drawing *draw, raster_style layer) {
     const render_renderer *renderer = draw->renderer;
     raster_source source = draw->frame->positions ? SOURCE_CPU : SOURCE_GPU;
-    uint32_t first_vertex = 0;
     for (uint32_t mesh = 0; draw->character_count > 0 && mesh < renderer->mesh_count; mesh++) {
         ossa_mesh_info info = ossa_model_mesh(renderer->model, mesh);
         ossa_material material = render_material_of(renderer, mesh);
@@ -175,9 +174,8 @@ static void draw_characters(drawing *draw, raster_style layer) {
         if (style != STYLE_COUNT && info.triangle_count > 0 &&
             use(draw, style, source, two_sided, &paint, info.material)) {
             draw_copies(draw, layer == STYLE_SHADOW ? RENDER_VIEW_LIGHT : RENDER_VIEW_CAMERA, mesh,
-                        first_vertex);
+                        info.vertex_offset);
         }
-        first_vertex += info.vertex_count;
     }
 }
 

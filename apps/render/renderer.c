@@ -4,11 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A software device has no memory of its own to run out of, and would fill the computer's.
+enum { CROWD_VERTICES = 1 << 28, SOFTWARE_CROWD_VERTICES = 1 << 25 };
+
 render_options render_defaults(void) {
     return (render_options){.width = 640, .height = 640, .character_count = 1};
 }
 
 static ossa_result create_deformer(render_renderer *renderer, ossa_report *report) {
+    bool software = renderer->gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    uint32_t most =
+        (software ? SOFTWARE_CROWD_VERTICES : CROWD_VERTICES) / renderer->vertex_count + 2;
+    if (renderer->options.character_count > most) {
+        return gpu_fail(report, OSSA_ERROR_LIMIT,
+                        "at most %u of this character are drawn on this device, not %u", most,
+                        renderer->options.character_count);
+    }
     ossa_vulkan_options options = ossa_vulkan_defaults();
     options.frames_in_flight = 1;
     options.layout = OSSA_VULKAN_LAYOUT_COMPACT;
@@ -34,9 +45,7 @@ static ossa_result create_parts(render_renderer *renderer, ossa_report *report) 
                         "the Vulkan device \"%s\" has no ray tracing", gpu->properties.deviceName);
     }
     renderer->mesh_count = ossa_model_mesh_count(renderer->model);
-    for (uint32_t mesh = 0; mesh < renderer->mesh_count; mesh++) {
-        renderer->vertex_count += ossa_model_mesh(renderer->model, mesh).vertex_count;
-    }
+    renderer->vertex_count = ossa_model_vertex_count(renderer->model);
     if (renderer->vertex_count > 0) {
         GPU_TRY(create_deformer(renderer, report));
     }

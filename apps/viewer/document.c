@@ -154,9 +154,9 @@ static ossa_result study(loader *load) {
     viewer_document *document = load->document;
     const ossa_model *model = document->model;
     for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(model); mesh++) {
-        document->vertex_count += ossa_model_mesh(model, mesh).vertex_count;
         document->triangle_count += ossa_model_mesh(model, mesh).triangle_count;
     }
+    document->vertex_count = ossa_model_vertex_count(model);
     size_t joint_count = ossa_model_joint_count(model);
     document->surveys = calloc((size_t)ossa_model_clip_count(model) + 1, sizeof(render_survey));
     document->bind_joints = calloc(joint_count + 1, sizeof(ossa_matrix));

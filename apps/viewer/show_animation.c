@@ -88,6 +88,22 @@ static void show_parameter(const ossa_graph *graph, ossa_animator *animator, uin
     }
 }
 
+static void show_blend(const viewer_playback *playback, uint32_t layer) {
+    enum { CAPACITY = 8 };
+    ossa_clip_layer clips[CAPACITY];
+    uint32_t count =
+        ossa_animator_clips(playback->document->graph, playback->animator, layer, clips, CAPACITY);
+    char line[CAPACITY * 48] = "";
+    for (uint32_t i = 0; i < count && i < CAPACITY; i++) {
+        size_t length = strlen(line);
+        if (clips[i].clip && clips[i].weight >= 0.005f) {
+            snprintf(line + length, sizeof line - length, "%s%.32s %.0f%%", length ? ", " : "",
+                     ossa_clip_describe(clips[i].clip).name, 100.0 * clips[i].weight);
+        }
+    }
+    ui_meter(line[0] ? line : "no clip", "", 0);
+}
+
 static void show_layer(const viewer_playback *playback, uint32_t layer) {
     const ossa_graph *graph = playback->document->graph;
     ossa_layer_status status = ossa_animator_layer(graph, playback->animator, layer);
@@ -97,14 +113,15 @@ static void show_layer(const viewer_playback *playback, uint32_t layer) {
     // Two rows at least, so that what follows stays put during a cross-fade.
     for (uint32_t i = 0; i < status.state_count || i < 2; i++) {
         const ossa_active_state *state = &status.states[i];
-        char weight[32];
-        snprintf(weight, sizeof weight, "%.0f%%", 100.0 * state->weight);
         if (i < status.state_count) {
+            char weight[32];
+            snprintf(weight, sizeof weight, "%.0f%%", 100.0 * state->weight);
             ui_meter(state->name, weight, state->weight);
         } else {
             ui_meter("", "", 0);
         }
     }
+    show_blend(playback, layer);
 }
 
 static void show_graph(viewer_playback *playback) {

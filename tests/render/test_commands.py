@@ -108,6 +108,10 @@ class Commands(ToolTest):
             self.assertIn(reason, done.stderr)
         self.assertEqual([path.read_text() for path in self.scratch.iterdir()], ["old"])
 
+    def test_a_crowd_past_the_limit_is_refused(self):
+        done = self.ossa("demo", "--crowd", 100000, "-o", "a.png", status=1)
+        self.assertIn("not 100000", done.stderr)
+
     def test_a_device_without_ray_tracing_says_so(self):
         try:
             done = self.ossa("render", CASE, "--ray-traced", "--size", "8x8", "-o", "a.png",
