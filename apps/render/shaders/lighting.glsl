@@ -48,7 +48,7 @@ vec3 shade_floor(vec2 point, vec2 pixel, float sunlit, float open) {
     vec2 blur = max(pixel / stage.tile_size, 1e-5);
     const float half_width = 0.007;
     vec2 seam = clamp((half_width - to_seam) / blur + 0.5, 0, 1) * min(2 * half_width / blur, 1);
-    vec3 color = FLOOR_COLOR * (1 - 0.22 * max(seam.x, seam.y));
+    vec3 color = FLOOR_COLOR * (1 - 0.34 * max(seam.x, seam.y));
     return color * (SKY_LIGHT * open + KEY_LIGHT * stage.to_light.y * mix(0.2, 1, sunlit));
 }
 
