@@ -19,8 +19,7 @@ struct ossa_model {
 };
 
 // Opens the bytes like ossa_model_open, and takes them over whether or not that succeeds.
-OSSA_SHARED ossa_result ossa_model_adopt(ossa_bytes *bytes, ossa_model **model,
-                                         ossa_report *report);
+ossa_result ossa_model_adopt(ossa_bytes *bytes, ossa_model **model, ossa_report *report);
 
 // Each validates one section and points the model at it. They run in this order, and may use the
 // public calls on the sections before their own.

@@ -13,25 +13,25 @@ typedef struct ossa_times {
     size_t capacity;
 } ossa_times;
 
-OSSA_SHARED void ossa_times_add(ossa_times *times, float seconds);
+void ossa_times_add(ossa_times *times, float seconds);
 
 // Sorts the times, and keeps one of each.
-OSSA_SHARED void ossa_times_sort(ossa_times *times);
+void ossa_times_sort(ossa_times *times);
 
 // Divides the gaps between sorted times into thirtieths of a second, and none into more than 32.
-OSSA_SHARED void ossa_times_refine(ossa_times *times);
+void ossa_times_refine(ossa_times *times);
 
 // Times that capture all of a clip: its ends, its keys, both sides of its jumps, and refinement.
-OSSA_SHARED ossa_times ossa_clip_times(const ossa_scene_clip *clip, ossa_arena *arena);
+ossa_times ossa_clip_times(const ossa_scene_clip *clip, ossa_arena *arena);
 
 // Adds linear channels for a node from one transform for each time. A part that never changes
 // gets one key, or no channel when it is at rest. The scene remembers running out of memory.
-OSSA_SHARED void ossa_scene_add_motion(ossa_scene *scene, uint32_t clip, uint32_t node,
-                                       const ossa_times *times, const ossa_transform *keys);
+void ossa_scene_add_motion(ossa_scene *scene, uint32_t clip, uint32_t node, const ossa_times *times,
+                           const ossa_transform *keys);
 
 // The same for a node's morph weights or for a curve, with `width` values for each time.
-OSSA_SHARED void ossa_scene_add_values(ossa_scene *scene, uint32_t clip, ossa_channel_path path,
-                                       uint32_t target, const ossa_times *times,
-                                       const float *values, uint32_t width);
+void ossa_scene_add_values(ossa_scene *scene, uint32_t clip, ossa_channel_path path,
+                           uint32_t target, const ossa_times *times, const float *values,
+                           uint32_t width);
 
 #endif

@@ -30,7 +30,7 @@ ossa_result ossa_validate_mesh(ossa_scene *scene, uint32_t mesh, uint32_t skin,
 ossa_result ossa_validate_clips(ossa_scene *scene, ossa_report *report);
 
 // Gives the primitive normals, and its morphs normal deltas, from its triangles.
-OSSA_SHARED ossa_result ossa_generate_normals(ossa_scene *scene, ossa_scene_primitive *primitive,
-                                              ossa_report *report);
+ossa_result ossa_generate_normals(ossa_scene *scene, ossa_scene_primitive *primitive,
+                                  ossa_report *report);
 
 #endif

@@ -14,22 +14,22 @@ typedef struct ossa_writer {
 
 // Appends `count` elements after zero padding; NULL for `data` appends zeros. Structs that are
 // written must have no padding of their own, or the bytes would vary between runs.
-OSSA_SHARED ossa_span ossa_writer_append(ossa_writer *writer, const void *data, size_t count,
-                                         size_t element_size, size_t alignment);
+ossa_span ossa_writer_append(ossa_writer *writer, const void *data, size_t count,
+                             size_t element_size, size_t alignment);
 
 #define OSSA_WRITE(writer, type, data, count)                                                      \
     ossa_writer_append(writer, data, count, sizeof(type), _Alignof(type))
 
 // NULL is written as "".
-OSSA_SHARED ossa_span ossa_writer_text(ossa_writer *writer, const char *text);
+ossa_span ossa_writer_text(ossa_writer *writer, const char *text);
 
 // Overwrites one element of an earlier span.
-OSSA_SHARED void ossa_writer_set(ossa_writer *writer, ossa_span span, size_t index,
-                                 const void *element, size_t element_size);
+void ossa_writer_set(ossa_writer *writer, ossa_span span, size_t index, const void *element,
+                     size_t element_size);
 
 // Empties the writer, and keeps its memory.
 void ossa_writer_clear(ossa_writer *writer);
 
-OSSA_SHARED ossa_result ossa_writer_status(const ossa_writer *writer, ossa_report *report);
+ossa_result ossa_writer_status(const ossa_writer *writer, ossa_report *report);
 
 #endif

@@ -5,6 +5,6 @@
 #include "base/report.h"
 
 // Pass one result as the next seed to hash several pieces. Baked files depend on these exact bits.
-OSSA_SHARED uint64_t ossa_hash(uint64_t seed, const void *data, size_t size);
+uint64_t ossa_hash(uint64_t seed, const void *data, size_t size);
 
 #endif

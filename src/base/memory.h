@@ -20,8 +20,8 @@ static inline uint32_t ossa_max_u32(uint32_t a, uint32_t b) {
 
 // Zeroed and aligned to a cache line. NULL only when memory runs out or the size overflows.
 // `allocator` may be NULL.
-OSSA_SHARED void *ossa_allocate(const ossa_allocator *allocator, size_t count, size_t element_size);
-OSSA_SHARED void ossa_release(const ossa_allocator *allocator, void *memory);
+void *ossa_allocate(const ossa_allocator *allocator, size_t count, size_t element_size);
+void ossa_release(const ossa_allocator *allocator, void *memory);
 
 // Many allocations that end together. Start from `ossa_arena arena = {.allocator = ...};`.
 typedef struct ossa_arena {
@@ -33,16 +33,16 @@ typedef struct ossa_arena {
 } ossa_arena;
 
 // Zeroed and aligned to 16 bytes. NULL only on failure.
-OSSA_SHARED void *ossa_arena_allocate(ossa_arena *arena, size_t count, size_t element_size);
+void *ossa_arena_allocate(ossa_arena *arena, size_t count, size_t element_size);
 
 // Frees everything. The arena can be used again.
-OSSA_SHARED void ossa_arena_release(ossa_arena *arena);
+void ossa_arena_release(ossa_arena *arena);
 
 #define OSSA_ARENA_NEW(arena, type, count) ((type *)ossa_arena_allocate(arena, count, sizeof(type)))
 
 // Returns `array`, or a larger copy of it, with room for `count` + 1 elements; NULL on failure.
-OSSA_SHARED void *ossa_arena_grow(ossa_arena *arena, void *array, size_t count, size_t *capacity,
-                                  size_t element_size);
+void *ossa_arena_grow(ossa_arena *arena, void *array, size_t count, size_t *capacity,
+                      size_t element_size);
 
 // Divides a caller's scratch into cache-aligned parts. Its size must be the sum of
 // ossa_scratch_size over the parts, plus OSSA_CACHE_LINE.

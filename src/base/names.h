@@ -15,20 +15,20 @@ static inline char ossa_lower_case(char c) {
 }
 
 // Like strncmp, but blind to the case of ASCII letters.
-OSSA_SHARED int ossa_compare_names(const char *a, const char *b, size_t length);
+int ossa_compare_names(const char *a, const char *b, size_t length);
 
 // Sorts by name, whatever its case, and then by index.
-OSSA_SHARED void ossa_sort_names(ossa_named *names, uint32_t count);
+void ossa_sort_names(ossa_named *names, uint32_t count);
 
 // The lowest index of that name in a sorted list, or OSSA_NONE. Case matters only between names
 // that differ in nothing else. "" is never found.
-OSSA_SHARED uint32_t ossa_find_name(const ossa_named *names, uint32_t count, const char *name);
+uint32_t ossa_find_name(const ossa_named *names, uint32_t count, const char *name);
 
 // What follows the last colon or bar.
 const char *ossa_without_namespace(const char *name);
 
 // Drops what exporters put before joint names: a namespace ("mixamorig:", "Armature|"), and a
 // first word that most of the list shares ("DEF-", "Bip01 ", "mixamorig_").
-OSSA_SHARED void ossa_strip_name_prefixes(ossa_named *names, uint32_t count);
+void ossa_strip_name_prefixes(ossa_named *names, uint32_t count);
 
 #endif

@@ -27,9 +27,9 @@
     } while (0)
 
 // Control characters and broken UTF-8 in the message become '?', so names from a file are safe.
-OSSA_SHARED void ossa_record_failure(ossa_report *report, ossa_result result, const char *format,
-                                     ...) OSSA_PRINTF(3, 4);
-OSSA_SHARED void ossa_warn(ossa_report *report, const char *format, ...) OSSA_PRINTF(2, 3);
+void ossa_record_failure(ossa_report *report, ossa_result result, const char *format, ...)
+    OSSA_PRINTF(3, 4);
+void ossa_warn(ossa_report *report, const char *format, ...) OSSA_PRINTF(2, 3);
 
 // Records a failure and evaluates to `result`. A macro, so that static analysis sees the value.
 #define OSSA_FAIL(report, result, ...) (ossa_record_failure(report, result, __VA_ARGS__), (result))
@@ -37,7 +37,6 @@ OSSA_SHARED void ossa_warn(ossa_report *report, const char *format, ...) OSSA_PR
 
 // Copies the caller's options, when there are any, over `options`, which holds the defaults.
 // Fields that the caller's older headers lack keep their defaults.
-OSSA_SHARED ossa_result ossa_read_options(const void *given, void *options, size_t size,
-                                          ossa_report *report);
+ossa_result ossa_read_options(const void *given, void *options, size_t size, ossa_report *report);
 
 #endif

@@ -14,7 +14,7 @@ static inline void ossa_write_clip(const ossa_context *context, const ossa_model
 }
 
 // One track's quad, for turning a clip back into keys.
-OSSA_SHARED void ossa_sample_baked_track(const ossa_clip *clip, const ossa_track_group *group,
-                                         uint32_t track, float time, float value[4]);
+void ossa_sample_baked_track(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
+                             float time, float value[4]);
 
 #endif

@@ -132,7 +132,6 @@ static inline const char *ossa_program_state_name(const ossa_program *program, u
 }
 
 // Checks all that does not depend on a model.
-OSSA_SHARED ossa_result ossa_program_open(ossa_section bytes, ossa_program *program,
-                                          ossa_report *report);
+ossa_result ossa_program_open(ossa_section bytes, ossa_program *program, ossa_report *report);
 
 #endif
