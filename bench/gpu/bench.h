@@ -96,7 +96,7 @@ void crowd_rest(crowd *c);
 void crowd_record(const crowd *c, VkCommandBuffer commands);
 
 // The furthest that the CPU puts a vertex of the character from the GPU's, in metres. The GPU's are
-// 16 bytes or more apart, starting at `offset` in the buffer.
+// `stride` bytes apart, starting at `offset` in the buffer.
 float crowd_vertex_error(const crowd *c, uint32_t character, VkBuffer buffer, VkDeviceSize offset,
                          uint32_t stride);
 

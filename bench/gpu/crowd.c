@@ -167,10 +167,9 @@ float crowd_vertex_error(const crowd *c, uint32_t character, VkBuffer buffer, Vk
     job.palette = palette;
     job.curves = curves;
     job.skinning = c->poses.skinning;
-    for (uint32_t first = 0; job.mesh < ossa_model_mesh_count(model); job.mesh++) {
-        job.positions.data = expected + first;
+    for (; job.mesh < ossa_model_mesh_count(model); job.mesh++) {
+        job.positions.data = expected + ossa_model_mesh(model, job.mesh).vertex_offset;
         ossa_deform(&context, model, &job, scratch);
-        first += ossa_model_mesh(model, job.mesh).vertex_count;
     }
     gpu_buffer actual =
         download(c->b->gpu, buffer, offset, (VkDeviceSize)stride * c->b->vertex_count);

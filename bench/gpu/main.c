@@ -41,9 +41,9 @@ static ossa_model *load(const char *path, bench *b) {
     options.bake = &bake;
     ossa_model *model;
     CHECK(ossa_load_model(path, &options, &model, &bench_report));
+    b->vertex_count = (uint32_t)ossa_model_vertex_count(model);
     uint32_t triangle_count = 0;
     for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(model); mesh++) {
-        b->vertex_count += ossa_model_mesh(model, mesh).vertex_count;
         triangle_count += ossa_model_mesh(model, mesh).triangle_count;
     }
     bench_require(triangle_count > 0, "the file has no triangles");

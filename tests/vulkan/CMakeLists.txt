@@ -12,5 +12,7 @@ set_tests_properties(vulkan/rays PROPERTIES ENVIRONMENT "${OSSA_RAY_ENVIRONMENT}
 ossa_add_tool_test(programs)
 
 # This runs the tool many times, and only the newer lavapipe keeps the shaders that it compiles.
-ossa_add_tool_test(reference)
-set_property(TEST vulkan/reference APPEND PROPERTY ENVIRONMENT ${OSSA_RAY_ENVIRONMENT})
+if(NOT OSSA_SANITIZE)
+    ossa_add_tool_test(reference)
+    set_property(TEST vulkan/reference APPEND PROPERTY ENVIRONMENT ${OSSA_RAY_ENVIRONMENT})
+endif()
