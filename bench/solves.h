@@ -26,8 +26,8 @@ typedef struct peer_ik peer_ik;
 
 peer_ik *peer_ik_create(const bench_solves *work);
 void peer_ik_destroy(peer_ik *peer);
-void peer_ik_two_bone(void *peer);
-void peer_ik_look_at(void *peer);
+void peer_ik_two_bone(void *data);
+void peer_ik_look_at(void *data);
 
 // Of the first character.
 ossa_matrix peer_ik_joint(const peer_ik *peer, uint32_t joint);

@@ -194,8 +194,9 @@ static ossa_result arrange(ossa_springs *springs, const ossa_spring_setup *setup
     }
     for (uint32_t joint = 0; joint < ossa_model_joint_count(model); joint++) {
         notes[joint].nearest = parents[joint] == OSSA_NONE ? 0 : notes[parents[joint]].nearest;
-        if (notes[joint].given_bone) {
-            add_bone(springs, &setup->bones[notes[joint].given_bone - 1], joint, rest, notes);
+        uint32_t given = notes[joint].given_bone - 1; // none wraps around
+        if (given < setup->bone_count) {
+            add_bone(springs, &setup->bones[given], joint, rest, notes);
         }
     }
     for (uint32_t i = 0; i < setup->collider_count; i++) {

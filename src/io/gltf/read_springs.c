@@ -232,7 +232,7 @@ static void read_vrm1_colliders(spring_reader *reader, const ossa_json_cursor *e
         for (uint32_t m = 0; m < members.count; m++) {
             ossa_json_cursor item = ossa_json_item(&members, m);
             uint32_t index = read_index(&item, NULL, kept.count);
-            if (index != OSSA_NONE && kept.items[index] != OSSA_NONE) {
+            if (index < kept.count && kept.items[index] != OSSA_NONE) {
                 append(reader, &reader->groups[g], kept.items[index]);
             }
         }
@@ -296,7 +296,8 @@ void ossa_gltf_read_springs(const ossa_json_cursor *root, ossa_scene *scene) {
         }
     }
     if (reader.arena.failed) {
-        ossa_json_fail(root, NULL, OSSA_ERROR_OUT_OF_MEMORY, "out of memory");
+        // This outranks the faults that it led to, such as an index into a list that fell short.
+        root->status->result = OSSA_OUT_OF_MEMORY(root->status->report);
     }
     if (root->status->result == OSSA_OK && reader.bone_count > 0) {
         attach(&reader, root);
