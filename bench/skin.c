@@ -14,11 +14,10 @@ enum {
     MANY_INFLUENCES = 8
 };
 
-static size_t count_vertices(const ossa_model *model, bool padded) {
+static size_t padded_vertex_count(const ossa_model *model) {
     size_t sum = 0;
     for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(model); mesh++) {
-        uint32_t count = ossa_model_mesh(model, mesh).vertex_count;
-        sum += padded ? bench_padded_count(count) : count;
+        sum += bench_padded_count(ossa_model_mesh(model, mesh).vertex_count);
     }
     return sum;
 }
@@ -43,7 +42,7 @@ static ossa_matrix *random_palettes(const bench *b, uint32_t count) {
 
 bench_skinner bench_skinner_create(const bench *b, const ossa_model *model,
                                    uint32_t character_count) {
-    size_t count = count_vertices(model, true) * character_count;
+    size_t count = padded_vertex_count(model) * character_count;
     ossa_deform_job job = ossa_deform_defaults();
     ossa_vec3 *vertices = bench_allocate(count, VERTEX_BYTES);
     job.positions.data = vertices;
@@ -90,7 +89,7 @@ static void run_skinner(void *data) {
 }
 
 static bench_row row_of(const char *name, bench_skinner *s) {
-    double vertex_count = (double)count_vertices(s->model, false) * s->character_count;
+    double vertex_count = (double)ossa_model_vertex_count(s->model) * s->character_count;
     return (bench_row){name, "ns/vertex", vertex_count, {run_skinner, s}, .peer_name = "ozz"};
 }
 
@@ -120,7 +119,7 @@ static void compare_with_ozz(bench *b, const char *name, const ossa_model *model
 // The limit of memory
 
 static size_t output_size(const bench_skinner *s) {
-    return count_vertices(s->model, true) * s->character_count * VERTEX_BYTES;
+    return padded_vertex_count(s->model) * s->character_count * VERTEX_BYTES;
 }
 
 static void run_memset(void *data) {
@@ -211,7 +210,7 @@ static ossa_model *bake_with_many_influences(const bench *b) {
 }
 
 void bench_skin(bench *b) {
-    size_t vertex_count = count_vertices(b->model, false);
+    size_t vertex_count = ossa_model_vertex_count(b->model);
     if (vertex_count == 0) {
         return;
     }

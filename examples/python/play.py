@@ -30,10 +30,11 @@ DeformJob = struct(size=c_uint32, mesh=c_uint32, palette=POINTER(Matrix), curves
                    skinning=c_int, first_vertex=c_uint32, vertex_count=c_uint32, positions=Stream,
                    normals=Stream, tangents=Stream, unit_length=c_bool, bypass_cache=c_bool)
 MeshInfo = struct(name=c_char_p, joint=c_uint32, primitive=c_uint32, skin=c_uint32,
-                  material=c_uint32, vertex_count=c_uint32, triangle_count=c_uint32,
-                  max_influences=c_uint32, morph_count=c_uint32, first_curve=c_uint32,
-                  rigid=c_bool, has_tangents=c_bool, indices=POINTER(c_uint32),
-                  source_vertices=POINTER(c_uint32), uvs=c_void_p, colors=c_void_p)
+                  material=c_uint32, vertex_count=c_uint32, vertex_offset=c_uint32,
+                  triangle_count=c_uint32, max_influences=c_uint32, morph_count=c_uint32,
+                  first_curve=c_uint32, rigid=c_bool, has_tangents=c_bool,
+                  indices=POINTER(c_uint32), source_vertices=POINTER(c_uint32), uvs=c_void_p,
+                  colors=c_void_p)
 
 ossa = CDLL("libossa_io.so.0")  # which brings in the runtime
 ossa.ossa_context_fastest.restype = Context

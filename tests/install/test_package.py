@@ -58,6 +58,10 @@ class Package(StrangerTest):
             *self.pkg_config("--cflags", "--libs", "ossa-io"))
         self.assert_prints_pose(self.home / "shared", self.case, LD_LIBRARY_PATH=self.libraries)
 
+    def test_users_of_the_shared_libraries_link_no_private_dependency(self):
+        linked = {flag for flag in self.pkg_config("--libs", "ossa-io") if flag[:2] != "-L"}
+        self.assertEqual(linked, {"-lossa_io", "-lossa_author", "-lossa", "-lm"})
+
     def test_pkg_config_lists_all_that_each_archive_needs(self):
         for archive in self.libraries.glob("libossa*.a"):
             flags = self.pkg_config("--static", "--cflags", "--libs",
