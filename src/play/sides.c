@@ -67,7 +67,7 @@ static bool is_upper(char c) {
 
 // A lone letter must be a word of its own, so that "Leg" and "roll" have no side.
 static bool stands_apart(const char *name, const char *letter) {
-    char before = letter == name ? '_' : letter[-1];
+    char before = *(letter == name ? "_" : letter - 1);
     return !is_lower(letter[1]) && !is_upper(before) && (is_upper(*letter) || !is_lower(before));
 }
 

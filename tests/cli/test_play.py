@@ -78,7 +78,8 @@ class Clips(PlayTest):
         self.refused("--clip", "walk", "--step", "1e-12", status=2)
         self.refused("--clip", "walk", "--seconds", -1, status=2)
         self.refused("--clip", "walk", "--root-motion", "root", "--root-axes", "x,", status=2)
-        self.assertIn('no node "tail"', self.refused("--clip", 1, "--root-motion", "tail", status=1))
+        self.assertIn('no node "tail"',
+                      self.refused("--clip", 1, "--root-motion", "tail", status=1))
         self.assertIn("lasts 1 s", self.refused("--clip", "walk", "--event", "a@2", status=1))
 
 
@@ -143,7 +144,8 @@ class Graphs(PlayTest):
 
 class Reduced(PlayTest):
     def test_a_reduced_file_has_the_same_mesh_on_fewer_joints(self):
-        done = self.ossa("bake", "demo.glb", "--reduce", 0.2, "--keep", "left_toes", "-o", "far.ossa")
+        done = self.ossa("bake", "demo.glb", "--reduce", 0.2, "--keep", "left_toes",
+                         "-o", "far.ossa")
         self.assertIn("kept", done.stderr)
         self.play("--clip", "walk", "--root-motion", "left_toes", file="far.ossa")
         self.ossa("play", "far.ossa", "--clip", "walk", "--root-motion", "right_toes",

@@ -101,7 +101,7 @@ TEST(events_travel_and_poses_do_not_depend_on_how_time_is_divided) {
         play_divided(a, inputs, &random, seed % 2 ? 0.02f : 0.4f);
         assert_same_events(a, &whole);
         assert_vec3_near(a->travel.translation, whole.travel.translation, 5e-4); // of about 20 m
-        assert_near(remainder(a->travel.yaw - whole.travel.yaw, 2 * OSSA_PI), 0, 1e-4);
+        assert_near(remainderf(a->travel.yaw - whole.travel.yaw, 2 * OSSA_PI), 0, 1e-4);
         puppet_assert_same_pose(actor_pose(a), the.other_pose, 2e-4);
         event_count += a->event_count;
         actor_destroy(a);

@@ -225,8 +225,10 @@ void ossa_machine_move(const ossa_graph *graph, ossa_machine *machine, const oss
         track->position =
             confine(graph, track->state, snap_to_boundary(from + plan->rate * seconds, plan));
         track->played += ossa_passes_a_second(graph, track, plan) * seconds;
-        const ossa_program_transition *entry = ossa_track_entry(graph, track);
-        track->age = entry ? older(track->age, seconds, entry->duration) : 0;
+        if (track->transition != OSSA_NO_TRANSITION) {
+            float duration = graph->program.transitions[track->transition].duration;
+            track->age = older(track->age, seconds, duration);
+        }
     }
     if (machine->inertia_transition != OSSA_NO_TRANSITION) {
         float duration = graph->program.transitions[machine->inertia_transition].duration;

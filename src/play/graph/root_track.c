@@ -31,11 +31,11 @@ static bool follows(const fine_table *fine, uint32_t stride) {
 
 // A crowd's tables compete with its clips for the cache, and most roots go straight or stand still.
 static ossa_root_table thin(const fine_table *fine, double duration, ossa_arena *arena) {
-    uint32_t stride = fine->interval_count;
-    while (stride > 1 && (fine->interval_count % stride != 0 || !follows(fine, stride))) {
-        stride--;
+    uint32_t finest = fine->interval_count, count = 1;
+    while (count < finest && (finest % count != 0 || !follows(fine, finest / count))) {
+        count++;
     }
-    uint32_t count = fine->interval_count / stride;
+    uint32_t stride = finest / count;
     float *rows = OSSA_ARENA_NEW(arena, float, (count + 1) * fine->width);
     for (size_t row = 0; rows && row <= count; row++) {
         memcpy(rows + row * fine->width, fine->rows + row * stride * fine->width,
