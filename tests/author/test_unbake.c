@@ -59,7 +59,7 @@ TEST(clips_play_as_the_model_does) {
     }
 }
 
-static float weight_of(const ossa_scene_primitive *primitive, size_t vertex, uint16_t slot) {
+static float weight_of(const ossa_scene_primitive *primitive, size_t vertex, uint32_t slot) {
     float weight = 0;
     for (size_t i = vertex * primitive->influence_count;
          i < (vertex + 1) * primitive->influence_count; i++) {
@@ -92,7 +92,7 @@ TEST(meshes_and_events_come_back_in_their_first_order) {
         assert_vec3_near(after->normals[v], before->normals[v], 1e-3);
         assert_near(after->colors[v].y, before->colors[v].y, 1.0 / 255);
         assert_vec3_near(offset_of(&after->morphs[1], v), offset_of(&before->morphs[1], v), 1e-5);
-        for (uint16_t slot = 0; slot < original->skins[0].slot_count; slot++) {
+        for (uint32_t slot = 0; slot < original->skins[0].slot_count; slot++) {
             assert_near(weight_of(after, v, slot), weight_of(before, v, slot), 1e-4);
         }
     }

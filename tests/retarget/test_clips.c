@@ -158,8 +158,9 @@ TEST(retargets_other_creatures_by_name) {
 }
 
 TEST(survives_running_out_of_memory) {
-    ossa_scene *source = create_exported_demo();
-    source->clip_count = 1;
+    test_random random = {3};
+    ossa_scene *source = test_random_scene(&random, 5, 2);
+    test_add_random_clip(&random, source, 3);
     ossa_model *model = test_bake(source, 0);
     ossa_retargeter *retargeter;
     assert_int_equal(ossa_retargeter_create(model, model, NULL, &retargeter, NULL), OSSA_OK);

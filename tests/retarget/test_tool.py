@@ -28,6 +28,8 @@ def write_glb(path, document, rest):
 class OnTheDemoCharacter(ToolTest):
     def setUp(self):
         super().setUp()
+        if "demo" not in self.ossa("--help").stdout:
+            self.skipTest("the tool was built without its demo")
         self.ossa("demo", "-o", "demo.glb")
         self.document, self.rest = read_glb(self.scratch / "demo.glb")
         del self.document["animations"]

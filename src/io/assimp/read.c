@@ -32,6 +32,9 @@ static ossa_result run_stages(ossa_assimp_import *import) {
     OSSA_TRY(ossa_assimp_read_materials(import));
     OSSA_TRY(ossa_assimp_read_meshes(import));
     OSSA_TRY(ossa_assimp_read_clips(import));
+    if (import->arena.failed) {
+        return OSSA_OUT_OF_MEMORY(import->report);
+    }
     return ossa_assimp_warn_of_misreads(import);
 }
 
