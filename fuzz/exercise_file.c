@@ -1,6 +1,7 @@
 #include "fuzz/exercise.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LARGEST_BLOCK = 4 << 20, ALIGNMENT = 64 };
 
@@ -64,6 +65,9 @@ void exercise_writing(ossa_scene *scene) {
     ossa_report report = {0};
     ossa_bytes glb;
     ossa_result result = ossa_write_glb(scene, &glb, &report);
+    if (result != OSSA_OK && strncmp(report.message, "ragdoll", strlen("ragdoll")) == 0) {
+        return; // An attachment is validated only now, when it is used.
+    }
     if (result == OSSA_OK) {
         ossa_load_options options = exercise_options(glb.data, glb.size);
         ossa_scene *again;

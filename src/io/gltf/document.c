@@ -103,7 +103,7 @@ static bool can_play_with(const char *extension) {
         "KHR_mesh_quantization",
         "KHR_animation_pointer",
         "KHR_materials_",
-        "KHR_techniques_",
+        "KHR_technique",
         "KHR_texture_",
         "EXT_texture_",
         "MSFT_texture_",
