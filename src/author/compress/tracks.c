@@ -66,7 +66,7 @@ static void find_ranges(ossa_compression *work, ossa_track *track) {
 bool ossa_gather_tracks(ossa_compression *work) {
     const ossa_pose_layout *layout = &work->plan->skeleton->layout;
     const ossa_scene_channel *channels = work->clip->channels;
-    const ossa_scene_channel *end = channels + work->clip->channel_count;
+    const ossa_scene_channel *end = channels ? channels + work->clip->channel_count : NULL;
     uint32_t *track_of_quad = OSSA_ARENA_NEW(&work->arena, uint32_t, layout->quad_count);
     if (!track_of_quad) {
         return false;
