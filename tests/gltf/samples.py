@@ -44,7 +44,8 @@ def normalized_bytes_clamp_at_minus_one():
     document = triangle()
     document.update(extensionsUsed=["KHR_mesh_quantization"],
                     extensionsRequired=["KHR_mesh_quantization"])
-    view = document.view(pack([[-128, 0, 0, 0], [127, 0, 0, 0], [0, -127, 0, 0]], "b"), byteStride=4)
+    corners = [[-128, 0, 0, 0], [127, 0, 0, 0], [0, -127, 0, 0]]
+    view = document.view(pack(corners, "b"), byteStride=4)
     document["accessors"][0].update(bufferView=view, componentType=5120, normalized=True)
     return Sample(document, [[-1, 0, 0], [1, 0, 0], [0, -1, 0]])
 
@@ -166,8 +167,8 @@ def spline_of_one_key():
 def spline_of_rotations_of_other_length():
     document = triangle()
     still = [0, 0, 0, 0]
-    document.animate(0, "rotation", [0, 1], [still, [0, 0, 0, 2], still, still, [0, 0, 2, 0], still],
-                     "CUBICSPLINE")
+    keys = [still, [0, 0, 0, 2], still, still, [0, 0, 2, 0], still]
+    document.animate(0, "rotation", [0, 1], keys, "CUBICSPLINE")
     return Sample(document, [[0, 0, 0], [0, 1, 0], [-1, 0, 0]], 0.5)
 
 

@@ -32,7 +32,8 @@ class Convert(GltfTest):
                     "samplers", "cameras", "scene", "scenes", "skins"):
             self.assertEqual(written[key], source[key], key)
         self.assertEqual(written["meshes"][0], source["meshes"][0])
-        self.assertEqual(written["meshes"][1]["primitives"][1], source["meshes"][1]["primitives"][1])
+        self.assertEqual(written["meshes"][1]["primitives"][1],
+                         source["meshes"][1]["primitives"][1])
         self.assertEqual(written["accessors"][:len(source["accessors"])], source["accessors"])
         del source["nodes"][3]["matrix"]
         source["nodes"][3].update(translation=[0, 1, 0], scale=[2, 2, 2])
@@ -42,11 +43,13 @@ class Convert(GltfTest):
         self.assertEqual(view_bytes(written, written["accessors"][notes["accessor"]]["bufferView"]),
                          pack([[7, 8, 9]]))
         png = base64.b64decode(source["images"][1]["uri"].split(",")[1])
-        self.assertEqual([view_bytes(written, i["bufferView"]) for i in written["images"]], [png] * 2)
+        images = [view_bytes(written, image["bufferView"]) for image in written["images"]]
+        self.assertEqual(images, [png, png])
 
     def test_keeps_channels_that_do_not_play(self):
         def channels(animation):
-            return [{**c, "sampler": animation["samplers"][c["sampler"]]} for c in animation["channels"]]
+            return [{**c, "sampler": animation["samplers"][c["sampler"]]}
+                    for c in animation["channels"]]
 
         source, written = read(EVERYTHING), read(self.convert(EVERYTHING))
         self.assertCountEqual(channels(written["animations"][0]), channels(source["animations"][0]))
@@ -107,7 +110,8 @@ class Convert(GltfTest):
             subprocess.run(["gltfpack", "-i", plain, "-o", packed, level, "-af", "100"], check=True,
                            capture_output=True)
             self.assertIn("EXT_meshopt_compression", packed.read_text())
-            files.append(self.assert_twins(packed, plain, 2e-3).rename(self.scratch / f"{name}.glb"))
+            written = self.assert_twins(packed, plain, 2e-3)
+            files.append(written.rename(self.scratch / f"{name}.glb"))
         self.assert_valid(files)
 
     @needs_shared
