@@ -104,7 +104,7 @@ static void match_meshes_to_skins(ossa_gltf_writer *writer) {
             user_counts[scene->nodes[n].mesh]++;
         }
     }
-    for (uint32_t n = 0; n < scene->node_count && ossa_gltf_writing(writer); n++) {
+    for (uint32_t n = 0; user_counts && n < scene->node_count && ossa_gltf_writing(writer); n++) {
         ossa_scene_node *node = &scene->nodes[n];
         bool weighted = false, rigid = false;
         if (node->mesh != OSSA_NONE && node->skin != OSSA_NONE) {
