@@ -126,8 +126,10 @@ TEST(new_weights_and_a_new_skin_replace_the_old) {
     ossa_scene *copy = write_and_read(scene, "weights");
     const ossa_scene_primitive *read = copy->meshes[0].primitives;
     assert_int_equal(read->influence_count, 8);
-    assert_int_equal(read->slots[8 + 4], 4);
-    assert_near(read->weights[8 + 4], 1.0 / 3, 1e-6);
+    assert_int_equal(read->slots[8], 4); // The lightest has gone to the second set.
+    assert_near(read->weights[8], 5.0 / 15, 1e-6);
+    assert_int_equal(read->slots[8 + 4], 0);
+    assert_near(read->weights[8 + 4], 1.0 / 15, 1e-6);
     assert_int_equal(copy->skins[copy->nodes[0].skin].nodes[4], extra);
     assert_near(copy->skins[1].inverse_binds[4].m[1][3], -3, 1e-6);
     assert_contains(written.json, "\"_HEAT\":7");
@@ -139,7 +141,7 @@ TEST(new_weights_and_a_new_skin_replace_the_old) {
     copy->meshes[0].primitives->influence_count = INFLUENCES;
     copy->meshes[0].primitives->slots = slots;
     copy->meshes[0].primitives->weights = weights;
-    assert_near(write_and_read(copy, "weights-again")->meshes[0].primitives->weights[0], 0.1, 1e-6);
+    assert_near(write_and_read(copy, "weights-again")->meshes[0].primitives->weights[1], 0.1, 1e-6);
     assert_int_equal(written.size, size);
     ossa_scene_destroy(copy);
     ossa_scene_destroy(scene);

@@ -25,6 +25,24 @@ static void merge_repeats(uint32_t *slots, float *weights, uint32_t count, uint3
     }
 }
 
+// Many programs read only the first set.
+static void bring_heaviest_forward(uint32_t *slots, float *weights, uint32_t count) {
+    for (uint32_t i = SET_SIZE; i < count; i++) {
+        uint32_t lightest = 0;
+        for (uint32_t first = 1; first < SET_SIZE; first++) {
+            lightest = weights[first] < weights[lightest] ? first : lightest;
+        }
+        if (weights[i] > weights[lightest]) {
+            uint32_t slot = slots[i];
+            float weight = weights[i];
+            slots[i] = slots[lightest];
+            weights[i] = weights[lightest];
+            slots[lightest] = slot;
+            weights[lightest] = weight;
+        }
+    }
+}
+
 static void tighten_sum(float *weights, uint32_t count) {
     float rounded_sum = 0, margin = 0;
     double sum = 0;
@@ -63,6 +81,7 @@ static sets arrange(ossa_gltf_writer *writer, const ossa_scene_primitive *primit
             weights[i] = primitive->weights[v * count + i];
         }
         merge_repeats(slots, weights, count, places);
+        bring_heaviest_forward(slots, weights, count);
         tighten_sum(weights, count);
         for (uint32_t i = 0; i < count; i++) {
             size_t place = (i / SET_SIZE * vertex_count + v) * SET_SIZE + i % SET_SIZE;
