@@ -12,7 +12,7 @@ typedef struct peer_skin peer_skin;
 // writes no handedness, so 36 bytes a vertex to ossa's 40.
 peer_skin *peer_skin_create(const bench_skinner *skinner);
 void peer_skin_destroy(peer_skin *peer);
-void peer_skin_run(void *peer);
+void peer_skin_run(void *data);
 
 typedef struct peer_skin_difference {
     float position, direction;

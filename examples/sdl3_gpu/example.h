@@ -4,6 +4,7 @@
 
 #include <SDL3/SDL.h>
 #include <ossa/mesh.h>
+#include <stdlib.h>
 
 // The storage buffers come first, in the order of their bindings.
 enum { VERTICES, INFLUENCES, DELTAS, PALETTE, CURVES, INDICES, BUFFER_COUNT };
@@ -29,7 +30,12 @@ typedef struct passes {
 enum { PICTURE_WIDTH = 960, PICTURE_HEIGHT = 720 };
 
 // Ends the program with SDL's message unless `succeeded`.
-void require(bool succeeded);
+static inline void require(bool succeeded) {
+    if (!succeeded) {
+        SDL_Log("%s", SDL_GetError());
+        exit(1);
+    }
+}
 
 // Zeroed, for SDL_free.
 void *allocate(size_t count, size_t size);

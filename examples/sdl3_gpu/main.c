@@ -8,7 +8,6 @@
 #include "example.h"
 #include <ossa/io.h>
 #include <ossa/pose.h>
-#include <stdlib.h>
 
 typedef struct character {
     ossa_context context;
@@ -20,13 +19,6 @@ typedef struct character {
     float time, speed;
     bool by_hand, dual_quaternions;
 } character;
-
-void require(bool succeeded) {
-    if (!succeeded) {
-        SDL_Log("%s", SDL_GetError());
-        exit(1);
-    }
-}
 
 void *allocate(size_t count, size_t size) {
     void *memory = SDL_calloc(count, size);

@@ -150,7 +150,8 @@ static vertex skin_dual_quaternion(const test_rig *rig, influences list, vertex 
         quaternion rotation = rotation_of(rig, slot);
         quaternion moved = transform(&rig->palette[slot], rest).position;
         quaternion translation = add_scaled(moved, rotate(rotation, rest.position), -1);
-        double weight = list.weights[i] * (dot(rotation, rotation_of(rig, heaviest)) < 0 ? -1 : 1);
+        double weight =
+            list.weights[i] * (dot(rotation, rotation_of(rig, heaviest)) < 0 ? -1.0f : 1.0f);
         real = add_scaled(real, rotation, weight);
         dual = add_scaled(dual, multiply(translation, rotation), weight / 2);
         sum = add_vertex(sum, transform(&rig->parts[slot].stretch, rest), list.weights[i]);

@@ -244,6 +244,24 @@ TEST(morph_weights_that_are_not_finite_count_as_zero) {
     rig_destroy(&rig);
 }
 
+static void check_spoiled(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
+    rig_output clean = deform_whole(rig, context, skinning);
+    ossa_matrix kept = rig->palette[0];
+    rig->palette[0].m[1][1] = NAN;
+    rig_output spoiled = deform_whole(rig, context, skinning);
+    rig->palette[0] = kept;
+
+    // Baking puts the vertices that follow slot 0 first: under half of them here.
+    for (uint32_t i = rig->mesh.vertex_count / 2; i < rig->mesh.vertex_count; i++) {
+        assert_vec3_near(spoiled.positions[i], clean.positions[i], 1e-5);
+        assert_vec3_near(spoiled.normals[i], clean.normals[i], 1e-3);
+    }
+}
+
+TEST(a_palette_entry_that_is_not_finite_spoils_only_its_own_blocks) {
+    check_every_case(typical, check_spoiled);
+}
+
 TEST(a_job_out_of_range_writes_nothing) {
     test_rig rig = rig_create(typical);
     ossa_context context = ossa_context_fastest();
@@ -276,6 +294,7 @@ int main(void) {
         cmocka_unit_test(bypassing_the_cache_changes_nothing_whatever_the_alignment),
         cmocka_unit_test(chosen_vertices_get_the_same_bits),
         cmocka_unit_test(morph_weights_that_are_not_finite_count_as_zero),
+        cmocka_unit_test(a_palette_entry_that_is_not_finite_spoils_only_its_own_blocks),
         cmocka_unit_test(a_job_out_of_range_writes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
