@@ -2,6 +2,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 
+#include <ossa/ossa.h>
 #include <string.h>
 
 // A message starts with its place, when it has one: a path without spaces, and a colon.
@@ -16,6 +17,28 @@ static void collect_warning(void *warnings, const char *message) {
     json_array_append_new(warnings, describe_finding(message));
 }
 
+static bool carries(const ossa_model *model, uint32_t tag) {
+    return ossa_model_find_attachment(model, tag) != OSSA_NONE;
+}
+
+// Opening a model leaves each attachment to the call that reads it.
+static ossa_result check_attachments(const ossa_model *model, ossa_report *report) {
+    ossa_graph *graph = NULL;
+    ossa_springs *springs = NULL;
+    ossa_ragdoll *ragdoll = NULL;
+    ossa_result result = ossa_springs_create(model, NULL, NULL, &springs, report);
+    if (result == OSSA_OK && carries(model, OSSA_RAGDOLL_TAG)) {
+        result = ossa_ragdoll_create(model, NULL, NULL, &ragdoll, report);
+    }
+    if (result == OSSA_OK && carries(model, OSSA_GRAPH_TAG)) {
+        result = ossa_graph_create(model, NULL, NULL, &graph, report);
+    }
+    ossa_graph_destroy(graph);
+    ossa_springs_destroy(springs);
+    ossa_ragdoll_destroy(ragdoll);
+    return result;
+}
+
 static int run(const cli_call *call) {
     json_t *errors = json_array(), *warnings = json_array();
     bool as_json = cli_has(call, "json");
@@ -25,6 +48,9 @@ static int run(const cli_call *call) {
     }
     ossa_model *model;
     int status = cli_load_model(call, &model);
+    if (status == CLI_DONE) {
+        status = cli_check(call, call->file, check_attachments(model, call->report));
+    }
     ossa_model_destroy(model);
     if (status != CLI_DONE) {
         json_array_append_new(errors, describe_finding(call->report->message));

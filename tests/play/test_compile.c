@@ -58,7 +58,7 @@ static void assert_refused(draft *d, const char *words) {
 }
 
 TEST(a_fault_is_named_with_its_place) {
-    draft d;
+    draft d = {0};
     write_draft(&d);
     d.points[1].clip = "jog";
     assert_refused(&d, "state \"move\": clip \"jog\" is not in the model");
@@ -101,7 +101,7 @@ TEST(a_fault_is_named_with_its_place) {
 }
 
 TEST(a_source_that_holds_itself_is_refused) {
-    draft d;
+    draft d = {0};
     write_draft(&d);
     d.points[0] = d.states[1].motion;
     assert_refused(&d, "state \"move\": a state has at most 128");
@@ -110,7 +110,7 @@ TEST(a_source_that_holds_itself_is_refused) {
 }
 
 TEST(every_allocation_may_fail) {
-    draft d;
+    draft d = {0};
     write_draft(&d);
     ossa_result result = OSSA_ERROR_OUT_OF_MEMORY;
     size_t tries = 0;
@@ -126,7 +126,7 @@ TEST(every_allocation_may_fail) {
 }
 
 static ossa_bytes compile_draft(void) {
-    draft d;
+    draft d = {0};
     write_draft(&d);
     ossa_report report = {0};
     ossa_bytes program;
