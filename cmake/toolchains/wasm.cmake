@@ -3,9 +3,12 @@ set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_C_COMPILER clang)
 set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
-# Clang 14 mixes up lanes when it vectorizes straight-line code. The kernels need none of that.
-set(CMAKE_C_FLAGS_INIT "-msimd128 -fno-slp-vectorize")
+set(CMAKE_C_FLAGS_INIT -msimd128)
 set(CMAKE_EXECUTABLE_SUFFIX_C .wasm)
+
+# Clang 14 mixes up lanes when it vectorizes straight-line code, which the kernels do not need.
+# The flag counts only after -O, so it cannot go above.
+add_compile_options(-fno-slp-vectorize)
 
 # Given -O when it links, clang runs any wasm-opt that it finds, and older ones reject the module.
 set(CMAKE_C_LINK_EXECUTABLE
