@@ -1,0 +1,46 @@
+"""A file of version 1 opens whole. It was baked once from data/gltf/everything.gltf and a small
+graph, and must never be baked again: a later format has to read it as it is, or migrate it."""
+import json
+import math
+
+from tool import DATA, ToolTest, main
+
+FILE = DATA / "version-1.ossa"
+
+
+class Version1(ToolTest):
+    def assert_points(self, positions, expected):
+        for index, point in expected.items():
+            self.assertLess(math.dist(positions[index], point), 5e-4)
+
+    def test_it_poses_like_the_reference_in_double_precision(self):
+        self.assert_points(self.pose(FILE, "--clip", "bend", "--time", 0.6),
+                           {1: (1, 0, 0.5), 5: (-0.2212317, 2.396802, 1),
+                            9: (-1.25148, 4.38139, 0)})
+        self.assert_points(self.pose(FILE, "--clip", "slide", "--time", 0.6),
+                           {1: (2.314, 0, 0.25), 5: (2.314, 3, 0.5), 9: (3.314, 7, 0)})
+
+    def test_it_keeps_its_names_and_events(self):
+        info = json.loads(self.ossa("info", FILE, "--json").stdout)
+        self.assertEqual([curve["name"] for curve in info["curves"]], ["bulge", "shift", "grip"])
+        self.assertEqual([tuple(event.values()) for event in info["clips"][0]["events"]],
+                         [("left", 0, 0, True), ("swish", 0.25, 0, False),
+                          ("window", 0.5, 0.25, False)])
+
+    def test_its_graph_plays(self):
+        run = json.loads(self.ossa("play", FILE, "--set", "go=1@0.3", "--seconds", 0.45,
+                                   "--step", 0.05, "--json").stdout)
+        self.assertEqual([(event["name"], event["time"]) for event in run["events"]],
+                         [("swish", 0.25)])
+        self.assertEqual(run["layers"][0]["states"], [{"name": "sliding", "weight": 1}])
+
+    def test_its_materials_and_ragdoll_come_back_out(self):
+        self.assertEqual(self.ossa("check", FILE).stderr, "")
+        self.ossa("convert", FILE, "-o", "out.glb")
+        written = (self.scratch / "out.glb").read_bytes()
+        for part in [b'"cloth"', b"\x89PNG", b'"MASK"', b'"ragdoll"']:
+            self.assertIn(part, written)
+
+
+if __name__ == "__main__":
+    main()
