@@ -80,7 +80,7 @@ static inline VkDeviceSize ossa_vk_round_up(VkDeviceSize value, VkDeviceSize mul
 }
 
 // Makes a compute pipeline. `constants` are its specialization constants, from 0 on.
-enum { OSSA_VK_CONSTANT_COUNT = 5 };
+enum { OSSA_VK_CONSTANT_COUNT = 6 };
 ossa_result ossa_vk_kernel_create(const ossa_vk_device *device, const uint32_t *code, size_t size,
                                   const uint32_t constants[OSSA_VK_CONSTANT_COUNT],
                                   VkPipeline *kernel, ossa_report *report);

@@ -24,6 +24,7 @@ typedef struct cursor {
 
 typedef struct dispatch {
     ossa_skinning skinning;
+    bool wide;
     window inputs[OSSA_VK_INPUT_COUNT];
     uint32_t first_vertex, end_vertex;
     uint64_t chunk_count; // of all its characters together
@@ -80,6 +81,7 @@ static bool try_to_extend(const ossa_vulkan *vulkan, dispatch *plan) {
         wider.skinning = piece.skinning;
         wider.first_vertex = piece.vertices.first_vertex;
     }
+    wider.wide |= piece.group->model->wide;
     wider.end_vertex = piece.vertices.first_vertex + piece.vertices.vertex_count;
     wider.chunk_count += piece.vertices.vertex_count / OSSA_VK_CHUNK_SIZE;
     bool fits = wider.skinning == piece.skinning &&
@@ -196,12 +198,13 @@ static ossa_result bind(ossa_vulkan *vulkan, VkCommandBuffer commands, const dis
         buffers[OSSA_VK_BINDING_PALETTES + input] =
             describe_window(plan->inputs[input].buffer ? plan->inputs[input] : tasks);
     }
-    return ossa_vk_bind(vulkan, commands, vulkan->kernels[plan->skinning], buffers, report);
+    return ossa_vk_bind(vulkan, commands, vulkan->kernels[plan->wide][plan->skinning], buffers,
+                        report);
 }
 
-// Longer batches spread the cost of loading a chunk, which shows only when the stores are small.
+// Longer batches spread the cost of loading a chunk, which the full layout's stores hide anyway.
 static uint32_t choose_batch_size(const ossa_vulkan *vulkan, const dispatch *plan) {
-    uint32_t most = vulkan->options.layout == OSSA_VULKAN_LAYOUT_COMPACT ? 16 : 8;
+    uint32_t most = vulkan->options.layout == OSSA_VULKAN_LAYOUT_FULL ? 8 : 16;
     return ossa_min_u32((uint32_t)(plan->chunk_count / ENOUGH_WORKGROUPS) + 1, most);
 }
 

@@ -29,10 +29,12 @@ static ossa_result fill(const ossa_model *source, ossa_vulkan_model *model, ossa
         return OSSA_OUT_OF_MEMORY(report);
     }
     ossa_vk_packing packing = {.address = (uint32_t)(model->span.start / 4),
-                               .meshes = model->meshes};
+                               .meshes = model->meshes,
+                               .wide = &model->wide};
     ossa_vulkan_place target = {vulkan->info.static_buffer, model->span.start};
     OSSA_TRY(ossa_vk_stage(vulkan, model, target, size.bytes, &packing.words, report));
     OSSA_TRY(ossa_vk_pack(source, &vulkan->options.allocator, &packing, report));
+    OSSA_TRY(ossa_vk_create_kernels(vulkan, model->wide, report));
     return vulkan->rays ? ossa_vk_ray_model_create(source, model, report) : OSSA_OK;
 }
 

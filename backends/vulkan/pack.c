@@ -185,6 +185,7 @@ static void pack_chunk(packer *p, uint32_t chunk, uint32_t *mesh, slot_list *lis
          vertex++) {
         pack_later_influences(p, vertex, read_influences(p, vertex, &mesh_again, list), list);
     }
+    *p->out->wide |= list->count > OSSA_VK_NARROW_SLOTS;
     uint32_t *slots = append(p, list->count, 1);
     memcpy(slots, list->slots, list->count * sizeof *slots);
     p->chunks[chunk] = (struct ossa_vk_chunk){.vertices = address_of(p, plane_entry(p, first, 0)),

@@ -17,6 +17,7 @@ typedef struct ossa_vk_packing {
     uint32_t *words;          // ossa_vk_measure's bytes, to fill; the chunk table comes first
     uint32_t address;         // where they will stand in the static buffer, in words
     ossa_vulkan_mesh *meshes; // one for each mesh, to fill, as if the character began at vertex 0
+    bool *wide;               // set when a chunk is
 } ossa_vk_packing;
 
 ossa_result ossa_vk_pack(const ossa_model *model, const ossa_allocator *allocator,

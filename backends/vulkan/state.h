@@ -14,6 +14,7 @@ struct ossa_vulkan_model {
     ossa_vk_span span;      // bytes of the static buffer
     uint32_t vertex_stride; // from one character to the next
     uint32_t slot_count, curve_count, mesh_count;
+    bool wide;                          // some chunk is
     ossa_vulkan_mesh *meshes;           // as if the character began at vertex 0
     struct ossa_vk_ray_model *ray_data; // on a ray-tracing device
 };
@@ -56,7 +57,7 @@ struct ossa_vulkan {
     ossa_vulkan_info info;
     ossa_vk_device device;
     ossa_vk_frames frames;
-    VkPipeline kernels[2];        // for each ossa_skinning
+    VkPipeline kernels[2][2];     // without and with wide chunks, for each ossa_skinning
     ossa_vk_buffer output_buffer; // zeroed when the caller's is used
     ossa_vk_buffer static_buffer;
     ossa_vk_spans output_spans, static_spans;
@@ -74,6 +75,9 @@ struct ossa_vulkan {
 
 // Fails unless ossa_vulkan_begin_frame has begun a frame that is not yet finished.
 ossa_result ossa_vk_require_frame(const ossa_vulkan *vulkan, ossa_report *report);
+
+// Makes those of the kernels that do not exist yet.
+ossa_result ossa_vk_create_kernels(ossa_vulkan *vulkan, bool wide, ossa_report *report);
 
 // Checks the options' layout, and fills in the info's attributes and the buffer's size.
 ossa_result ossa_vk_lay_out(const ossa_vulkan_options *options, ossa_vulkan_info *info,

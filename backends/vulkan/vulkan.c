@@ -61,7 +61,7 @@ static uint32_t in_words(uint32_t offset) {
     return offset == OSSA_NONE ? OSSA_NONE : offset / 4;
 }
 
-static ossa_result create_kernels(ossa_vulkan *vulkan, ossa_report *report) {
+ossa_result ossa_vk_create_kernels(ossa_vulkan *vulkan, bool wide, ossa_report *report) {
     const struct {
         const uint32_t *code;
         size_t size;
@@ -71,11 +71,19 @@ static ossa_result create_kernels(ossa_vulkan *vulkan, ossa_report *report) {
                                                        sizeof deform_interleaved_comp}};
     ossa_vulkan_layout layout = vulkan->options.layout;
     ossa_vulkan_interleaving own = vulkan->options.interleaving;
-    for (uint32_t skinning = 0; skinning < OSSA_COUNT_OF(vulkan->kernels); skinning++) {
-        const uint32_t constants[] = {skinning, in_words(own.stride), in_words(own.position),
-                                      in_words(own.normal), in_words(own.tangent)};
-        OSSA_TRY(ossa_vk_kernel_create(&vulkan->device, shaders[layout].code, shaders[layout].size,
-                                       constants, &vulkan->kernels[skinning], report));
+    VkPipeline *kernels = vulkan->kernels[wide];
+    for (uint32_t skinning = 0; skinning < OSSA_COUNT_OF(vulkan->kernels[wide]); skinning++) {
+        const uint32_t constants[] = {skinning,
+                                      wide,
+                                      in_words(own.stride),
+                                      in_words(own.position),
+                                      in_words(own.normal),
+                                      in_words(own.tangent)};
+        if (!kernels[skinning]) {
+            OSSA_TRY(ossa_vk_kernel_create(&vulkan->device, shaders[layout].code,
+                                           shaders[layout].size, constants, &kernels[skinning],
+                                           report));
+        }
     }
     return OSSA_OK;
 }
@@ -86,7 +94,7 @@ static ossa_result start(const ossa_vulkan_device *device, ossa_vulkan *vulkan,
     OSSA_TRY(create_buffers(vulkan, report));
     OSSA_TRY(ossa_vk_frames_open(vulkan, report));
     OSSA_TRY(ossa_vk_rays_open(vulkan, report));
-    return create_kernels(vulkan, report);
+    return ossa_vk_create_kernels(vulkan, false, report);
 }
 
 ossa_result ossa_vulkan_create(const ossa_vulkan_device *device, const ossa_vulkan_options *options,
@@ -116,8 +124,10 @@ void ossa_vulkan_destroy(ossa_vulkan *vulkan) {
     ossa_vk_device *device = &vulkan->device;
     ossa_vk_rays_close(vulkan);
     ossa_vk_frames_close(vulkan);
-    for (size_t i = 0; i < OSSA_COUNT_OF(vulkan->kernels) && vulkan->kernels[i]; i++) {
-        device->DestroyPipeline(device->handle, vulkan->kernels[i], NULL);
+    for (int wide = 0; wide < 2 && vulkan->kernels[wide][OSSA_SKINNING_LINEAR]; wide++) {
+        device->DestroyPipeline(device->handle, vulkan->kernels[wide][OSSA_SKINNING_LINEAR], NULL);
+        device->DestroyPipeline(device->handle,
+                                vulkan->kernels[wide][OSSA_SKINNING_DUAL_QUATERNION], NULL);
     }
     ossa_vk_buffer_destroy(device, &vulkan->output_buffer);
     ossa_vk_buffer_destroy(device, &vulkan->static_buffer);

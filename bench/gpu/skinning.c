@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { THREADS = 256, ROW_OF_WORKGROUPS = 32768, VERTEX_SIZE = 48 };
+enum { THREADS = 256, VERTEX_SIZE = 48 };
 
 typedef struct plain_vertex {
     ossa_vec4 position, normal, tangent;
@@ -98,12 +98,14 @@ static void destroy_peers(const gpu_device *gpu, peers *p) {
     gpu_buffer_destroy(gpu, &p->palettes);
 }
 
-static void record_write(const peers *p, VkCommandBuffer commands) {
-    uint32_t count = (uint32_t)(p->output.size / 16), workgroups = (count - 1) / THREADS + 1;
-    uint32_t rows = (workgroups - 1) / ROW_OF_WORKGROUPS + 1;
+static void record_write(const bench *b, const peers *p, uint32_t stores_per_thread,
+                         VkCommandBuffer commands) {
+    const uint32_t constants[] = {(uint32_t)(p->output.size / 16), stores_per_thread};
+    uint32_t workgroups = (constants[0] - 1) / (THREADS * stores_per_thread) + 1;
+    uint32_t rows = (workgroups - 1) / b->gpu->properties.limits.maxComputeWorkGroupCount[0] + 1;
     gpu_bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, p->write, &p->bindings);
-    vkCmdPushConstants(commands, p->bindings.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof count,
-                       &count);
+    vkCmdPushConstants(commands, p->bindings.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                       sizeof constants, constants);
     vkCmdDispatch(commands, (workgroups - 1) / rows + 1, rows, 1);
 }
 
@@ -120,12 +122,21 @@ static void record_plain(const peers *p, const crowd *c, VkCommandBuffer command
     }
 }
 
-enum { WRITE_LAP, PLAIN_LAP, FIRST_VARIANT_LAP };
+// The first laps write with 1, 2, 4 and 8 stores a thread, and the fastest is the limit.
+enum { WRITE_LAPS = 4, PLAIN_LAP = WRITE_LAPS, FIRST_VARIANT_LAP };
+
+static uint32_t fastest_write(const stopwatch *watch) {
+    uint32_t best = 0;
+    for (uint32_t lap = 1; lap < WRITE_LAPS; lap++) {
+        best = stopwatch_median(watch, lap) < stopwatch_median(watch, best) ? lap : best;
+    }
+    return best;
+}
 
 static void print_row(const stopwatch *watch, uint32_t lap, const char *name, double vertices,
                       uint32_t vertex_size, float error) {
     double time = stopwatch_median(watch, lap), gigabytes = vertices * vertex_size / time / 1e6;
-    double limit = vertices * VERTEX_SIZE / stopwatch_median(watch, WRITE_LAP) / 1e6;
+    double limit = vertices * VERTEX_SIZE / stopwatch_median(watch, fastest_write(watch)) / 1e6;
     printf("%-26s %8.3f %12.1f %7.0f %8.0f%% %8.2f %9.1e\n", name, time, vertices / time / 1e6,
            gigabytes, 100 * gigabytes / limit, stopwatch_median(watch, PLAIN_LAP) / time, error);
 }
@@ -154,8 +165,10 @@ void bench_skinning(const bench *b) {
     stopwatch watch = {.b = b};
     while (watch.round < ROUNDS) {
         VkCommandBuffer commands = stopwatch_begin(&watch);
-        record_write(&p, commands);
-        stopwatch_lap(&watch);
+        for (uint32_t lap = 0; lap < WRITE_LAPS; lap++) {
+            record_write(b, &p, 1U << lap, commands);
+            stopwatch_lap(&watch);
+        }
         record_plain(&p, &crowds[0], commands);
         stopwatch_lap(&watch);
         for (uint32_t i = 0; i < VARIANT_COUNT; i++) {
@@ -168,7 +181,7 @@ void bench_skinning(const bench *b) {
     printf(
         "\nskinning %5u characters        ms  Gvertices/s    GB/s  of limit  x plain  error, m\n",
         count);
-    print_row(&watch, WRITE_LAP, "only writing", vertices, VERTEX_SIZE, 0);
+    print_row(&watch, fastest_write(&watch), "only writing", vertices, VERTEX_SIZE, 0);
     VkDeviceSize last = p.output.size - (VkDeviceSize)b->vertex_count * VERTEX_SIZE;
     print_row(&watch, PLAIN_LAP, "plain shader", vertices, VERTEX_SIZE,
               crowd_vertex_error(&crowds[0], count - 1, p.output.buffer, last, VERTEX_SIZE));

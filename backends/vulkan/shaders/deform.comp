@@ -10,6 +10,7 @@
 
 layout(local_size_x = OSSA_VK_CHUNK_SIZE) in;
 layout(constant_id = 0) const bool dual_quaternions = false;
+layout(constant_id = 1) const bool wide_chunks = false; // their path costs the others registers
 
 // clang-format off
 layout(push_constant) uniform Constants { ossa_vk_constants constants; };
@@ -135,8 +136,8 @@ void main() {
     influences moved_by;
     load_vertex(chunk, rest, moved_by);
 
-    // A chunk that uses more slots than can be staged reads them from the buffer.
-    if (chunk.slot_count > STAGED_MATRICES) {
+    // A wide chunk reads its matrices from the buffer.
+    if (wide_chunks && chunk.slot_count > STAGED_MATRICES) {
         for (; visible != 0; visible &= visible - 1) {
             uint character = first + findLSB(visible);
             uint palette = task.palettes + character * task.palette_stride;
@@ -155,6 +156,11 @@ void main() {
         stage_palettes(task, chunk, first, start, end - start);
         barrier();
         uint needs_normal_matrices = distorted;
+        bool staged_one = gl_LocalInvocationIndex < (end - start) * chunk.slot_count;
+        if (staged_one && needs_normal_matrices >> start != 0) {
+            stage_normal_matrix(gl_LocalInvocationIndex);
+        }
+        barrier();
         for (uint member = start; member < end; member++) {
             if ((visible >> member & 1) != 0) {
                 palette_view palette =

@@ -16,6 +16,9 @@
 #define OSSA_VK_CHUNK_SIZE 128U // vertices, and threads in a workgroup
 #define OSSA_VK_STRIP_SIZE 32U  // vertices that share a list of morphs: the bits of a mask
 
+// The slots that a workgroup can always hold in shared memory. A chunk that uses more is wide.
+#define OSSA_VK_NARROW_SLOTS 64U
+
 // A chunk's vertices are four planes of 16 bytes a vertex, so that loads coalesce:
 //   position  | where its fifth and later influences are, or 0; the top bit is set if left-handed
 //   normal    | its first two slots, 16 bits each, as places in the chunk's list of slots

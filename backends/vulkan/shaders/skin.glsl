@@ -33,8 +33,14 @@ struct palette_view {
     uint slots;    // when not staged: the address of the chunk's slots
 };
 
-const uint STAGED_MATRICES = OSSA_VK_CHUNK_SIZE;
+// The lightest kernel gains more from staging less often than it loses in occupancy.
+#ifdef COMPACT
+const uint STAGED_MATRICES = dual_quaternions ? OSSA_VK_NARROW_SLOTS : 96;
+#else
+const uint STAGED_MATRICES = OSSA_VK_NARROW_SLOTS;
+#endif
 shared vec4 staged_rows[3 * STAGED_MATRICES];
+shared vec4 staged_normal_rows[3 * STAGED_MATRICES];
 shared vec4 staged_rotations[dual_quaternions ? STAGED_MATRICES : 1];
 
 mat3x4 load_matrix(uint palette, uint slot_address) {
@@ -64,6 +70,29 @@ vec4 rotation_at(palette_view palette, uint place) {
                           : rotation_of(matrix_at(palette, place));
 }
 
+// The rows of the matrix that turns normals. The first ends in -1 for a mirror, and otherwise in 1.
+mat3x4 normal_matrix_of(mat3x4 matrix) {
+    shape form = shape_of(matrix);
+    mat3 rows = transpose(form.normal_matrix);
+    return mat3x4(vec4(rows[0], form.sign), vec4(rows[1], 0), vec4(rows[2], 0));
+}
+
+void stage_normal_matrix(uint entry) {
+    mat3x4 rows = normal_matrix_of(matrix_at(palette_view(true, true, 0, 0), entry));
+    staged_normal_rows[3 * entry] = rows[0];
+    staged_normal_rows[3 * entry + 1] = rows[1];
+    staged_normal_rows[3 * entry + 2] = rows[2];
+}
+
+mat3x4 normal_matrix_at(palette_view palette, uint place) {
+    if (!palette.staged) {
+        return normal_matrix_of(matrix_at(palette, place));
+    }
+    uint row = 3 * (palette.start + place);
+    return mat3x4(staged_normal_rows[row], staged_normal_rows[row + 1],
+                  staged_normal_rows[row + 2]);
+}
+
 vec3 rotate(vec4 unit, vec3 v) {
     return v + 2 * cross(unit.xyz, cross(unit.xyz, v) + unit.w * v);
 }
@@ -74,8 +103,9 @@ vec3 unit_or(vec3 v, vec3 fallback) {
     return v * inversesqrt(max(dot(v, v), 1e-30));
 }
 
-// The slow way to the directions, for scales that are not uniform or not positive. With dual
-// quaternions each slot's rotation is taken out, since their blend is applied afterwards.
+// The slow way to the normal and the handedness, for scales that are not uniform or not positive.
+// Dual quaternions take the tangent this way too, and take each slot's rotation out of both, since
+// their blend is applied afterwards.
 void distort_directions(palette_view palette, influences list, inout vertex v) {
     vec3 normal = vec3(0), tangent = vec3(0);
     float sign = 0;
@@ -89,22 +119,22 @@ void distort_directions(palette_view palette, influences list, inout vertex v) {
             place = static_words[list.later + 2 * i - 7];
             weight = uintBitsToFloat(static_words[list.later + 2 * i - 6]);
         }
-        if (weight > 0) {
-            mat3x4 matrix = matrix_at(palette, place);
-            shape form = shape_of(matrix);
-            vec3 own_normal = form.normal_matrix * v.normal;
-            vec3 own_tangent = vec4(v.tangent, 0) * matrix;
-            if (dual_quaternions) {
-                vec4 back = rotation_at(palette, place) * vec4(-1, -1, -1, 1);
-                own_normal = rotate(back, own_normal);
-                own_tangent = rotate(back, own_tangent);
-            }
-            normal += weight * own_normal;
-            tangent += weight * own_tangent;
-            sign += weight * form.sign;
+        if (weight <= 0) {
+            break;
         }
+        mat3x4 rows = normal_matrix_at(palette, place);
+        vec3 own_normal = v.normal * mat3(rows);
+        if (dual_quaternions) {
+            vec4 back = rotation_at(palette, place) * vec4(-1, -1, -1, 1);
+            own_normal = rotate(back, own_normal);
+            tangent += weight * rotate(back, v.tangent * mat3(matrix_at(palette, place)));
+        }
+        normal += weight * own_normal;
+        sign += weight * rows[0].w;
     }
-    v = vertex(v.position, normal, tangent, sign < 0 ? -v.handedness : v.handedness);
+    v.normal = normal;
+    v.tangent = dual_quaternions ? tangent : v.tangent;
+    v.handedness *= sign < 0 ? -1 : 1;
 }
 
 vertex skin_linear(palette_view palette, influences list, vertex v) {
@@ -115,8 +145,8 @@ vertex skin_linear(palette_view palette, influences list, vertex v) {
         distort_directions(palette, list, v);
     } else {
         v.normal *= mat3(blend);
-        v.tangent *= mat3(blend);
     }
+    v.tangent *= mat3(blend);
     return v;
 }
 

@@ -38,10 +38,10 @@ void store(uint index, vertex v) {
 #else
 
 // In words. A part that is left out is at OSSA_NONE.
-layout(constant_id = 1) const uint STRIDE = 10;
-layout(constant_id = 2) const uint POSITION = 0;
-layout(constant_id = 3) const uint NORMAL = 3;
-layout(constant_id = 4) const uint TANGENT = 6;
+layout(constant_id = 2) const uint STRIDE = 10;
+layout(constant_id = 3) const uint POSITION = 0;
+layout(constant_id = 4) const uint NORMAL = 3;
+layout(constant_id = 5) const uint TANGENT = 6;
 
 // The same without the caller's fields between them.
 const uint WORDS = 3 + (NORMAL != OSSA_NONE ? 3 : 0) + (TANGENT != OSSA_NONE ? 4 : 0);
