@@ -85,22 +85,6 @@ void render_add_triangle(render_shapes *shapes, ossa_vec3 a, ossa_vec3 b, ossa_v
     }
 }
 
-void render_add_box(render_shapes *shapes, ossa_bounds box, const ossa_matrix *placement,
-                    uint32_t color) {
-    static const int FACES[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
-                                    {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
-    ossa_vec3 corners[8];
-    for (int i = 0; i < 8; i++) {
-        corners[i] =
-            placement ? ossa_matrix_apply_point(placement, corner_of(box, i)) : corner_of(box, i);
-    }
-    for (int i = 0; i < 6; i++) {
-        const int *face = FACES[i];
-        render_add_triangle(shapes, corners[face[0]], corners[face[1]], corners[face[2]], color);
-        render_add_triangle(shapes, corners[face[0]], corners[face[2]], corners[face[3]], color);
-    }
-}
-
 void render_add_sphere(render_shapes *shapes, ossa_vec3 center, float radius, uint32_t color) {
     render_add_capsule(shapes, center, center, radius, color);
 }

@@ -35,9 +35,6 @@ void render_add_bounds(render_shapes *shapes, ossa_bounds bounds, uint32_t color
 void render_add_triangle(render_shapes *shapes, ossa_vec3 a, ossa_vec3 b, ossa_vec3 c,
                          uint32_t color);
 
-// `placement` may be NULL.
-void render_add_box(render_shapes *shapes, ossa_bounds box, const ossa_matrix *placement,
-                    uint32_t color);
 void render_add_sphere(render_shapes *shapes, ossa_vec3 center, float radius, uint32_t color);
 void render_add_capsule(render_shapes *shapes, ossa_vec3 from, ossa_vec3 to, float radius,
                         uint32_t color);
