@@ -11,7 +11,7 @@ static viewer_window *stir(GLFWwindow *handle) {
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
     (void)scancode;
     const viewer_listener *listener = &stir(handle)->listener;
-    if (action != GLFW_RELEASE && !ui_is_typing()) {
+    if (action != GLFW_RELEASE && (!ui_is_typing() || modifiers & GLFW_MOD_CONTROL)) {
         listener->on_key(listener->user, key, modifiers);
     }
 }
