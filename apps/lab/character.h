@@ -1,0 +1,26 @@
+// The WebAssembly module's one object: a model with a pose and its deformed vertices.
+// site/ossa.js is the only caller, and provides the imports.
+#ifndef LAB_CHARACTER_H
+#define LAB_CHARACTER_H
+
+#include <ossa/deform.h>
+#include <ossa/pose.h>
+
+#define LAB_EXPORT(type, name, ...)                                                                \
+    __attribute__((export_name(#name))) type lab_##name(__VA_ARGS__);                              \
+    type lab_##name(__VA_ARGS__)
+#define LAB_IMPORT(type, name, ...) __attribute__((import_name(#name))) type lab_##name(__VA_ARGS__)
+
+typedef struct lab_character {
+    ossa_model *model;
+    ossa_context context;
+    ossa_pose *pose;
+    ossa_matrix *joints, *palette;
+    ossa_vec3 *positions, *normals; // of all meshes, one after another
+    void *scratch;
+} lab_character;
+
+// Takes over the model. NULL when memory runs out.
+lab_character *lab_create(ossa_model *model);
+
+#endif

@@ -1,0 +1,17 @@
+# The lab has a compiler and a build folder of its own, so sanitizers would change nothing in it.
+find_program(OSSA_NODE node)
+find_program(OSSA_WASM_LINKER NAMES wasm-ld wasm-ld-14)
+if(OSSA_SANITIZE OR NOT OSSA_NODE OR NOT OSSA_WASM_LINKER OR NOT TARGET ossa_render)
+    message(STATUS "The lab's tests are left out: they need node, wasm-ld and no sanitizers")
+    return()
+endif()
+
+set(folder ${PROJECT_BINARY_DIR}/lab)
+add_test(NAME lab/build COMMAND ${PROJECT_SOURCE_DIR}/scripts/lab --build ${folder})
+set_tests_properties(lab/build PROPERTIES FIXTURES_SETUP lab TIMEOUT 900)
+foreach(name module page)
+    add_test(NAME lab/${name} COMMAND ${OSSA_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.js)
+    set_tests_properties(lab/${name} PROPERTIES
+        FIXTURES_REQUIRED lab SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
+        "OSSA_BUILD=${PROJECT_BINARY_DIR};OSSA_SITE=${folder}/site;OSSA_SHARED=${OSSA_SHARED_DIR}")
+endforeach()
