@@ -4,9 +4,6 @@
 
 #include <ossa/base.h>
 
-// Exported because the other ossa libraries call it; not part of the API.
-#define OSSA_SHARED
-
 #if defined(__MINGW32__)
 #define OSSA_PRINTF(place, first) __attribute__((format(gnu_printf, place, first)))
 #elif defined(__GNUC__)

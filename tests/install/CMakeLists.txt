@@ -7,4 +7,3 @@ foreach(name fetch_content headers package symbols)
 endforeach()
 
 add_test(NAME install/abi COMMAND ${OSSA_PYTHON} -B ${PROJECT_SOURCE_DIR}/scripts/abi.py)
-set_tests_properties(install/abi PROPERTIES DISABLED ON)
