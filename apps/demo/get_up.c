@@ -23,7 +23,7 @@ static const track HAND_PITCH  = {-88,     -88,     -88,     -60,     -70,     -
 
 // Level at the ends and wherever the track turns or rests, so that it never overshoots a key.
 static float slope_at(const track keys, uint32_t key) {
-    if (key == 0 || key == KEY_COUNT - 1) {
+    if (key == 0 || key >= KEY_COUNT - 1) {
         return 0;
     }
     float before = keys[key] - keys[key - 1];
@@ -33,7 +33,8 @@ static float slope_at(const track keys, uint32_t key) {
 
 static float sample(const track keys, float phase) {
     float place = phase * (KEY_COUNT - 1);
-    uint32_t key = (uint32_t)ossa_clamp(place, 0, KEY_COUNT - 2);
+    uint32_t key = (uint32_t)fmaxf(place, 0);
+    key = key < KEY_COUNT - 2 ? key : KEY_COUNT - 2;
     float t = place - (float)key;
     return ossa_lerp(keys[key], keys[key + 1], demo_ease(0, 1, t)) +
            t * (1 - t) * (slope_at(keys, key) * (1 - t) - slope_at(keys, key + 1) * t);

@@ -99,7 +99,7 @@ void demo_add_grid(demo_surface *surface, const demo_grid *grid) {
     for (uint32_t row = 0; row < grid->rows; row++) {
         for (uint32_t column = 0; column < grid->columns; column++) {
             uint32_t here = first + row * stride + column;
-            uint32_t next = first + row * stride + (column + 1) % stride;
+            uint32_t next = column + 1 < stride ? here + 1 : here - column;
             add_triangle(surface, here, next, next + stride);
             add_triangle(surface, here, next + stride, here + stride);
         }

@@ -123,7 +123,7 @@ static void fill(surveyor *tools, float chosen_time, render_survey *survey) {
         wandering = ossa_bounds_add_point(wandering, ground_middle(moments[i]));
         size = fmaxf(size, ossa_bounds_diagonal(moments[i]));
     }
-    if (ossa_bounds_diagonal(wandering) > TRAVEL_SHARE * size) {
+    if (survey->count > 1 && ossa_bounds_diagonal(wandering) > TRAVEL_SHARE * size) {
         trace_path(moments, survey);
     }
     survey->chosen = less(measure(tools, chosen_time), render_survey_place(survey, chosen_time));

@@ -21,7 +21,7 @@ static float distance_between(ossa_vec2 a, ossa_vec2 b) {
 }
 
 static ossa_vec3 axis_of(int index) {
-    return ossa_vec3_make(index == 0, index == 1, index == 2);
+    return ossa_vec3_make((float)(index == 0), (float)(index == 1), (float)(index == 2));
 }
 
 // The ring about one of the joint's own axes. Later points lie the way that a positive turn goes.
@@ -39,12 +39,14 @@ static bool ring_point(const viewer_lens *lens, const ossa_matrix *joint, int ri
 }
 
 // The selected joint has rings, unless IK or physics has charge of it.
-static const ossa_matrix *ringed_joint(const viewer_session *session) {
+static bool has_rings(const viewer_session *session) {
     const viewer_actor *actor = session->actor;
     uint32_t joint = session->settings.joint;
-    return joint == OSSA_NONE || joint == actor->reach.joint || actor->physics
-               ? NULL
-               : &actor->joints[joint];
+    return joint != OSSA_NONE && joint != actor->reach.joint && !actor->physics;
+}
+
+static const ossa_matrix *ringed_joint(const viewer_session *session) {
+    return has_rings(session) ? &session->actor->joints[session->settings.joint] : NULL;
 }
 
 static ossa_vec3 target_of(const viewer_actor *actor) {
@@ -195,7 +197,7 @@ void viewer_draw_handles(const viewer_session *session, const viewer_controls *c
     uint32_t joint = session->settings.joint;
     float em = ui_em();
     ossa_vec2 place;
-    if (ringed_joint(session)) {
+    if (has_rings(session)) {
         draw_rings(ringed_joint(session), controls, lens);
     }
     if (joint != OSSA_NONE &&
@@ -203,7 +205,7 @@ void viewer_draw_handles(const viewer_session *session, const viewer_controls *c
         char buffer[VIEWER_LABEL_CAPACITY];
         const char *name = ossa_model_joint(session->document->model, joint).name;
         ui_draw_dot(place, 0.27f * em, 0xFFFFFF);
-        float aside = ringed_joint(session) ? ring_radius() + em / 2 : 1.2f * em;
+        float aside = has_rings(session) ? ring_radius() + em / 2 : 1.2f * em;
         ui_draw_label((ossa_vec2){place.x + aside, place.y - 0.65f * em},
                       viewer_label(name, "joint", joint, buffer));
     }

@@ -48,10 +48,10 @@ void viewer_playback_choose(viewer_playback *playback, uint32_t clip) {
 
 // The same place counts before the same name, since clips may share a name or have none.
 static uint32_t find_again(const ossa_model *model, const ossa_model *old, uint32_t clip) {
-    if (clip == OSSA_NONE) {
+    const char *name = describe(old, clip).name;
+    if (!name) {
         return OSSA_NONE;
     }
-    const char *name = describe(old, clip).name;
     const char *here = describe(model, clip).name;
     return here && strcmp(here, name) == 0 ? clip : ossa_model_find_clip(model, name);
 }

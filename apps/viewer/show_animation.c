@@ -81,7 +81,7 @@ static void show_parameter(const ossa_graph *graph, ossa_animator *animator, uin
     if (trigger || info.type == OSSA_PARAMETER_BOOL) {
         const char *state = trigger ? "trigger" : value != 0 ? "on" : "off";
         if (ui_named_button(parameter, info.name, state, value != 0)) {
-            ossa_animator_set(graph, animator, parameter, value == 0);
+            ossa_animator_set(graph, animator, parameter, (float)(value == 0));
         }
     } else if (ui_slider(parameter, info.name, &value, range, 0)) {
         ossa_animator_set(graph, animator, parameter, value);

@@ -83,8 +83,10 @@ ossa_joint_info ossa_model_joint(const ossa_model *model, uint32_t joint) {
 }
 
 uint32_t ossa_model_find_joint(const ossa_model *model, const char *name) {
-    for (uint32_t j = 0; j < ossa_model_joint_count(model); j++) {
-        if (strcmp(ossa_model_joint(model, j).name, name) == 0) {
+    const ossa_baked_skeleton *skeleton = model->skeleton;
+    const ossa_baked_joint *joints = OSSA_SPAN_DATA(skeleton, ossa_baked_joint, skeleton->joints);
+    for (uint32_t j = 0; j < skeleton->joints.count; j++) {
+        if (strcmp(OSSA_SPAN_DATA(skeleton, char, joints[j].name), name) == 0) {
             return j;
         }
     }

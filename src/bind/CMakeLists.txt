@@ -32,7 +32,3 @@ target_compile_definitions(ossa_bind PRIVATE OSSA_EMBREE_VERSION=${embree_VERSIO
 target_include_directories(ossa_bind SYSTEM PRIVATE ${OSSA_SUITESPARSE_INCLUDE_DIR})
 target_link_libraries(ossa_bind
     PUBLIC ossa_author PRIVATE embree ${OSSA_LDL_LIBRARY} ${OSSA_AMD_LIBRARY})
-
-# At -O2, GCC does not otherwise vectorise a loop of unknown length.
-set_source_files_properties(factor.c PROPERTIES
-    COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)

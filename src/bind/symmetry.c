@@ -129,7 +129,8 @@ static ossa_result average_field(ossa_binding *binding, const ossa_rays *rays, c
 ossa_result ossa_symmetrize(ossa_binding *binding) {
     ossa_bind_job *job = binding->job;
     ossa_bind_symmetry axis = job->options.symmetry;
-    mirror m = {.axis = {axis == OSSA_SYMMETRY_X, axis == OSSA_SYMMETRY_Y, axis == OSSA_SYMMETRY_Z},
+    mirror m = {.axis = {(float)(axis == OSSA_SYMMETRY_X), (float)(axis == OSSA_SYMMETRY_Y),
+                         (float)(axis == OSSA_SYMMETRY_Z)},
                 .opposites = OSSA_ARENA_NEW(&job->arena, uint32_t, UINT16_MAX + 1)};
     if (!m.opposites) {
         return OSSA_OUT_OF_MEMORY(job->report);

@@ -40,7 +40,7 @@ TEST(nearest_matches_a_plain_search) {
     ossa_bone bones[20];
     ossa_vec3 points[1001];
     uint16_t slots[COUNT(points)];
-    for (uint16_t b = 0; b < COUNT(bones); b++) {
+    for (uint16_t b = 0; b < (uint16_t)COUNT(bones); b++) {
         bones[b].head = test_random_vec3(&random, -1, 1);
         bones[b].tail = ossa_vec3_add(bones[b].head, test_random_vec3(&random, -0.3f, 0.3f));
         bones[b].slot = b;
@@ -306,7 +306,7 @@ TEST(random_tangles_get_valid_weights) {
             shape_add_triangle(s, a, b, test_random_below(&random, s->vertex_count));
         }
         ossa_bone bones[6];
-        for (uint16_t b = 0; b < COUNT(bones); b++) {
+        for (uint16_t b = 0; b < (uint16_t)COUNT(bones); b++) {
             bones[b].head = test_random_vec3(&random, -2 * size, 2 * size);
             bones[b].tail = b % 2 ? bones[b].head : test_random_vec3(&random, -1, 1);
             bones[b].slot = (uint16_t)(b * 13107);

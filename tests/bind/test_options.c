@@ -15,8 +15,8 @@ static shape *create_limb(uint32_t steps, float radius) {
 // jump by the same amount however close the vertices were.
 TEST(the_influence_limit_leaves_no_seam) {
     ossa_bone bones[20];
-    for (uint16_t b = 0; b < COUNT(bones); b++) {
-        bones[b] = (ossa_bone){{0, 0.1f * b, 0}, {0, 0.1f * (float)(b + 1), 0}, b};
+    for (uint16_t b = 0; b < (uint16_t)COUNT(bones); b++) {
+        bones[b] = (ossa_bone){{0, 0.1f * (float)b, 0}, {0, 0.1f * (float)(b + 1), 0}, b};
     }
     ossa_bind_options options = ossa_bind_defaults();
     options.max_influences = 2;
