@@ -19,6 +19,7 @@ ossa_add_app_library(ossa_viewer
     panels.c
     physics.c
     playback.c
+    pointer.c
     scene.c
     session.c
     show_animation.c

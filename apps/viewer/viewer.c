@@ -96,7 +96,7 @@ static ossa_result run_frame(viewer *app, ossa_report *report) {
 
     // A load waits for a frame that says so, since the window stands still meanwhile.
     bool announces_load = session->must_load;
-    ui_begin_frame();
+    ui_begin_frame(viewer_pointer_take(&app->window.pointer));
     ui_rect area = viewer_show_panels(session, &app->controls);
     viewer_lens lens = lens_of(session, area);
     viewer_handle_mouse(session, &app->controls, &lens);
@@ -126,7 +126,7 @@ static void gather_events(viewer *app) {
         app->watch_time = viewer_seconds();
         app->session.must_load |= viewer_watch_poll(&app->session.watch);
     }
-    if (window->stirred || app->session.must_load) {
+    if (window->stirred || window->pointer.waiting_count > 0 || app->session.must_load) {
         app->frames_owed = SETTLING_FRAMES;
     }
     window->stirred = false;

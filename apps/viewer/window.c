@@ -24,11 +24,15 @@ static void on_drop(GLFWwindow *handle, int count, const char **paths) {
 }
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers) {
-    (void)button, (void)action, (void)modifiers;
-    stir(handle);
+    (void)modifiers;
+    viewer_pointer_press(&stir(handle)->pointer, button, action == GLFW_PRESS);
 }
 
 static void on_motion(GLFWwindow *handle, double x, double y) {
+    viewer_pointer_move(&stir(handle)->pointer, (ossa_vec2){(float)x, (float)y});
+}
+
+static void on_scroll(GLFWwindow *handle, double x, double y) {
     (void)x, (void)y;
     stir(handle);
 }
@@ -72,7 +76,7 @@ static ossa_result create_handle(viewer_window *window, uint32_t width, uint32_t
     glfwSetDropCallback(handle, on_drop);
     glfwSetMouseButtonCallback(handle, on_button);
     glfwSetCursorPosCallback(handle, on_motion);
-    glfwSetScrollCallback(handle, on_motion);
+    glfwSetScrollCallback(handle, on_scroll);
     glfwSetFramebufferSizeCallback(handle, on_size);
     glfwSetWindowRefreshCallback(handle, on_refresh);
     return OSSA_OK;

@@ -2,8 +2,8 @@
 #ifndef VIEWER_WINDOW_H
 #define VIEWER_WINDOW_H
 
+#include "viewer/pointer.h"
 #include "viewer/swapchain.h"
-#include "viewer/ui/ui.h"
 
 #include <GLFW/glfw3.h>
 
@@ -20,6 +20,7 @@ typedef struct viewer_window {
     gpu_device *gpu; // with ray tracing, where the best device has it
     viewer_swapchain chain;
     viewer_listener listener;
+    viewer_pointer pointer;
     bool stirred; // set by every event
 } viewer_window;
 

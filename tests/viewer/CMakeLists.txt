@@ -1,6 +1,7 @@
 if(NOT TARGET ossa_viewer)
     return()
 endif()
+ossa_add_test(pointer LIBRARIES ossa_viewer)
 ossa_add_test(session LIBRARIES ossa_viewer ossa_demo)
 target_compile_definitions(test_viewer_session PRIVATE _GNU_SOURCE)
 ossa_add_tool_test(window)

@@ -72,9 +72,14 @@ void ui_close(const gpu_device *gpu) {
     ImGui::DestroyContext();
 }
 
-void ui_begin_frame(void) {
+void ui_begin_frame(ui_pointer pointer) {
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    ImGuiIO &io = ImGui::GetIO();
+    io.MousePos = {pointer.position.x, pointer.position.y};
+    for (int button = 0; button < UI_BUTTON_COUNT; button++) {
+        io.MouseDown[button] = pointer.down[button];
+    }
     ImGui::NewFrame();
 }
 

@@ -2,6 +2,8 @@
 #ifndef VIEWER_UI_BACKEND_H
 #define VIEWER_UI_BACKEND_H
 
+#include "viewer/ui/ui.h"
+
 #include <ossa/vulkan.h>
 
 OSSA_BEGIN_DECLARATIONS
@@ -15,7 +17,7 @@ ossa_result ui_open(struct GLFWwindow *window, const gpu_device *gpu, VkRenderPa
                     ossa_report *report);
 void ui_close(const gpu_device *gpu);
 
-void ui_begin_frame(void);
+void ui_begin_frame(ui_pointer pointer);
 void ui_end_frame(void);
 
 // Draws the frame that was ended last, inside the render pass.

@@ -116,6 +116,13 @@ void ui_end_timeline(void);
 
 enum { UI_LEFT, UI_RIGHT, UI_MIDDLE, UI_BUTTON_COUNT };
 
+// What the window gives a frame.
+typedef struct ui_pointer {
+    ossa_vec2 position;
+    bool down[UI_BUTTON_COUNT];
+} ui_pointer;
+
+// What the frame makes of it.
 typedef struct ui_mouse {
     ossa_vec2 position, movement;
     float wheel;
