@@ -1,5 +1,7 @@
 #include "ozz/skin.h"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 #include <memory>
 #include <ozz/base/maths/simd_math.h>
@@ -53,6 +55,19 @@ ozz::math::Float4x4 to_ozz(const ossa_matrix &matrix) {
         result.cols[i] = ozz::math::simd_float4::Load(column.x, column.y, column.z, i == 3 ? 1 : 0);
     }
     return result;
+}
+
+// Under an uneven scale, the palette that ozz is given bends normals, and ossa makes other
+// matrices.
+bool keeps_angles(const ossa_matrix &matrix) {
+    ossa_vec3 x = ossa_matrix_column(&matrix, 0);
+    float size = ossa_vec3_dot(x, x), skew = 0;
+    for (int i = 0; i < 3; i++) {
+        ossa_vec3 axis = ossa_matrix_column(&matrix, i);
+        skew += std::abs(ossa_vec3_dot(axis, axis) - size) +
+                std::abs(ossa_vec3_dot(axis, ossa_matrix_column(&matrix, (i + 1) % 3)));
+    }
+    return skew <= 5e-4f * size;
 }
 
 } // namespace
@@ -159,10 +174,17 @@ peer_skin_difference peer_skin_compare(const peer_skin *peer, const bench_skinne
             ossa_vec3 v = peer->output[peer->element(vertex, attribute)];
             return skinner->job.unit_length ? ossa_vec3_normalize(v, v) : v;
         };
+        const ossa_matrix *palette =
+            skinner->palettes + character * peer->slot_count + p.first_slot;
+        auto slots = p.slots.begin();
         for (size_t place : p.places) {
             size_t at = character * peer->place_count + place;
             note(apart.position, positions[at], peer->output[peer->element(vertex, 0)]);
-            note(apart.direction, normals[at], direction(1));
+            if (std::all_of(slots, slots + p.influence_count,
+                            [&](uint16_t slot) { return keeps_angles(palette[slot]); })) {
+                note(apart.direction, normals[at], direction(1));
+            }
+            slots += p.influence_count;
             note(apart.direction, {tangents[at].x, tangents[at].y, tangents[at].z}, direction(2));
             vertex++;
         }

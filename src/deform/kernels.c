@@ -6,17 +6,27 @@
 #include <float.h>
 #include <string.h>
 
+// A block's output on its way past the cache.
+typedef struct held_block {
+    _Alignas(64) float of[OSSA_ATTRIBUTE_COUNT][OSSA_BLOCK_VERTICES * 4];
+} held_block;
+
 // One vector's worth of a block's vertices.
 typedef struct lanes {
     size_t block, lane;
+    held_block *held;
     size_t slot_count;
     const uint16_t *slots;
     const ossa_float_block *weights;
 } lanes;
 
-SIMD_INLINE lanes lanes_at(const ossa_skin_run *run, size_t block, size_t lane) {
+SIMD_INLINE lanes lanes_at(const ossa_skin_run *run, size_t block, size_t lane, held_block *held) {
     size_t start = run->block_starts[block];
-    return (lanes){block, lane, run->block_starts[block + 1] - start, run->slots + start,
+    return (lanes){block,
+                   lane,
+                   held,
+                   run->block_starts[block + 1] - start,
+                   run->slots + start,
                    run->weights + start};
 }
 
@@ -34,16 +44,38 @@ SIMD_INLINE vfloat load_handedness(const ossa_skin_run *run, lanes at) {
 
 // Output
 
-SIMD_INLINE void store(const ossa_skin_run *run, int attribute, lanes at, const vfloat *vectors,
-                       size_t count) {
-    float *target = run->outputs[attribute] + (at.block * OSSA_BLOCK_VERTICES + at.lane) * count;
+// A cache line that is streamed in parts, with other lines between them, reaches memory four times
+// as slowly on Intel's processors. So narrow vectors wait for the rest of their block.
+SIMD_INLINE void stream(float *block, float *held, size_t lane, const vfloat *vectors,
+                        size_t count) {
+    size_t held_floats = (OSSA_BLOCK_VERTICES - SIMD_LANES) * count;
+    if (lane * count < held_floats) {
+        SIMD_UNROLL
+        for (size_t i = 0; i < count; i++) {
+            vf_store(held + lane * count + i * SIMD_LANES, vectors[i]);
+        }
+        return;
+    }
+    SIMD_UNROLL
+    for (size_t i = 0; i < held_floats; i += SIMD_LANES) {
+        vf_stream(block + i, vf_load(held + i));
+    }
     SIMD_UNROLL
     for (size_t i = 0; i < count; i++) {
-        if (run->bypass_cache) {
-            vf_stream(target + i * SIMD_LANES, vectors[i]);
-        } else {
-            vf_store(target + i * SIMD_LANES, vectors[i]);
-        }
+        vf_stream(block + held_floats + i * SIMD_LANES, vectors[i]);
+    }
+}
+
+SIMD_INLINE void store(const ossa_skin_run *run, int attribute, lanes at, const vfloat *vectors,
+                       size_t count) {
+    float *block = run->outputs[attribute] + at.block * OSSA_BLOCK_VERTICES * count;
+    if (run->bypass_cache) {
+        stream(block, at.held->of[attribute], at.lane, vectors, count);
+        return;
+    }
+    SIMD_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        vf_store(block + at.lane * count + i * SIMD_LANES, vectors[i]);
     }
 }
 
@@ -219,8 +251,9 @@ SIMD_INLINE void skin_all_linear(const ossa_matrix *matrices, ossa_skin_run run,
     run.unit_length = unit_length;
     run.bypass_cache = bypass_cache;
     run.inputs[0].staged = run.inputs[1].staged = run.inputs[2].staged = 0;
+    held_block held = {0};
     FOR_EACH_VECTOR(run, block, lane) {
-        blend_all_linear(matrices, &run, lanes_at(&run, block, lane));
+        blend_all_linear(matrices, &run, lanes_at(&run, block, lane, &held));
     }
 }
 
@@ -247,8 +280,9 @@ static void skin_linear(const ossa_skin_palette *given_palette, const ossa_skin_
         skin_usual(palette.matrices, given_run);
         return;
     }
+    held_block held = {0};
     FOR_EACH_VECTOR(run, block, lane) {
-        blend_linear(&palette, &run, lanes_at(&run, block, lane));
+        blend_linear(&palette, &run, lanes_at(&run, block, lane, &held));
     }
 }
 
@@ -256,11 +290,12 @@ static void skin_dual_quaternion(const ossa_skin_palette *given_palette,
                                  const ossa_skin_run *given_run) {
     const ossa_skin_palette palette = *given_palette;
     const ossa_skin_run run = *given_run;
+    held_block held = {0};
     FOR_EACH_VECTOR(run, block, lane) {
         if (palette.stretches) {
-            blend_stretched(&palette, &run, lanes_at(&run, block, lane));
+            blend_stretched(&palette, &run, lanes_at(&run, block, lane, &held));
         } else {
-            blend_rigid(&palette, &run, lanes_at(&run, block, lane));
+            blend_rigid(&palette, &run, lanes_at(&run, block, lane, &held));
         }
     }
 }
