@@ -109,6 +109,10 @@ SIMD_INLINE vfloat vf_quad_dot(vfloat a, vfloat b) {
     return vf_add(pairs, VF_SWIZZLE(pairs, 2, 3, 0, 1));
 }
 
+SIMD_INLINE bool vm_all(vmask mask) {
+    return vm_count(mask) == SIMD_LANES;
+}
+
 // True in the first `count` lanes.
 SIMD_INLINE vmask vm_first(uint32_t count) {
     static const float lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

@@ -81,8 +81,8 @@ SIMD_INLINE void simd_finish_streaming(void) {
     _mm_sfence();
 }
 
-SIMD_INLINE bool vm_all(vmask mask) {
-    return _kortestc_mask16_u8(mask, mask);
+SIMD_INLINE uint32_t vm_count(vmask mask) {
+    return (uint32_t)_mm_popcnt_u32(mask);
 }
 
 // Each value first moves to the lane that it will have, and blends then pick its vector.

@@ -25,7 +25,7 @@ SIMD_INLINE vfloat vf_div(vfloat a, vfloat b) { return vdivq_f32(a, b); }
 SIMD_INLINE vfloat vf_sqrt(vfloat v) { return vsqrtq_f32(v); }
 SIMD_INLINE vmask vf_less(vfloat a, vfloat b) { return vcltq_f32(a, b); }
 SIMD_INLINE vfloat vf_keep(vmask mask, vfloat v) { return vi_as_float(vandq_u32(mask, vf_as_int(v))); }
-SIMD_INLINE bool vm_all(vmask mask) { return vminvq_u32(mask) != 0; }
+SIMD_INLINE uint32_t vm_count(vmask mask) { return vaddvq_u32(vshrq_n_u32(mask, 31)); }
 
 SIMD_INLINE vint vi_set(uint32_t value) { return vdupq_n_u32(value); }
 SIMD_INLINE vint vi_load(const void *source) { return vreinterpretq_u32_u8(vld1q_u8(source)); }

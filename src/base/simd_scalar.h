@@ -143,8 +143,9 @@ static inline void vf_transpose_quads(vfloat v[4]) {
     }
 }
 
-static inline bool vm_all(vmask mask) {
-    return mask.lane[0] && mask.lane[1] && mask.lane[2] && mask.lane[3];
+// How many lanes are true.
+static inline uint32_t vm_count(vmask mask) {
+    return (uint32_t)(mask.lane[0] + mask.lane[1] + mask.lane[2] + mask.lane[3]);
 }
 
 // Turns vectors of x, y and z into x, y, z, x, y, z and so on, across all three.

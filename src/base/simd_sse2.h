@@ -64,8 +64,9 @@ SIMD_INLINE void simd_finish_streaming(void) {
     _mm_sfence();
 }
 
-SIMD_INLINE bool vm_all(vmask mask) {
-    return _mm_movemask_ps(mask) == 0xF;
+SIMD_INLINE uint32_t vm_count(vmask mask) {
+    static const uint8_t set_bits[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return set_bits[_mm_movemask_ps(mask)];
 }
 
 SIMD_INLINE void vf_interleave3(vfloat v[3]) {

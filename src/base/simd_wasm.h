@@ -23,7 +23,7 @@ SIMD_INLINE vfloat vf_div(vfloat a, vfloat b) { return wasm_f32x4_div(a, b); }
 SIMD_INLINE vfloat vf_sqrt(vfloat v) { return wasm_f32x4_sqrt(v); }
 SIMD_INLINE vmask vf_less(vfloat a, vfloat b) { return wasm_f32x4_lt(a, b); }
 SIMD_INLINE vfloat vf_keep(vmask mask, vfloat v) { return wasm_v128_and(mask, v); }
-SIMD_INLINE bool vm_all(vmask mask) { return wasm_i32x4_all_true(mask); }
+SIMD_INLINE uint32_t vm_count(vmask mask) { return (uint32_t)__builtin_popcount(wasm_i32x4_bitmask(mask)); }
 
 // These give their first argument when either is NaN, and the twin its second.
 SIMD_INLINE vfloat vf_min(vfloat a, vfloat b) { return wasm_f32x4_pmin(b, a); }

@@ -12,9 +12,8 @@ ossa_batch ossa_batch_defaults(void) {
 }
 
 size_t ossa_animate_scratch_size(const ossa_model *model) {
-    return 3 * ossa_scratch_size(model->skeleton->rest.count, sizeof(float)) +
-           2 * ossa_scratch_size(ossa_model_joint_count(model), sizeof(ossa_matrix)) +
-           OSSA_CACHE_LINE;
+    return 2 * ossa_scratch_size(model->skeleton->rest.count, sizeof(float)) +
+           ossa_scratch_size(ossa_model_joint_count(model), sizeof(ossa_matrix)) + OSSA_CACHE_LINE;
 }
 
 static float usable_weight(const ossa_clip_layer *layer) {
@@ -134,24 +133,16 @@ void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
     const ossa_compose_kernels *kernels = OSSA_SELECT_KERNELS(ossa_compose_kernels, context->isa);
     const ossa_baked_skeleton *skeleton = model->skeleton;
     float *addend = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *addend);
-    blender blenders[2];
-    ossa_composition pair[2];
-    for (uint32_t i = 0; i < 2 && i < count; i++) {
-        float *sum = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *sum);
-        blenders[i] = start_blender(context, model, sum, addend);
-        pair[i] = (ossa_composition){.quads = sum};
-        pair[i].joints = ossa_scratch_take(&scratch, skeleton->joints.count, sizeof(ossa_matrix));
-    }
-    for (uint32_t i = 0; i < count; i++) {
+    float *sum = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *sum);
+    ossa_composition composition = {.quads = sum};
+    composition.joints = ossa_scratch_take(&scratch, skeleton->joints.count, sizeof(ossa_matrix));
+    blender b = start_blender(context, model, sum, addend);
+    for (size_t character = first; character < (size_t)first + count; character++) {
         ossa_recipe recipe = {.held_joint = OSSA_NONE};
-        write(user, (size_t)first + i, &recipe);
-        follow_recipe(&blenders[i % 2], &recipe);
-        prepare_character(&blenders[i % 2], batch, (size_t)first + i, &pair[i % 2]);
-        if (i % 2 == 1) {
-            kernels->compose_pair(model, pair);
-        } else if (i + 1 == count) {
-            kernels->compose(model, pair);
-        }
+        write(user, character, &recipe);
+        follow_recipe(&b, &recipe);
+        prepare_character(&b, batch, character, &composition);
+        kernels->compose(model, &composition);
     }
 }
 

@@ -9,9 +9,11 @@ typedef struct affine {
     vfloat rows[AFFINE_VECTORS];
 } affine;
 
+// AVX-512 moves a matrix in two pieces, since a load cannot take its bytes from a masked store.
 SIMD_INLINE affine load_affine(const ossa_matrix *m) {
 #if SIMD_QUADS == 4
-    return (affine){{_mm512_maskz_loadu_ps(0x0FFF, m)}};
+    vfloat upper = _mm512_zextps256_ps512(_mm256_loadu_ps((const float *)m));
+    return (affine){{_mm512_insertf32x4(upper, _mm_loadu_ps(m->m[2]), 2)}};
 #elif SIMD_QUADS == 2
     return (affine){{vf_load((const float *)m), vf_load_quad(m->m[2])}};
 #else
@@ -21,7 +23,8 @@ SIMD_INLINE affine load_affine(const ossa_matrix *m) {
 
 SIMD_INLINE void store_affine(ossa_matrix *m, affine a) {
 #if SIMD_QUADS == 4
-    _mm512_mask_storeu_ps(m, 0x0FFF, a.rows[0]);
+    _mm256_storeu_ps((float *)m, _mm512_castps512_ps256(a.rows[0]));
+    vf_store_quad(m->m[2], a.rows[0], 2);
 #elif SIMD_QUADS == 2
     vf_store((float *)m, a.rows[0]);
     vf_store_quad(m->m[2], a.rows[1], 0);
@@ -32,19 +35,39 @@ SIMD_INLINE void store_affine(ossa_matrix *m, affine a) {
 #endif
 }
 
-// `left` times the matrix with these three rows.
-SIMD_INLINE affine multiply(affine left, const float *row0, const float *row1, const float *row2) {
+// A matrix made ready to be the left side of products: each element fills its row's quad, except
+// that the translation keeps to its own lane.
+typedef struct factor {
+    vfloat columns[AFFINE_VECTORS][4];
+} factor;
+
+SIMD_INLINE factor spread(affine a) {
     static const float last_lane[4] = {0, 0, 0, 1};
     vmask translation = vf_less(vf_set(0), vf_load_quad(last_lane));
-    vfloat right0 = vf_load_quad(row0), right1 = vf_load_quad(row1), right2 = vf_load_quad(row2);
+    factor result;
     SIMD_UNROLL
     for (int i = 0; i < AFFINE_VECTORS; i++) {
-        vfloat rows = left.rows[i];
-        vfloat sum = vf_mul_add(VF_SWIZZLE(rows, 0, 0, 0, 0), right0, vf_keep(translation, rows));
-        sum = vf_mul_add(VF_SWIZZLE(rows, 1, 1, 1, 1), right1, sum);
-        left.rows[i] = vf_mul_add(VF_SWIZZLE(rows, 2, 2, 2, 2), right2, sum);
+        result.columns[i][0] = VF_SWIZZLE(a.rows[i], 0, 0, 0, 0);
+        result.columns[i][1] = VF_SWIZZLE(a.rows[i], 1, 1, 1, 1);
+        result.columns[i][2] = VF_SWIZZLE(a.rows[i], 2, 2, 2, 2);
+        result.columns[i][3] = vf_keep(translation, a.rows[i]);
     }
-    return left;
+    return result;
+}
+
+// `left` times the matrix with these three rows.
+SIMD_INLINE affine multiply(const factor *left, const float *row0, const float *row1,
+                            const float *row2) {
+    vfloat right0 = vf_load_quad(row0), right1 = vf_load_quad(row1), right2 = vf_load_quad(row2);
+    affine product;
+    SIMD_UNROLL
+    for (int i = 0; i < AFFINE_VECTORS; i++) {
+        const vfloat *columns = left->columns[i];
+        vfloat sum = vf_mul_add(columns[0], right0, columns[3]);
+        sum = vf_mul_add(columns[1], right1, sum);
+        product.rows[i] = vf_mul_add(columns[2], right2, sum);
+    }
+    return product;
 }
 
 // Reads SIMD_LANES quads as four vectors of one component each. Storing undoes the order of lanes.
@@ -90,27 +113,11 @@ SIMD_INLINE void build_locals(const ossa_pose_layout *layout, const float *quads
                      vf_mul(vf_neg_mul_add(q[1], y, less_xx), s[2]), t[2]);
 }
 
-SIMD_INLINE void write_slot(affine joint, const ossa_matrix *bind, ossa_matrix *slot) {
-    store_affine(slot, multiply(joint, bind->m[0], bind->m[1], bind->m[2]));
+SIMD_INLINE void write_slot(factor joint, const ossa_matrix *bind, ossa_matrix *slot) {
+    store_affine(slot, multiply(&joint, bind->m[0], bind->m[1], bind->m[2]));
 }
-
-// One character, part of the way down its hierarchy.
-typedef struct walker {
-    ossa_composition at;
-    affine world; // of the latest joint
-} walker;
 
 typedef float local_rows[3][CHUNK_JOINTS * 4];
-
-// Down a chain the parent is the matrix just made, and stays in registers.
-SIMD_INLINE void step(walker *w, uint32_t joint, uint32_t parent, local_rows locals) {
-    if (parent != joint - 1) {
-        w->world = load_affine(parent == OSSA_NONE ? w->at.placement : &w->at.joints[parent]);
-    }
-    size_t at = (size_t)(joint % CHUNK_JOINTS) * 4;
-    w->world = multiply(w->world, locals[0] + at, locals[1] + at, locals[2] + at);
-    store_affine(&w->at.joints[joint], w->world);
-}
 
 static void build_chunk(const ossa_pose_layout *layout, const float *quads, uint32_t first,
                         uint32_t end, local_rows locals) {
@@ -125,58 +132,45 @@ static void write_other_slots(const ossa_baked_skins *skins, const ossa_composit
     const uint32_t *joint_of_slot = OSSA_SPAN_DATA(skins, uint32_t, skins->joints);
     const ossa_matrix *binds = OSSA_SPAN_DATA(skins, ossa_matrix, skins->inverse_binds);
     for (const uint32_t *end = slot + skins->other_slots.count; slot < end; slot++) {
-        write_slot(load_affine(&character->joints[joint_of_slot[*slot]]), &binds[*slot],
+        write_slot(spread(load_affine(&character->joints[joint_of_slot[*slot]])), &binds[*slot],
                    &character->palette[*slot]);
     }
 }
 
-SIMD_INLINE void walk(const ossa_model *model, const ossa_composition *characters, int count) {
+static void compose(const ossa_model *model, const ossa_composition *character) {
     static const ossa_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     const ossa_pose_layout layout = model->skeleton->layout;
     const uint32_t *parents = OSSA_SPAN_DATA(model->skeleton, uint32_t, model->skeleton->parents);
-    const ossa_baked_skins *skins = characters[0].palette ? model->skins : NULL;
+    const ossa_matrix *placement = character->placement ? character->placement : &identity;
+    ossa_matrix *joints = character->joints, *palette = character->palette;
+    const ossa_baked_skins *skins = palette ? model->skins : NULL;
     const uint32_t *slots = skins ? OSSA_SPAN_DATA(skins, uint32_t, skins->first_slots) : NULL;
     const ossa_matrix *binds =
         skins ? OSSA_SPAN_DATA(skins, ossa_matrix, skins->inverse_binds) : NULL;
-    _Alignas(64) local_rows locals[2];
-    walker walkers[2];
-    SIMD_UNROLL
-    for (int c = 0; c < count; c++) {
-        walkers[c].at = characters[c];
-        walkers[c].at.placement = characters[c].placement ? characters[c].placement : &identity;
-        walkers[c].world = load_affine(walkers[c].at.placement);
-    }
+    _Alignas(64) local_rows locals;
+    // The matrix just made stays in registers, for its slot and for its first child.
+    factor latest = spread(load_affine(placement));
     for (uint32_t first = 0; first < layout.joint_count; first += CHUNK_JOINTS) {
         uint32_t left = layout.joint_count - first;
         uint32_t end = first + (left < CHUNK_JOINTS ? left : CHUNK_JOINTS);
-        for (int c = 0; c < count; c++) {
-            build_chunk(&layout, characters[c].quads, first, end, locals[c]);
-        }
-        for (uint32_t joint = first; joint < end; joint++) {
-            uint32_t parent = parents[joint], slot = skins ? slots[joint] : OSSA_NONE;
-            SIMD_UNROLL
-            for (int c = 0; c < count; c++) {
-                step(&walkers[c], joint, parent, locals[c]);
+        build_chunk(&layout, character->quads, first, end, locals);
+        for (size_t joint = first, at = 0; joint < end; joint++, at += 4) {
+            uint32_t parent = parents[joint];
+            if (parent != (uint32_t)joint - 1) {
+                latest = spread(load_affine(parent == OSSA_NONE ? placement : &joints[parent]));
             }
-            SIMD_UNROLL
-            for (int c = 0; c < count; c++) {
-                if (slot != OSSA_NONE) {
-                    write_slot(walkers[c].world, &binds[slot], &walkers[c].at.palette[slot]);
-                }
+            affine world = multiply(&latest, locals[0] + at, locals[1] + at, locals[2] + at);
+            store_affine(&joints[joint], world);
+            latest = spread(world);
+            uint32_t slot = skins ? slots[joint] : OSSA_NONE;
+            if (slot != OSSA_NONE) {
+                write_slot(latest, &binds[slot], &palette[slot]);
             }
         }
     }
-    for (int c = 0; skins && c < count; c++) {
-        write_other_slots(skins, &characters[c]);
+    if (skins) {
+        write_other_slots(skins, character);
     }
-}
-
-static void compose(const ossa_model *model, const ossa_composition *character) {
-    walk(model, character, 1);
-}
-
-static void compose_pair(const ossa_model *model, const ossa_composition characters[2]) {
-    walk(model, characters, 2);
 }
 
 static void write_palette(const ossa_baked_skins *skins, const ossa_matrix *joints,
@@ -184,9 +178,8 @@ static void write_palette(const ossa_baked_skins *skins, const ossa_matrix *join
     const uint32_t *joint_of_slot = OSSA_SPAN_DATA(skins, uint32_t, skins->joints);
     const ossa_matrix *bind = OSSA_SPAN_DATA(skins, ossa_matrix, skins->inverse_binds);
     for (size_t slot = 0, count = skins->joints.count; slot < count; slot++, bind++) {
-        write_slot(load_affine(&joints[joint_of_slot[slot]]), bind, &palette[slot]);
+        write_slot(spread(load_affine(&joints[joint_of_slot[slot]])), bind, &palette[slot]);
     }
 }
 
-const ossa_compose_kernels OSSA_KERNEL(ossa_compose_kernels) = {compose, compose_pair,
-                                                                write_palette};
+const ossa_compose_kernels OSSA_KERNEL(ossa_compose_kernels) = {compose, write_palette};

@@ -36,10 +36,6 @@ typedef struct ossa_composition {
 
 typedef struct ossa_compose_kernels {
     void (*compose)(const ossa_model *model, const ossa_composition *character);
-
-    // Each product down a chain of joints waits for the one before, so a second character costs
-    // little more. Both have a palette, or neither.
-    void (*compose_pair)(const ossa_model *model, const ossa_composition characters[2]);
     void (*write_palette)(const ossa_baked_skins *skins, const ossa_matrix *joints,
                           ossa_matrix *palette);
 } ossa_compose_kernels;

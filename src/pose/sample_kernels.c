@@ -2,7 +2,7 @@
 #include "pose/kernels.h"
 #include "pose/unpack.h"
 
-enum { SLERP_TERMS = 4 };
+enum { SLERP_TERMS = 4, CHUNK_TRACKS = 64 };
 
 // Where a moment falls among a group's keys.
 typedef struct interval {
@@ -12,14 +12,20 @@ typedef struct interval {
     const uint8_t *rows[2];
 } interval;
 
-// The last row at or before `time`, short of the final one.
+// The last row at or before `time`, short of the final one. Each halving waits for a load, so the
+// last few vectors of times are compared all at once.
 SIMD_INLINE uint32_t find_row(const float *times, uint32_t row_count, float time) {
-    uint32_t row = 0;
-    for (uint32_t candidates = row_count - 1; candidates > 1; candidates -= candidates / 2) {
+    uint32_t row = 0, candidates = row_count - 1;
+    for (; candidates > 4 * SIMD_LANES; candidates -= candidates / 2) {
         uint32_t middle = row + candidates / 2;
         row = times[middle] <= time ? middle : row;
     }
-    return row;
+    uint32_t later = 0;
+    for (uint32_t i = 1; i < candidates; i += SIMD_LANES) {
+        vfloat starts = vf_select(vm_first(candidates - i), vf_load(times + row + i), vf_set(time));
+        later += vm_count(vf_less(vf_set(time), starts));
+    }
+    return row + candidates - 1 - later;
 }
 
 SIMD_INLINE void expand_weight(float share, float series[SLERP_TERMS + 1]) {
@@ -71,22 +77,41 @@ SIMD_INLINE void decode_keys(const ossa_clip *clip, const ossa_track_group *grou
     }
 }
 
-// Leaves track `first + 4 * q + i` in quad q of vector i.
-SIMD_INLINE void sample_tracks(const ossa_clip *clip, const ossa_track_group *group,
-                               const interval *moment, uint32_t first, vfloat values[4]) {
+// One vector of tracks, between the steps of sampling.
+typedef struct strip {
     vfloat keys[2][4];
-    decode_keys(clip, group, moment, first, keys);
-
-    // Other tracks go through the same slerp, as unit keys with no angle between them.
-    vmask rotation = vm_first(group->rotation_count > first ? group->rotation_count - first : 0);
-    vfloat one = vf_set(1);
+    vfloat norms[2], product; // the keys' dot products with themselves, and with each other
     vfloat weights[2];
+    uint32_t starts[SIMD_LANES]; // of each track's quad in the pose
+} strip;
+
+SIMD_INLINE void read_strip(const ossa_clip *clip, const ossa_track_group *group,
+                            const interval *moment, uint32_t first, strip *s) {
+    decode_keys(clip, group, moment, first, s->keys);
+    s->norms[0] = dot(s->keys[0], s->keys[0]);
+    s->norms[1] = dot(s->keys[1], s->keys[1]);
+    s->product = dot(s->keys[0], s->keys[1]);
+
+    // Spare lanes aim at the last track's quad, and it overwrites them: no branches.
+    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, group->targets);
+    uint32_t count = group->targets.count;
+    vfloat aims = vf_select(vm_first(count - first), vi_as_float(vi_load(targets + first)),
+                            vi_as_float(vi_set(targets[count - 1])));
+    vint starts = vi_shift_left(vf_as_int(aims), 2);
+    memcpy(s->starts, &starts, sizeof starts);
+}
+
+// Other tracks go through the same slerp as rotations, as unit keys with no angle between them.
+SIMD_INLINE void weigh_keys(const ossa_track_group *group, const interval *moment, uint32_t first,
+                            strip *s) {
+    vmask rotation = vm_first(group->rotation_count > first ? group->rotation_count - first : 0);
+    vfloat one = vf_set(1), scales[2];
     SIMD_UNROLL
     for (int key = 0; key < 2; key++) {
-        vfloat inverse_length = vf_inverse_sqrt(vf_max(dot(keys[key], keys[key]), vf_set(1e-20f)));
-        weights[key] = vf_select(rotation, inverse_length, one);
+        vfloat inverse_length = vf_inverse_sqrt(vf_max(s->norms[key], vf_set(1e-20f)));
+        scales[key] = vf_select(rotation, inverse_length, one);
     }
-    vfloat cosine = vf_mul(dot(keys[0], keys[1]), vf_mul(weights[0], weights[1]));
+    vfloat cosine = vf_mul(s->product, vf_mul(scales[0], scales[1]));
     vfloat bend = vf_keep(rotation, vf_sub(cosine, one));
     SIMD_UNROLL
     for (int key = 0; key < 2; key++) {
@@ -95,41 +120,48 @@ SIMD_INLINE void sample_tracks(const ossa_clip *clip, const ossa_track_group *gr
         for (int n = SLERP_TERMS - 1; n >= 0; n--) {
             sum = vf_mul_add(sum, bend, vf_set(moment->series[key][n]));
         }
-        weights[key] = vf_mul(weights[key], sum);
+        s->weights[key] = vf_mul(scales[key], sum);
     }
+}
+
+// Leaves the strip's track `4 * q + i` in quad q of vector i.
+SIMD_INLINE void mix_keys(const strip *s, vfloat values[4]) {
     SIMD_UNROLL
-    for (int component = 0; component < 4; component++) {
-        values[component] =
-            vf_mul_add(keys[0][component], weights[0], vf_mul(keys[1][component], weights[1]));
+    for (int c = 0; c < 4; c++) {
+        values[c] = vf_mul_add(s->keys[0][c], s->weights[0], vf_mul(s->keys[1][c], s->weights[1]));
     }
     vf_transpose_quads(values);
 }
 
-// Spare lanes land on the last track's quad first, and it overwrites them: no branches.
-SIMD_INLINE void scatter(const vfloat values[4], const uint32_t *targets, uint32_t last,
-                         float *restrict quads) {
+SIMD_INLINE void write_strip(const strip *s, float *restrict quads) {
+    vfloat values[4];
+    mix_keys(s, values);
     SIMD_UNROLL
     for (int i = 1; i <= SIMD_LANES; i++) {
         uint32_t lane = (uint32_t)(SIMD_LANES - i);
-        size_t target = targets[lane < last ? lane : last];
-        vf_store_quad(quads + target * 4, values[lane % 4], lane / 4);
+        vf_store_quad(quads + s->starts[lane], values[lane % 4], lane / 4);
     }
 }
 
+// Weighing is one long chain of dependent operations. With a loop of its own, the chains of several
+// strips lie near enough together for the processor to overlap them.
 static void sample_group(const ossa_clip *clip, const ossa_track_group *group, float time,
                          float *restrict quads) {
-    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, group->targets);
     interval moment;
     find_interval(clip, group, time, &moment);
-    for (uint32_t first = 0;; first += SIMD_LANES) {
-        vfloat values[4];
-        sample_tracks(clip, group, &moment, first, values);
-        uint32_t last = group->targets.count - 1 - first;
-        if (last < SIMD_LANES) {
-            scatter(values, targets + first, last, quads);
-            return;
+    strip strips[CHUNK_TRACKS / SIMD_LANES];
+    for (uint32_t first = 0; first < group->targets.count; first += CHUNK_TRACKS) {
+        uint32_t left = group->targets.count - first;
+        uint32_t count = ((left < CHUNK_TRACKS ? left : CHUNK_TRACKS) - 1) / SIMD_LANES + 1;
+        for (uint32_t i = 0; i < count; i++) {
+            read_strip(clip, group, &moment, first + i * SIMD_LANES, &strips[i]);
         }
-        scatter(values, targets + first, SIMD_LANES, quads);
+        for (uint32_t i = 0; i < count; i++) {
+            weigh_keys(group, &moment, first + i * SIMD_LANES, &strips[i]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            write_strip(&strips[i], quads);
+        }
     }
 }
 
@@ -148,9 +180,12 @@ static void write_clip(const ossa_clip *clip, float time, float *restrict quads)
 static void sample_track(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
                          float time, float quad[4]) {
     interval moment;
+    strip s;
     vfloat values[4];
     find_interval(clip, group, time, &moment);
-    sample_tracks(clip, group, &moment, track, values);
+    read_strip(clip, group, &moment, track, &s);
+    weigh_keys(group, &moment, track, &s);
+    mix_keys(&s, values);
     vf_store_quad(quad, values[0], 0);
 }
 
