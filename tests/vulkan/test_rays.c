@@ -4,6 +4,7 @@
 #include <ossa/pose.h>
 #include <ossa/raycast.h>
 #include <ossa/vulkan_rays.h>
+#include <string.h>
 
 enum { SIDE = 48 };
 
@@ -168,8 +169,25 @@ static ossa_vulkan_ray_counts update(troupe *t, const ossa_vulkan_policy *policy
     return counts;
 }
 
+static bool validation_follows_builds(void) {
+    uint32_t count = 0;
+    vkEnumerateInstanceLayerProperties(&count, NULL);
+    VkLayerProperties *layers = NEW(VkLayerProperties, count);
+    vkEnumerateInstanceLayerProperties(&count, layers);
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(layers[i].layerName, "VK_LAYER_KHRONOS_validation") == 0) {
+            return layers[i].specVersion >= VK_MAKE_API_VERSION(0, 1, 4, 313);
+        }
+    }
+    return false;
+}
+
 // A race need not change the picture, so it is validation that has to see a missing barrier.
 TEST(validation_sees_a_missing_barrier_before_the_refit) {
+    if (!validation_follows_builds()) {
+        print_message("skipped: this validation layer does not follow structure builds\n");
+        skip();
+    }
     ossa_model *model = creature_create(small);
     troupe t = troupe_create(fixture_options(), model, 1);
     update(&t, NULL);
