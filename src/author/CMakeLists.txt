@@ -1,18 +1,20 @@
 ossa_add_library(ossa_author
-    attach.c
-    attach_floats.c
-    attach_match.c
-    bake.c
-    bake_clips.c
-    bake_materials.c
-    bake_mesh.c
-    bake_mesh_morphs.c
-    bake_mesh_order.c
-    bake_mesh_tangents.c
-    bake_mesh_weights.c
+    attach/attach.c
+    attach/floats.c
+    attach/match.c
+    attach/retarget.c
+    bake/bake.c
+    bake/clips.c
+    bake/materials.c
+    bake/mesh.c
+    bake/mesh_morphs.c
+    bake/mesh_order.c
+    bake/mesh_tangents.c
+    bake/mesh_weights.c
+    bake/reduce.c
+    bake/skeleton.c
     bake_plan.c
     bake_reach.c
-    bake_skeleton.c
     channel.c
     compress/encode.c
     compress/groups.c
@@ -26,17 +28,15 @@ ossa_add_library(ossa_author
     graph/states.c
     graph/transitions.c
     hierarchy.c
-    normals.c
     record.c
-    reduce.c
-    retarget.c
     scene.c
     tracks.c
-    unbake.c
-    unbake_clips.c
-    unbake_mesh.c
-    validate.c
-    validate_clips.c
-    validate_mesh.c
+    unbake/clips.c
+    unbake/mesh.c
+    unbake/unbake.c
+    validate/clips.c
+    validate/mesh.c
+    validate/normals.c
+    validate/validate.c
     writer.c)
 target_link_libraries(ossa_author PUBLIC ossa)

@@ -1,5 +1,5 @@
 // Meshes: vertex attributes and triangles.
-#include "author/validate.h"
+#include "author/validate/validate.h"
 #include "io/gltf/write.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // A baked clip's tracks as channels, with a key wherever a track has a row.
 #include "asset/clip.h"
 #include "author/tracks.h"
-#include "author/unbake.h"
+#include "author/unbake/unbake.h"
 #include "pose/sample.h"
 
 // The runtime does not slerp between rows, so keys are added until the two differ by this angle.

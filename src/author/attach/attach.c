@@ -1,7 +1,7 @@
 // Another scene's clips on this one's skeleton. Keys are copied where a joint and its parent both
 // match. Elsewhere, as at the top of the skeleton, the joint is put where its match is in the
 // world.
-#include "author/attach.h"
+#include "author/attach/attach.h"
 
 // A joint that hangs from the origin stands where it is put; any other ends a bone.
 #define ORIGIN_RADIUS 1e-4f

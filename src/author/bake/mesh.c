@@ -1,5 +1,5 @@
 // Bakes the mesh section: each geometry once, and a record for each node that shows it.
-#include "author/bake_mesh.h"
+#include "author/bake/mesh.h"
 
 static void write_rest_vertices(ossa_mesh_baker *baker) {
     const ossa_scene_primitive *source = baker->source;

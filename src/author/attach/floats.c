@@ -1,5 +1,5 @@
 // The parts of a clip that pass between scenes by name alone: events, morph weights and curves.
-#include "author/attach.h"
+#include "author/attach/attach.h"
 #include "base/names.h"
 
 #include <stdio.h>

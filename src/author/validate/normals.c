@@ -1,6 +1,6 @@
 // Normals for a primitive that has none. Vertices are never split or merged, so triangles that
 // share a vertex are shaded smoothly and the rest are flat.
-#include "author/validate.h"
+#include "author/validate/validate.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Puts a primitive's vertices in the order that skins fastest: neighbours follow the same slots.
-#include "author/bake_mesh.h"
+#include "author/bake/mesh.h"
 
 #include <stdlib.h>
 

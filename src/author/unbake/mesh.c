@@ -1,5 +1,5 @@
 // A baked mesh's vertices, weights and morphs, in the order that its source had them.
-#include "author/unbake.h"
+#include "author/unbake/unbake.h"
 
 #include <stdlib.h>
 #include <string.h>

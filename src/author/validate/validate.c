@@ -1,5 +1,5 @@
 // Validates a scene's nodes, skins and materials, and sets the meshes and clips going.
-#include "author/validate.h"
+#include "author/validate/validate.h"
 
 #include "asset/skeleton.h"
 

@@ -1,5 +1,5 @@
 // Which nodes of two scenes are the same joint, and how their sizes compare.
-#include "author/attach.h"
+#include "author/attach/attach.h"
 #include "base/names.h"
 
 #include <stdio.h>

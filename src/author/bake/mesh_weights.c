@@ -1,5 +1,5 @@
 // Writes each block's slots and weights, and the boxes from which deformed bounds are found.
-#include "author/bake_mesh.h"
+#include "author/bake/mesh.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // Validates a mesh, and repairs its weights. Repairs are made in a copy, since an importer may
 // share one array between primitives.
-#include "author/validate.h"
+#include "author/validate/validate.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // Writes each morph as the blocks of vertices that it moves.
-#include "author/bake_mesh.h"
+#include "author/bake/mesh.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // Writes the two sections that are plain copies of the scene: materials and attachments.
-#include "asset/attachments.h"
 #include "asset/materials.h"
+#include "asset/attachments.h"
 #include "author/bake_plan.h"
 
 ossa_result ossa_bake_materials(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report) {

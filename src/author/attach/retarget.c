@@ -1,5 +1,5 @@
 // Retargeting done once, from the source's exact keys to a clip of the target's own.
-#include "author/attach.h"
+#include "author/attach/attach.h"
 
 typedef struct clip_retargeter {
     const ossa_retargeter *retargeter;

@@ -1,5 +1,5 @@
 // From a model back to an editable scene, so that a baked file is as good an input as any.
-#include "author/unbake.h"
+#include "author/unbake/unbake.h"
 
 #include <ossa/bake.h>
 

@@ -1,5 +1,5 @@
 // Generates tangents from texture coordinates, without splitting any vertex.
-#include "author/bake_mesh.h"
+#include "author/bake/mesh.h"
 
 // The directions on the surface in which u grows, and in which the image goes up.
 typedef struct texture_axes {

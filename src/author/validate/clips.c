@@ -1,6 +1,6 @@
 // Validates clips: their channels' targets, times and values, and their events.
 #include "author/channel.h"
-#include "author/validate.h"
+#include "author/validate/validate.h"
 
 #include <stdio.h>
 
