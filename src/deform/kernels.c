@@ -6,7 +6,8 @@
 #include <float.h>
 #include <string.h>
 
-// A block's output on its way past the cache.
+// A block's output on its way past the cache. It is zeroed only because GCC cannot see that each
+// part is written before it is read.
 typedef struct held_block {
     _Alignas(64) float of[OSSA_ATTRIBUTE_COUNT][OSSA_BLOCK_VERTICES * 4];
 } held_block;

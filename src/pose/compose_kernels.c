@@ -1,5 +1,6 @@
 // The hierarchy and the palette. Local matrices are built with one lane a joint; products then take
 // one quad a row, so that a whole matrix fits the widest registers.
+#include "base/memory.h"
 #include "base/simd.h"
 #include "pose/kernels.h"
 
@@ -151,8 +152,7 @@ static void compose(const ossa_model *model, const ossa_composition *character) 
     // The matrix just made stays in registers, for its slot and for its first child.
     factor latest = spread(load_affine(placement));
     for (uint32_t first = 0; first < layout.joint_count; first += CHUNK_JOINTS) {
-        uint32_t left = layout.joint_count - first;
-        uint32_t end = first + (left < CHUNK_JOINTS ? left : CHUNK_JOINTS);
+        uint32_t end = first + ossa_min_u32(layout.joint_count - first, CHUNK_JOINTS);
         build_chunk(&layout, character->quads, first, end, locals);
         for (size_t joint = first, at = 0; joint < end; joint++, at += 4) {
             uint32_t parent = parents[joint];

@@ -1,4 +1,5 @@
 // Samples a clip with one lane a track.
+#include "base/memory.h"
 #include "pose/kernels.h"
 #include "pose/unpack.h"
 
@@ -151,8 +152,8 @@ static void sample_group(const ossa_clip *clip, const ossa_track_group *group, f
     find_interval(clip, group, time, &moment);
     strip strips[CHUNK_TRACKS / SIMD_LANES];
     for (uint32_t first = 0; first < group->targets.count; first += CHUNK_TRACKS) {
-        uint32_t left = group->targets.count - first;
-        uint32_t count = ((left < CHUNK_TRACKS ? left : CHUNK_TRACKS) - 1) / SIMD_LANES + 1;
+        uint32_t tracks = ossa_min_u32(group->targets.count - first, CHUNK_TRACKS);
+        uint32_t count = (tracks - 1) / SIMD_LANES + 1;
         for (uint32_t i = 0; i < count; i++) {
             read_strip(clip, group, &moment, first + i * SIMD_LANES, &strips[i]);
         }

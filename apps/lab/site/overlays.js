@@ -51,7 +51,7 @@ export function describeSkeleton(character) {
     const tail = jointAxes(matrices, joint).map(
       (axis) => (0.6 * dot(bone, axis)) / (dot(axis, axis) || 1),
     );
-    return { joint, parent, tail: tail };
+    return { joint, parent, tail };
   });
 }
 

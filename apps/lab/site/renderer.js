@@ -44,7 +44,7 @@ export class Renderer {
   #center;
   #radius;
   #skeleton;
-  /** @type {(WebGLTexture | undefined)[]} */ #textures = [];
+  #textures;
   /** @type {Look["weights"] | undefined} */ #painted;
 
   /** @param {Stage} stage @param {Character} character @param {(ImageBitmap | null)[]} images */
