@@ -1,1 +1,1 @@
-ossa_add_test(golden LIBRARIES ossa_demo)
+ossa_add_test(golden stages.c)

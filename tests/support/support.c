@@ -123,3 +123,16 @@ const char *test_require_file(const char *path) {
     fclose(file);
     return path;
 }
+
+test_file test_read_file(const char *path) {
+    FILE *stream = fopen(path, "rb");
+    assert_non_null(stream);
+    assert_int_equal(fseek(stream, 0, SEEK_END), 0);
+    test_file file = {.size = (size_t)ftell(stream)};
+    file.block = malloc(file.size + 64);
+    file.data = (uint8_t *)file.block + 64 - (uintptr_t)file.block % 64;
+    rewind(stream);
+    assert_int_equal(fread(file.data, 1, file.size, stream), file.size);
+    fclose(stream);
+    return file;
+}

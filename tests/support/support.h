@@ -91,4 +91,12 @@ uint32_t test_contexts(ossa_context contexts[TEST_MAX_CONTEXTS]);
 // Skips the test, and says so, unless the file is there. Use it on TEST_SHARED_DIR "/models/...".
 const char *test_require_file(const char *path);
 
+typedef struct test_file {
+    void *block;   // to free
+    uint8_t *data; // aligned to 64 bytes
+    size_t size;
+} test_file;
+
+test_file test_read_file(const char *path);
+
 #endif
