@@ -5,6 +5,7 @@ function(ossa_configure_target target)
         C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
         CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
         C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_definitions(${target} PRIVATE $<$<BOOL:${OSSA_CHECKED}>:OSSA_CHECKED>)
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /fp:precise)
         return()
