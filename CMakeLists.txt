@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ossa VERSION 0.1.0 LANGUAGES C
+project(ossa VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Character animation, from the file to deformed vertices")
 
 option(OSSA_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +12,7 @@ option(OSSA_LAB "Build the lab, with the WebAssembly toolchain and without OSSA_
 option(OSSA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OSSA_SHARED_LIBRARIES "Build a shared twin of each static library" ${PROJECT_IS_TOP_LEVEL})
 option(OSSA_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(OSSA_CHECKED "Stop with a message at a caller's mistake, such as an index out of range" OFF)
 set(OSSA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,5 +1,8 @@
 # Gives each static library a shared twin, NAME_shared, linked from the same objects.
 
+# It rises when a binary that was built for the release before would break.
+set(OSSA_SOVERSION 1)
+
 # The project's own libraries that `target` links, directly or not.
 function(ossa_list_own_dependencies target result)
     get_property(libraries GLOBAL PROPERTY OSSA_LIBRARIES)
@@ -50,7 +53,7 @@ function(ossa_add_shared_twin target)
     set_target_properties(${twin} PROPERTIES
         EXPORT_NAME ${name}_shared OUTPUT_NAME ${target} ARCHIVE_OUTPUT_NAME ${twin}
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} WINDOWS_EXPORT_ALL_SYMBOLS ON
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
+        SOVERSION ${OSSA_SOVERSION} INSTALL_RPATH $ORIGIN)
     target_include_directories(${twin} INTERFACE
         $<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>)
 

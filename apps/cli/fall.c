@@ -13,7 +13,7 @@
 enum { STEPS_A_FRAME = 8, SOLVER_ITERATIONS = 30 };
 enum { FLOOR_CATEGORY = 1, BODY_CATEGORY = 2 };
 
-static const ossa_context same_everywhere = {OSSA_ISA_SCALAR};
+static const ossa_context same_everywhere = {.isa = OSSA_ISA_SCALAR};
 
 typedef struct stage {
     cli_fall *fall;

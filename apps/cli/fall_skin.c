@@ -37,7 +37,7 @@ static float height_of(ossa_bounds bounds) {
 
 void cli_survey_skin(const ossa_model *model, const ossa_ragdoll *ragdoll, const ossa_pose *pose,
                      const ossa_matrix *joints, cli_fall_skin *skin) {
-    const ossa_context same_everywhere = {OSSA_ISA_SCALAR};
+    const ossa_context same_everywhere = {.isa = OSSA_ISA_SCALAR};
     ossa_matrix *palette = cli_allocate(ossa_model_slot_count(model), sizeof *palette);
     void *scratch = cli_allocate(ossa_deform_scratch_size(model), 1);
     ossa_write_palette(&same_everywhere, model, joints, palette);

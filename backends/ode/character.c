@@ -1,11 +1,11 @@
 // A character's bodies: creating them, and who moves them.
 #include "character.h"
 
-ossa_ode_options ossa_ode_defaults(void) {
-    return (ossa_ode_options){.size = sizeof(ossa_ode_options),
-                              .joint_friction = 0.08f,
-                              .damping = 1.5f,
-                              .may_sleep = true};
+#include "base/options.h"
+
+void ossa_ode_fill_defaults(ossa_ode_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_ode_options, reserved, options, size, .joint_friction = 0.08f,
+                      .damping = 1.5f, .may_sleep = true);
 }
 
 static void set_mass(const ossa_ode_limb *limb) {

@@ -2,6 +2,7 @@
 #include "crowd.h"
 
 #include "animate.comp.h"
+#include "base/options.h"
 #include "cull.comp.h"
 
 enum { MOST_THREADS = 256, WARP_SIZE = 32 };
@@ -9,9 +10,8 @@ enum { MOST_THREADS = 256, WARP_SIZE = 32 };
 _Static_assert(sizeof(ossa_vulkan_character) == 64, "animate.comp reads four quads");
 _Static_assert(sizeof(struct ossa_vk_crowd_constants) <= OSSA_VK_PUSH_SIZE, "too many constants");
 
-ossa_vulkan_crowd_options ossa_vulkan_crowd_defaults(void) {
-    return (ossa_vulkan_crowd_options){.size = sizeof(ossa_vulkan_crowd_options),
-                                       .character_count = 1};
+void ossa_vulkan_crowd_fill_defaults(ossa_vulkan_crowd_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_vulkan_crowd_options, reserved, options, size, .character_count = 1);
 }
 
 static void release_crowd(ossa_vulkan *vulkan, void *object) {

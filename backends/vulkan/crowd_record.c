@@ -1,10 +1,12 @@
 // The commands that pose and cull a crowd.
 #include "crowd.h"
 
+#include "base/options.h"
+
 #include <string.h>
 
-ossa_vulkan_crowd_job ossa_vulkan_crowd_job_defaults(void) {
-    return (ossa_vulkan_crowd_job){.size = sizeof(ossa_vulkan_crowd_job), .count = UINT32_MAX};
+void ossa_vulkan_crowd_job_fill_defaults(ossa_vulkan_crowd_job *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_vulkan_crowd_job, views, options, size, .count = UINT32_MAX);
 }
 
 ossa_vulkan_view ossa_vulkan_view_from_matrix(const float clip_from_world[16]) {

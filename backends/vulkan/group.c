@@ -1,12 +1,12 @@
 // Groups of characters: their places in the output buffer, and queueing their poses.
+#include "base/options.h"
 #include "rays.h"
 #include "shaders/records.h"
 
 #include <string.h>
 
-ossa_vulkan_group_options ossa_vulkan_group_defaults(void) {
-    return (ossa_vulkan_group_options){.size = sizeof(ossa_vulkan_group_options),
-                                       .character_count = 1};
+void ossa_vulkan_group_fill_defaults(ossa_vulkan_group_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_vulkan_group_options, reserved, options, size, .character_count = 1);
 }
 
 static void release_group(ossa_vulkan *vulkan, void *object) {
@@ -124,8 +124,8 @@ ossa_vulkan_range ossa_vulkan_group_range(const ossa_vulkan_group *group, uint32
 
 // Posing
 
-ossa_vulkan_poses ossa_vulkan_poses_defaults(void) {
-    return (ossa_vulkan_poses){.size = sizeof(ossa_vulkan_poses), .count = UINT32_MAX};
+void ossa_vulkan_poses_fill_defaults(ossa_vulkan_poses *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_vulkan_poses, device_visibility, options, size, .count = UINT32_MAX);
 }
 
 static ossa_result check_poses(const ossa_vulkan_poses *poses, ossa_report *report) {

@@ -1,19 +1,17 @@
 // The options, and the sizes and layout that follow from them.
+#include "base/options.h"
 #include "pack.h"
 #include "shaders/records.h"
 #include "state.h"
 
 enum { MAX_STRIDE = 2048 }; // the largest vertex stride that every device takes
 
-ossa_vulkan_options ossa_vulkan_defaults(void) {
-    return (ossa_vulkan_options){.size = sizeof(ossa_vulkan_options),
-                                 .frames_in_flight = 2,
-                                 .vertex_capacity = 1U << 18,
-                                 .static_capacity = 32U << 20,
-                                 .upload_capacity = 4U << 20,
-                                 .ray_scratch_limit = 256U << 20,
-                                 .reader_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                 .reader_access = VK_ACCESS_MEMORY_READ_BIT};
+void ossa_vulkan_fill_defaults(ossa_vulkan_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_vulkan_options, reader_access, options, size, .frames_in_flight = 2,
+                      .vertex_capacity = 1U << 18, .static_capacity = 32U << 20,
+                      .upload_capacity = 4U << 20, .ray_scratch_limit = 256U << 20,
+                      .reader_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                      .reader_access = VK_ACCESS_MEMORY_READ_BIT);
 }
 
 VkDeviceSize ossa_vk_pose_size(uint32_t slot_count, uint32_t curve_count) {

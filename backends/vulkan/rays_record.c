@@ -1,17 +1,17 @@
 // The policy that skips, refits or rebuilds each character, and the batch that carries it out.
 #include "rays.h"
 
+#include "base/options.h"
+
 #define BUILDS                                                                                     \
     ((ossa_vk_scope){VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR,                       \
                      VK_ACCESS_ACCELERATION_STRUCTURE_READ_BIT_KHR |                               \
                          VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR |                          \
                          VK_ACCESS_SHADER_READ_BIT})
 
-ossa_vulkan_policy ossa_vulkan_policy_defaults(void) {
-    return (ossa_vulkan_policy){.size = sizeof(ossa_vulkan_policy),
-                                .rebuild_drift = 0.1f,
-                                .rebuild_refits = 60,
-                                .rebuild_budget = 250000};
+void ossa_vulkan_policy_fill_defaults(ossa_vulkan_policy *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_vulkan_policy, user, options, size, .rebuild_drift = 0.1f,
+                      .rebuild_refits = 60, .rebuild_budget = 250000);
 }
 
 typedef struct batch {

@@ -2,6 +2,8 @@
 // that the newest finished copy is never the one being overwritten.
 #include "state.h"
 
+#include "base/options.h"
+
 #include <ossa/vulkan_readback.h>
 #include <string.h>
 
@@ -27,8 +29,8 @@ struct ossa_vulkan_readback {
     uint64_t frames[OSSA_VK_MAX_FRAMES + 1]; // that wrote each copy; 0 for none
 };
 
-ossa_vulkan_readback_options ossa_vulkan_readback_defaults(void) {
-    return (ossa_vulkan_readback_options){.size = sizeof(ossa_vulkan_readback_options)};
+void ossa_vulkan_readback_fill_defaults(ossa_vulkan_readback_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_vulkan_readback_options, reserved, options, size, 0);
 }
 
 static void release_readback(ossa_vulkan *vulkan, void *object) {

@@ -1,6 +1,7 @@
 // Making and destroying the ossa_vulkan.
 #include "rays.h"
 
+#include "base/options.h"
 #include "deform_compact.comp.h"
 #include "deform_full.comp.h"
 #include "deform_interleaved.comp.h"

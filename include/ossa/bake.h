@@ -12,9 +12,10 @@ typedef struct ossa_bake_options {
     float tolerance;        // metres that compression may move the skin; 0 scales it with the model
     bool clips_only;        // leaves out meshes, skins, materials and attachments
     bool generate_tangents; // for the primitives that have none
+    uint8_t reserved[2];
 } ossa_bake_options;
 
-OSSA_API ossa_bake_options ossa_bake_defaults(void);
+OSSA_DEFAULTS(ossa_bake_options, ossa_bake_defaults, ossa_bake_fill_defaults);
 
 // Validates and repairs the scene, and then bakes it. The model does not refer to the scene, and
 // ossa_model_bytes gives it as a .ossa file. The same scene and options give the same bytes.

@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 #define OSSA_VERSION_MAJOR 0
-#define OSSA_VERSION_MINOR 1
+#define OSSA_VERSION_MINOR 2
 #define OSSA_VERSION_PATCH 0
 
 #if defined(__GNUC__) && !defined(_WIN32)
@@ -31,6 +31,19 @@
 #define OSSA_END_DECLARATIONS
 #endif
 // clang-format on
+
+// Declares `type defaults(void)`. It tells the exported `fill` how large the struct is in these
+// headers, so a later library with more fields never writes past it. Other languages call `fill`.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define OSSA_DEFAULTS(type, defaults, fill)                                                        \
+    OSSA_API void fill(type *, size_t size);                                                       \
+    static inline type defaults(void) {                                                            \
+        type filled;                                                                               \
+        fill(&filled, sizeof filled);                                                              \
+        return filled;                                                                             \
+    }                                                                                              \
+    static inline type defaults(void)
+// NOLINTEND(bugprone-macro-parentheses)
 
 OSSA_BEGIN_DECLARATIONS
 
@@ -109,9 +122,10 @@ typedef struct ossa_context_options {
     uint32_t size;
     ossa_isa isa;       // forces a family of kernels
     bool deterministic; // the same bits on every platform: no fused or estimated arithmetic
+    uint8_t reserved[3];
 } ossa_context_options;
 
-OSSA_API ossa_context_options ossa_context_defaults(void);
+OSSA_DEFAULTS(ossa_context_options, ossa_context_defaults, ossa_context_fill_defaults);
 
 // Fails with OSSA_ERROR_UNSUPPORTED when the forced kernels do not run here, or are not
 // deterministic and were asked to be. It cannot fail with the default options.

@@ -49,7 +49,7 @@ typedef struct ossa_bind_options {
     void *user;
 } ossa_bind_options;
 
-OSSA_API ossa_bind_options ossa_bind_defaults(void);
+OSSA_DEFAULTS(ossa_bind_options, ossa_bind_defaults, ossa_bind_fill_defaults);
 
 // Plain arrays. All are borrowed for the call. Positions that are not finite, and indices out of
 // range, are refused with OSSA_ERROR_ARGUMENT.

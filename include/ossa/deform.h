@@ -33,9 +33,10 @@ typedef struct ossa_deform_job {
     ossa_stream tangents;  // ossa_vec4: the direction, then the handedness
     bool unit_length;      // of normals and tangents, by default; a shader may normalize instead
     bool bypass_cache;     // for large output that is not read soon: packed, and aligned to 64
+    uint8_t reserved[6];
 } ossa_deform_job;
 
-OSSA_API ossa_deform_job ossa_deform_defaults(void);
+OSSA_DEFAULTS(ossa_deform_job, ossa_deform_defaults, ossa_deform_fill_defaults);
 
 // The bytes of scratch, aligned like malloc's, that suffice for any job on this model.
 OSSA_API size_t ossa_deform_scratch_size(const ossa_model *model);

@@ -47,10 +47,11 @@ typedef struct ossa_feet_options {
     float max_slide;    // how far a planted foot is held back from the clip; 0.15, or 0 for never
     float half_life;    // seconds, of the smoothing; 0.04. It never lets a sole into the ground.
     float weight;       // fade it to 0 while the character is in the air
+    uint32_t reserved;
 } ossa_feet_options;
 
 // No legs and no callback.
-OSSA_API ossa_feet_options ossa_feet_defaults(void);
+OSSA_DEFAULTS(ossa_feet_options, ossa_feet_defaults, ossa_feet_fill_defaults);
 
 typedef struct ossa_foot_state {
     bool planted;

@@ -33,9 +33,10 @@ typedef struct ossa_graph_options {
     const ossa_root *root;          // replaces the program's root motion; no axes turns it off
     const ossa_added_event *events; // beside the clips' own and the program's
     uint32_t event_count;
+    uint32_t reserved;
 } ossa_graph_options;
 
-OSSA_API ossa_graph_options ossa_graph_defaults(void);
+OSSA_DEFAULTS(ossa_graph_options, ossa_graph_defaults, ossa_graph_fill_defaults);
 
 // Validates and copies the program; NULL takes the one that is attached to the model. Fails on a
 // clip, joint or curve that is not there. The model, the libraries, the mirror and the added

@@ -9,8 +9,15 @@
 
 OSSA_BEGIN_DECLARATIONS
 
-// An array and its count, for the two fields that follow each other in these structs.
-#define OSSA_LIST(array) (array), (uint32_t)(sizeof(array) / sizeof((array)[0]))
+// An array and its count, for the two fields that follow each other in these structs:
+// `.states = OSSA_LIST(states)`. C++ does not mix designated initialisers with others, so there
+// name the count too: `.states = OSSA_LIST(states, state_count)`.
+#define OSSA_LIST(...)                                                                             \
+    OSSA_LIST_PICK_(__VA_ARGS__, OSSA_LIST_NAMED_, OSSA_LIST_NEXT_, )(__VA_ARGS__)
+#define OSSA_LIST_PICK_(array, count, form, ...) form
+#define OSSA_LIST_NEXT_(array) (array), (uint32_t)(sizeof(array) / sizeof((array)[0]))
+#define OSSA_LIST_NAMED_(array, count)                                                             \
+    (array), .count = (uint32_t)(sizeof(array) / sizeof((array)[0]))
 
 typedef struct ossa_parameter_source {
     const char *name;
@@ -115,9 +122,10 @@ typedef struct ossa_graph_source {
     uint32_t clip_count;
     const char *root_joint; // NULL for no root motion
     uint32_t root_axes;     // OSSA_ROOT_GROUND by default
+    uint32_t reserved;
 } ossa_graph_source;
 
-OSSA_API ossa_graph_source ossa_graph_source_defaults(void);
+OSSA_DEFAULTS(ossa_graph_source, ossa_graph_source_defaults, ossa_graph_source_fill_defaults);
 
 // Makes a program for ossa_graph_create, or for an attachment with OSSA_GRAPH_TAG. It refers to
 // nothing in the source. A failure names the layer, state, transition or parameter at fault.

@@ -28,7 +28,7 @@ typedef struct ossa_humanoid {
 #define OSSA_HUMANOID_TAG OSSA_TAG('H', 'U', 'M', 'N')
 
 // A humanoid whose every joint is OSSA_NONE.
-OSSA_API ossa_humanoid ossa_humanoid_defaults(void);
+OSSA_DEFAULTS(ossa_humanoid, ossa_humanoid_defaults, ossa_humanoid_fill_defaults);
 
 // Takes the model's attachment if it has one. Otherwise it goes by the usual names (Mixamo, Rigify,
 // Unreal, VRM, CMU, 3ds Max, Daz) and the hierarchy, and failing that by the shape of an upright

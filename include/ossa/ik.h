@@ -49,10 +49,11 @@ typedef struct ossa_limb_goal {
     float softness;
     float weight;
     bool keep_end_rotation; // the hand or foot stays turned as it was
+    uint8_t reserved[3];
 } ossa_limb_goal;
 
 // Full weight, no pole and no softness.
-OSSA_API ossa_limb_goal ossa_limb_goal_defaults(void);
+OSSA_DEFAULTS(ossa_limb_goal, ossa_limb_goal_defaults, ossa_limb_goal_fill_defaults);
 
 OSSA_API bool ossa_ik_two_bone(const ossa_model *model, const ossa_limb *limb,
                                const ossa_limb_goal *goal, ossa_pose *pose, ossa_matrix *joints);
@@ -92,7 +93,7 @@ typedef struct ossa_chain_goal {
 } ossa_chain_goal;
 
 // Full weight, a tolerance of 0.001 and 32 iterations.
-OSSA_API ossa_chain_goal ossa_chain_goal_defaults(void);
+OSSA_DEFAULTS(ossa_chain_goal, ossa_chain_goal_defaults, ossa_chain_goal_fill_defaults);
 
 // FABRIK spreads the bend along the chain. CCD bends most near the tip.
 OSSA_API bool ossa_ik_fabrik(const ossa_model *model, const ossa_chain *chain,
@@ -126,7 +127,7 @@ typedef struct ossa_gaze_goal {
 } ossa_gaze_goal;
 
 // Full weight, with +Y up.
-OSSA_API ossa_gaze_goal ossa_gaze_goal_defaults(void);
+OSSA_DEFAULTS(ossa_gaze_goal, ossa_gaze_goal_defaults, ossa_gaze_goal_fill_defaults);
 
 OSSA_API bool ossa_ik_look_at(const ossa_model *model, const ossa_gaze *gaze,
                               const ossa_gaze_goal *goal, ossa_pose *pose, ossa_matrix *joints);

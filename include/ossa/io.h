@@ -28,7 +28,7 @@ typedef struct ossa_load_options {
     const ossa_bake_options *bake; // for ossa_load_model; NULL for the defaults
 } ossa_load_options;
 
-OSSA_API ossa_load_options ossa_load_defaults(void);
+OSSA_DEFAULTS(ossa_load_options, ossa_load_defaults, ossa_load_fill_defaults);
 
 // Reads any supported file into a validated scene. When the options hold the data, `path` only
 // names it and locates the files that it refers to, and may be NULL.

@@ -9,6 +9,11 @@
 
 OSSA_BEGIN_DECLARATIONS
 
+// The libraries export a twin of each inline function, for languages that cannot read these bodies.
+#ifndef OSSA_INLINE
+#define OSSA_INLINE static inline
+#endif
+
 #define OSSA_PI 3.14159265358979323846f
 
 typedef struct ossa_vec2 {
@@ -53,67 +58,67 @@ OSSA_API float ossa_acos(float cosine); // clamps to [-1, 1] first
 OSSA_API float ossa_exp(float power);
 
 // NaN gives `low`.
-static inline float ossa_clamp(float value, float low, float high) {
+OSSA_INLINE float ossa_clamp(float value, float low, float high) {
     return value > low ? (value < high ? value : high) : low;
 }
 
-static inline float ossa_lerp(float a, float b, float amount) {
+OSSA_INLINE float ossa_lerp(float a, float b, float amount) {
     return a + (b - a) * amount;
 }
 
 // Vectors
 
-static inline ossa_vec3 ossa_vec3_make(float x, float y, float z) {
+OSSA_INLINE ossa_vec3 ossa_vec3_make(float x, float y, float z) {
     ossa_vec3 v = {x, y, z};
     return v;
 }
 
-static inline ossa_vec3 ossa_vec3_add(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE ossa_vec3 ossa_vec3_add(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_make(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
-static inline ossa_vec3 ossa_vec3_sub(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE ossa_vec3 ossa_vec3_sub(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_make(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
-static inline ossa_vec3 ossa_vec3_mul(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE ossa_vec3 ossa_vec3_mul(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_make(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
-static inline ossa_vec3 ossa_vec3_scale(ossa_vec3 v, float factor) {
+OSSA_INLINE ossa_vec3 ossa_vec3_scale(ossa_vec3 v, float factor) {
     return ossa_vec3_make(v.x * factor, v.y * factor, v.z * factor);
 }
 
 // a + b * factor
-static inline ossa_vec3 ossa_vec3_add_scaled(ossa_vec3 a, ossa_vec3 b, float factor) {
+OSSA_INLINE ossa_vec3 ossa_vec3_add_scaled(ossa_vec3 a, ossa_vec3 b, float factor) {
     return ossa_vec3_add(a, ossa_vec3_scale(b, factor));
 }
 
-static inline ossa_vec3 ossa_vec3_lerp(ossa_vec3 a, ossa_vec3 b, float amount) {
+OSSA_INLINE ossa_vec3 ossa_vec3_lerp(ossa_vec3 a, ossa_vec3 b, float amount) {
     return ossa_vec3_add_scaled(a, ossa_vec3_sub(b, a), amount);
 }
 
-static inline ossa_vec3 ossa_vec3_min(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE ossa_vec3 ossa_vec3_min(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_make(b.x < a.x ? b.x : a.x, b.y < a.y ? b.y : a.y, b.z < a.z ? b.z : a.z);
 }
 
-static inline ossa_vec3 ossa_vec3_max(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE ossa_vec3 ossa_vec3_max(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_make(b.x > a.x ? b.x : a.x, b.y > a.y ? b.y : a.y, b.z > a.z ? b.z : a.z);
 }
 
-static inline float ossa_vec3_dot(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE float ossa_vec3_dot(ossa_vec3 a, ossa_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-static inline ossa_vec3 ossa_vec3_cross(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE ossa_vec3 ossa_vec3_cross(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
-static inline float ossa_vec3_length(ossa_vec3 v) {
+OSSA_INLINE float ossa_vec3_length(ossa_vec3 v) {
     return sqrtf(ossa_vec3_dot(v, v));
 }
 
-static inline float ossa_vec3_distance(ossa_vec3 a, ossa_vec3 b) {
+OSSA_INLINE float ossa_vec3_distance(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_length(ossa_vec3_sub(a, b));
 }
 
@@ -125,32 +130,32 @@ OSSA_API ossa_vec3 ossa_vec3_perpendicular(ossa_vec3 v);
 
 // Rotations
 
-static inline ossa_quat ossa_quat_make(float x, float y, float z, float w) {
+OSSA_INLINE ossa_quat ossa_quat_make(float x, float y, float z, float w) {
     ossa_quat q = {x, y, z, w};
     return q;
 }
 
-static inline ossa_quat ossa_quat_identity(void) {
+OSSA_INLINE ossa_quat ossa_quat_identity(void) {
     return ossa_quat_make(0, 0, 0, 1);
 }
 
-static inline ossa_quat ossa_quat_inverse(ossa_quat unit) {
+OSSA_INLINE ossa_quat ossa_quat_inverse(ossa_quat unit) {
     return ossa_quat_make(-unit.x, -unit.y, -unit.z, unit.w);
 }
 
-static inline float ossa_quat_dot(ossa_quat a, ossa_quat b) {
+OSSA_INLINE float ossa_quat_dot(ossa_quat a, ossa_quat b) {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
 // Rotates by `b` and then by `a`.
-static inline ossa_quat ossa_quat_mul(ossa_quat a, ossa_quat b) {
+OSSA_INLINE ossa_quat ossa_quat_mul(ossa_quat a, ossa_quat b) {
     return ossa_quat_make(a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
                           a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
                           a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
                           a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
 }
 
-static inline ossa_vec3 ossa_quat_rotate(ossa_quat unit, ossa_vec3 v) {
+OSSA_INLINE ossa_vec3 ossa_quat_rotate(ossa_quat unit, ossa_vec3 v) {
     ossa_vec3 axis = ossa_vec3_make(unit.x, unit.y, unit.z);
     ossa_vec3 twice = ossa_vec3_scale(ossa_vec3_cross(axis, v), 2);
     return ossa_vec3_add(ossa_vec3_add_scaled(v, twice, unit.w), ossa_vec3_cross(axis, twice));
@@ -173,28 +178,28 @@ OSSA_API ossa_quat ossa_quat_slerp(ossa_quat a, ossa_quat b, float amount);
 
 // Transforms and matrices
 
-static inline ossa_transform ossa_transform_identity(void) {
+OSSA_INLINE ossa_transform ossa_transform_identity(void) {
     ossa_transform t = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     return t;
 }
 
-static inline ossa_matrix ossa_matrix_identity(void) {
+OSSA_INLINE ossa_matrix ossa_matrix_identity(void) {
     ossa_matrix m = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     return m;
 }
 
 // Columns 0 to 2 are the axes, and column 3 is the translation.
-static inline ossa_vec3 ossa_matrix_column(const ossa_matrix *m, int column) {
+OSSA_INLINE ossa_vec3 ossa_matrix_column(const ossa_matrix *m, int column) {
     return ossa_vec3_make(m->m[0][column], m->m[1][column], m->m[2][column]);
 }
 
-static inline ossa_vec3 ossa_matrix_apply_vector(const ossa_matrix *m, ossa_vec3 v) {
+OSSA_INLINE ossa_vec3 ossa_matrix_apply_vector(const ossa_matrix *m, ossa_vec3 v) {
     return ossa_vec3_make(m->m[0][0] * v.x + m->m[0][1] * v.y + m->m[0][2] * v.z,
                           m->m[1][0] * v.x + m->m[1][1] * v.y + m->m[1][2] * v.z,
                           m->m[2][0] * v.x + m->m[2][1] * v.y + m->m[2][2] * v.z);
 }
 
-static inline ossa_vec3 ossa_matrix_apply_point(const ossa_matrix *m, ossa_vec3 point) {
+OSSA_INLINE ossa_vec3 ossa_matrix_apply_point(const ossa_matrix *m, ossa_vec3 point) {
     return ossa_vec3_add(ossa_matrix_apply_vector(m, point), ossa_matrix_column(m, 3));
 }
 
@@ -211,27 +216,27 @@ OSSA_API ossa_transform ossa_matrix_to_transform(const ossa_matrix *m);
 
 // Bounds
 
-static inline ossa_bounds ossa_bounds_empty(void) {
+OSSA_INLINE ossa_bounds ossa_bounds_empty(void) {
     ossa_bounds b = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     return b;
 }
 
-static inline bool ossa_bounds_is_empty(ossa_bounds b) {
+OSSA_INLINE bool ossa_bounds_is_empty(ossa_bounds b) {
     return b.min.x > b.max.x;
 }
 
-static inline ossa_bounds ossa_bounds_add_point(ossa_bounds b, ossa_vec3 point) {
+OSSA_INLINE ossa_bounds ossa_bounds_add_point(ossa_bounds b, ossa_vec3 point) {
     ossa_bounds grown = {ossa_vec3_min(b.min, point), ossa_vec3_max(b.max, point)};
     return grown;
 }
 
-static inline ossa_bounds ossa_bounds_union(ossa_bounds a, ossa_bounds b) {
+OSSA_INLINE ossa_bounds ossa_bounds_union(ossa_bounds a, ossa_bounds b) {
     ossa_bounds both = {ossa_vec3_min(a.min, b.min), ossa_vec3_max(a.max, b.max)};
     return both;
 }
 
 // Zero for an empty box.
-static inline float ossa_bounds_diagonal(ossa_bounds b) {
+OSSA_INLINE float ossa_bounds_diagonal(ossa_bounds b) {
     return ossa_bounds_is_empty(b) ? 0 : ossa_vec3_distance(b.min, b.max);
 }
 

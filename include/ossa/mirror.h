@@ -21,9 +21,10 @@ typedef struct ossa_mirror_options {
     ossa_allocator allocator;
     const ossa_mirror_pair *pairs; // for the names that do not say their side
     uint32_t pair_count;
+    uint32_t reserved;
 } ossa_mirror_options;
 
-OSSA_API ossa_mirror_options ossa_mirror_defaults(void);
+OSSA_DEFAULTS(ossa_mirror_options, ossa_mirror_defaults, ossa_mirror_fill_defaults);
 
 // Pairs the joints and curves whose names differ only in Left and Right, or in an L and R that
 // stand apart (hand.L, l_hand, "Bip01 L Hand", lHand). All else mirrors onto itself. Fails on a

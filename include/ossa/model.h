@@ -20,9 +20,10 @@ typedef struct ossa_open_options {
     uint32_t size;
     ossa_allocator allocator; // for one small handle
     bool verify_checksum;     // on by default; without it a damaged file is still safe to use
+    uint8_t reserved[7];
 } ossa_open_options;
 
-OSSA_API ossa_open_options ossa_open_defaults(void);
+OSSA_DEFAULTS(ossa_open_options, ossa_open_defaults, ossa_open_fill_defaults);
 
 // Validates the bytes of a .ossa file once, and then uses them where they are. They must be
 // aligned to 16 bytes (64 is faster), and stay unchanged until the model is destroyed.
@@ -121,7 +122,7 @@ typedef struct ossa_image {
 } ossa_image;
 
 // White, rough, opaque and without an image.
-OSSA_API ossa_material ossa_material_defaults(void);
+OSSA_DEFAULTS(ossa_material, ossa_material_defaults, ossa_material_fill_defaults);
 
 OSSA_API uint32_t ossa_model_material_count(const ossa_model *model);
 

@@ -30,9 +30,10 @@ typedef struct ossa_ode_options {
     float joint_friction; // a fraction of each body's holding_torque; 0.08
     float damping;        // the rate, per second, at which spin is lost; 1.5
     bool may_sleep;       // a limp character settles, and then is not simulated; on by default
+    uint8_t reserved[7];
 } ossa_ode_options;
 
-OSSA_API ossa_ode_options ossa_ode_defaults(void);
+OSSA_DEFAULTS(ossa_ode_options, ossa_ode_defaults, ossa_ode_fill_defaults);
 
 // Adds kinematic bodies, where the joints' world matrices have them. The ragdoll, the world and the
 // space must outlive the character. It leaves the user data of its bodies and geoms to the caller.

@@ -108,7 +108,7 @@ typedef struct ossa_batch {
 } ossa_batch;
 
 // One layer for each character, and no arrays.
-OSSA_API ossa_batch ossa_batch_defaults(void);
+OSSA_DEFAULTS(ossa_batch, ossa_batch_defaults, ossa_batch_fill_defaults);
 
 // Samples, blends and composes `count` characters from `first` on. Threads may run disjoint ranges
 // of one batch, each with its own scratch.

@@ -65,7 +65,7 @@ typedef struct ossa_ragdoll_fit_options {
     float min_share;          // a bone with less of the skin joins its parent; 0.008
 } ossa_ragdoll_fit_options;
 
-OSSA_API ossa_ragdoll_fit_options ossa_ragdoll_fit_defaults(void);
+OSSA_DEFAULTS(ossa_ragdoll_fit_options, ossa_ragdoll_fit_defaults, ossa_ragdoll_fit_fill_defaults);
 
 // Fits shapes to the skin that each bone moves most, or around the bones of a model with no mesh.
 // Knees and elbows become hinges, and the model's clips show which way they bend and widen the

@@ -35,7 +35,7 @@ typedef struct ossa_ray_hit {
     uint32_t joint;         // the one with the most weight at the point
 } ossa_ray_hit;
 
-OSSA_API ossa_raycast_job ossa_raycast_defaults(void);
+OSSA_DEFAULTS(ossa_raycast_job, ossa_raycast_defaults, ossa_raycast_fill_defaults);
 
 // The bytes of scratch, aligned like malloc's, that suffice for any cast at this model.
 OSSA_API size_t ossa_raycast_scratch_size(const ossa_model *model);

@@ -22,7 +22,7 @@ typedef struct ossa_reduce_options {
     const ossa_bake_options *bake; // NULL for the defaults
 } ossa_reduce_options;
 
-OSSA_API ossa_reduce_options ossa_reduce_defaults(void);
+OSSA_DEFAULTS(ossa_reduce_options, ossa_reduce_defaults, ossa_reduce_fill_defaults);
 
 // Like ossa_bake_model. Roots and the nodes of meshes are always kept. Of the attachments only a
 // graph is, since others name nodes by index. Fails on a kept name that the scene lacks.

@@ -34,10 +34,11 @@ typedef struct ossa_retarget_options {
 
     bool plant_feet;     // bends a humanoid's legs so that its feet hold where the source's do
     bool source_heading; // faces the way the source does, not the way the target does at rest
+    uint8_t reserved[6];
 } ossa_retarget_options;
 
 // Automatic pairs, planted feet and the target's own heading.
-OSSA_API ossa_retarget_options ossa_retarget_defaults(void);
+OSSA_DEFAULTS(ossa_retarget_options, ossa_retarget_defaults, ossa_retarget_fill_defaults);
 
 // Pairs the bones of two humanoids, and any other joints and curves that have the same name. Fails
 // when names alone pair no more than half of the smaller skeleton.

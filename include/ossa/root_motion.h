@@ -77,10 +77,11 @@ typedef struct ossa_slide_test {
     uint32_t foot_count;
     float contact_margin; // metres above its lowest point within which a foot is planted
     ossa_vec3 velocity;   // metres a second that the game adds to the clip's own travel
+    uint32_t reserved;
 } ossa_slide_test;
 
 // No feet, a margin of 2 cm and no velocity.
-OSSA_API ossa_slide_test ossa_slide_test_defaults(void);
+OSSA_DEFAULTS(ossa_slide_test, ossa_slide_test_defaults, ossa_slide_test_fill_defaults);
 
 typedef struct ossa_sliding {
     float speed;             // metres a second, on average, of a planted foot

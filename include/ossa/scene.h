@@ -134,10 +134,11 @@ OSSA_API void *ossa_scene_copy(ossa_scene *scene, const void *data, size_t count
 OSSA_API const char *ossa_scene_copy_text(ossa_scene *scene, const char *text);
 
 // A root at the origin with no mesh.
-OSSA_API ossa_scene_node ossa_scene_node_defaults(void);
+OSSA_DEFAULTS(ossa_scene_node, ossa_scene_node_defaults, ossa_scene_node_fill_defaults);
 
 // No vertices and no material.
-OSSA_API ossa_scene_primitive ossa_scene_primitive_defaults(void);
+OSSA_DEFAULTS(ossa_scene_primitive, ossa_scene_primitive_defaults,
+              ossa_scene_primitive_fill_defaults);
 
 OSSA_API uint32_t ossa_scene_add_node(ossa_scene *scene, const ossa_scene_node *node);
 OSSA_API uint32_t ossa_scene_add_mesh(ossa_scene *scene, const ossa_scene_mesh *mesh);

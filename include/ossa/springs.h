@@ -31,7 +31,7 @@ typedef struct ossa_spring_bone {
 } ossa_spring_bone;
 
 // A stiffness of 1 and a drag of 0.5, with no tail, gravity or obstacles.
-OSSA_API ossa_spring_bone ossa_spring_bone_defaults(void);
+OSSA_DEFAULTS(ossa_spring_bone, ossa_spring_bone_defaults, ossa_spring_bone_fill_defaults);
 
 #define OSSA_MAX_SPRING_OBSTACLES 1024 // for one bone
 
@@ -88,7 +88,7 @@ typedef struct ossa_springs_options {
     float teleport_distance;
 } ossa_springs_options;
 
-OSSA_API ossa_springs_options ossa_springs_defaults(void);
+OSSA_DEFAULTS(ossa_springs_options, ossa_springs_defaults, ossa_springs_fill_defaults);
 OSSA_API size_t ossa_springs_scratch_size(const ossa_springs *springs);
 
 // Advances by `seconds`, and turns the bones in a freshly animated pose and in its world matrices.

@@ -73,7 +73,7 @@ typedef struct ossa_vulkan_options {
 } ossa_vulkan_options;
 
 // The full layout, with room for 262,144 vertices, 32 MiB of models and 4 MiB of poses a frame.
-OSSA_API ossa_vulkan_options ossa_vulkan_defaults(void);
+OSSA_DEFAULTS(ossa_vulkan_options, ossa_vulkan_defaults, ossa_vulkan_fill_defaults);
 
 // Raises the three capacities by what the model and that many characters of it need.
 OSSA_API void ossa_vulkan_reserve(ossa_vulkan_options *options, const ossa_model *model,
@@ -122,9 +122,11 @@ typedef struct ossa_vulkan_group_options {
     uint32_t size;
     uint32_t character_count; // 1 by default
     bool ray_traced;          // gives each character an acceleration structure
+    uint8_t reserved[3];
 } ossa_vulkan_group_options;
 
-OSSA_API ossa_vulkan_group_options ossa_vulkan_group_defaults(void);
+OSSA_DEFAULTS(ossa_vulkan_group_options, ossa_vulkan_group_defaults,
+              ossa_vulkan_group_fill_defaults);
 
 // One character, or several of one model side by side in the output buffer. A character's vertices
 // are undefined until it has been posed. Fails with OSSA_ERROR_LIMIT when the buffer is full.
@@ -197,7 +199,7 @@ typedef struct ossa_vulkan_poses {
     ossa_vulkan_place device_visibility;
 } ossa_vulkan_poses;
 
-OSSA_API ossa_vulkan_poses ossa_vulkan_poses_defaults(void);
+OSSA_DEFAULTS(ossa_vulkan_poses, ossa_vulkan_poses_defaults, ossa_vulkan_poses_fill_defaults);
 
 // Queues characters for this frame's ossa_vulkan_record, each at most once. The others keep their
 // vertices. Fails with OSSA_ERROR_LIMIT when the frame's upload_capacity is used up.

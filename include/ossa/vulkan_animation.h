@@ -22,9 +22,11 @@ typedef struct ossa_vulkan_crowd_options {
     uint32_t clip_count;           // at most 65,535
     const ossa_clip *const *clips; // that the model accepts; NULL means all of its own, in order
     bool joints;                   // keeps each joint's world matrix too, for attachments
+    uint8_t reserved[7];
 } ossa_vulkan_crowd_options;
 
-OSSA_API ossa_vulkan_crowd_options ossa_vulkan_crowd_defaults(void);
+OSSA_DEFAULTS(ossa_vulkan_crowd_options, ossa_vulkan_crowd_defaults,
+              ossa_vulkan_crowd_fill_defaults);
 
 // Keeps no pointer to the model or the clips. Its buffers are its own: of the ossa_vulkan's
 // capacities it uses only upload_capacity.
@@ -88,7 +90,8 @@ typedef struct ossa_vulkan_crowd_job {
     const ossa_vulkan_view *views;
 } ossa_vulkan_crowd_job;
 
-OSSA_API ossa_vulkan_crowd_job ossa_vulkan_crowd_job_defaults(void);
+OSSA_DEFAULTS(ossa_vulkan_crowd_job, ossa_vulkan_crowd_job_defaults,
+              ossa_vulkan_crowd_job_fill_defaults);
 
 // Records the posing and culling of the job's characters, with the barriers before and after,
 // outside a render pass. It changes the same state as ossa_vulkan_record. `poses`, which may be

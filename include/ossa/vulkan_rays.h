@@ -46,7 +46,7 @@ typedef struct ossa_vulkan_policy {
     void *user;
 } ossa_vulkan_policy;
 
-OSSA_API ossa_vulkan_policy ossa_vulkan_policy_defaults(void);
+OSSA_DEFAULTS(ossa_vulkan_policy, ossa_vulkan_policy_defaults, ossa_vulkan_policy_fill_defaults);
 
 typedef struct ossa_vulkan_ray_counts {
     uint32_t skipped, refitted, rebuilt; // characters; first builds count as rebuilt

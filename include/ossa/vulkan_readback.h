@@ -15,9 +15,11 @@ typedef struct ossa_vulkan_readback_options {
     const ossa_vulkan_range *ranges; // copied; they arrive one after another
     bool normals;                    // positions always come
     bool tangents;
+    uint8_t reserved[6];
 } ossa_vulkan_readback_options;
 
-OSSA_API ossa_vulkan_readback_options ossa_vulkan_readback_defaults(void);
+OSSA_DEFAULTS(ossa_vulkan_readback_options, ossa_vulkan_readback_defaults,
+              ossa_vulkan_readback_fill_defaults);
 
 // Refuses ranges outside the output buffer, and attributes that its layout lacks.
 OSSA_API ossa_result ossa_vulkan_readback_create(ossa_vulkan *vulkan,

@@ -94,7 +94,7 @@ static bool events_are_valid(ossa_section bytes, const ossa_clip *clip) {
 
 // Names the part of the clip that is wrong, or returns NULL.
 static const char *find_fault(const ossa_model *model, const ossa_clip *clip) {
-    ossa_section bytes = {(const uint8_t *)clip, clip->size};
+    ossa_section bytes = {.data = (const uint8_t *)clip, .size = clip->size};
     if (!ossa_clip_fits(model->skeleton, clip)) {
         return "skeleton";
     }

@@ -9,7 +9,17 @@
 // The line ends show when a transfer has treated the file as text.
 #define OSSA_FILE_MAGIC "OSSA\r\n\x1A\n"
 
-enum { OSSA_FILE_VERSION = 1, OSSA_SECTION_VERSION = 1, OSSA_SECTION_ALIGNMENT = 64 };
+enum { OSSA_FILE_VERSION = 1, OSSA_SECTION_ALIGNMENT = 64 };
+
+// The versions that baking writes. Each section's reader takes every earlier one too.
+enum {
+    OSSA_SKELETON_VERSION = 1,
+    OSSA_SKINS_VERSION = 1,
+    OSSA_MATERIALS_VERSION = 1,
+    OSSA_MESHES_VERSION = 1,
+    OSSA_CLIPS_VERSION = 1,
+    OSSA_ATTACHMENTS_VERSION = 1
+};
 
 enum {
     OSSA_SECTION_SKELETON = OSSA_TAG('S', 'K', 'E', 'L'),

@@ -1,6 +1,8 @@
 // Validates and reads the materials section.
 #include "asset/materials.h"
 
+#include "base/options.h"
+
 ossa_result ossa_open_materials(ossa_model *model, ossa_section section, ossa_report *report) {
     const ossa_baked_materials *root = (const ossa_baked_materials *)section.data;
     if (section.size < sizeof *root ||
@@ -29,12 +31,13 @@ ossa_result ossa_open_materials(ossa_model *model, ossa_section section, ossa_re
     return OSSA_OK;
 }
 
-ossa_material ossa_material_defaults(void) {
-    return (ossa_material){.name = "",
-                           .base_color = {1, 1, 1, 1},
-                           .image = OSSA_NONE,
-                           .roughness = 1,
-                           .alpha_cutoff = 0.5f};
+void ossa_material_fill_defaults(ossa_material *material, size_t size) {
+    const ossa_material defaults = {.name = "",
+                                    .base_color = {1, 1, 1, 1},
+                                    .image = OSSA_NONE,
+                                    .roughness = 1,
+                                    .alpha_cutoff = 0.5f};
+    ossa_fill_defaults(material, size, &defaults, sizeof defaults);
 }
 
 uint32_t ossa_model_material_count(const ossa_model *model) {

@@ -3,6 +3,7 @@
 
 #include "asset/file.h"
 #include "base/memory.h"
+#include "base/options.h"
 #include <string.h>
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -12,16 +13,16 @@
 enum { REQUIRED_ALIGNMENT = 16 };
 
 static const struct section_kind {
-    uint32_t tag;
+    uint32_t tag, version;
     const char *name;
     ossa_result (*open)(ossa_model *model, ossa_section section, ossa_report *report);
 } section_kinds[] = {
-    {OSSA_SECTION_SKELETON, "skeleton", ossa_open_skeleton},
-    {OSSA_SECTION_SKINS, "skins", ossa_open_skins},
-    {OSSA_SECTION_MATERIALS, "materials", ossa_open_materials},
-    {OSSA_SECTION_MESHES, "meshes", ossa_open_meshes},
-    {OSSA_SECTION_CLIPS, "clips", ossa_open_clips},
-    {OSSA_SECTION_ATTACHMENTS, "attachments", ossa_open_attachments},
+    {OSSA_SECTION_SKELETON, OSSA_SKELETON_VERSION, "skeleton", ossa_open_skeleton},
+    {OSSA_SECTION_SKINS, OSSA_SKINS_VERSION, "skins", ossa_open_skins},
+    {OSSA_SECTION_MATERIALS, OSSA_MATERIALS_VERSION, "materials", ossa_open_materials},
+    {OSSA_SECTION_MESHES, OSSA_MESHES_VERSION, "meshes", ossa_open_meshes},
+    {OSSA_SECTION_CLIPS, OSSA_CLIPS_VERSION, "clips", ossa_open_clips},
+    {OSSA_SECTION_ATTACHMENTS, OSSA_ATTACHMENTS_VERSION, "attachments", ossa_open_attachments},
 };
 
 static ossa_result check_header(const uint8_t *data, size_t size, bool verify_checksum,
@@ -38,7 +39,7 @@ static ossa_result check_header(const uint8_t *data, size_t size, bool verify_ch
     if (memcmp(header->magic, OSSA_FILE_MAGIC, sizeof header->magic) != 0) {
         return OSSA_CORRUPT(report, "its signature has changed; was it copied as text?");
     }
-    if (header->version != OSSA_FILE_VERSION) {
+    if (!ossa_reads_version(header->version, OSSA_FILE_VERSION)) {
         return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,
                          "the .ossa file is of version %u, and this library reads up to version "
                          "%d: use a newer ossa",
@@ -69,21 +70,22 @@ static ossa_result open_section(ossa_model *model, const struct section_kind *ki
     if (entry == end) {
         return OSSA_CORRUPT(report, "it has no %s section", kind->name);
     }
-    if (entry->version != OSSA_SECTION_VERSION) {
+    if (!ossa_reads_version(entry->version, kind->version)) {
         return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,
                          "the .ossa file's %s section is of version %u, and this library reads up "
-                         "to version %d: use a newer ossa",
-                         kind->name, entry->version, OSSA_SECTION_VERSION);
+                         "to version %u: use a newer ossa",
+                         kind->name, entry->version, kind->version);
     }
     if (entry->offset % OSSA_SECTION_ALIGNMENT != 0 ||
         (uint64_t)entry->offset + entry->size > header->size) {
         return OSSA_CORRUPT(report, "its %s section is out of place", kind->name);
     }
-    return kind->open(model, (ossa_section){model->data + entry->offset, entry->size}, report);
+    return kind->open(
+        model, (ossa_section){model->data + entry->offset, entry->size, entry->version}, report);
 }
 
-ossa_open_options ossa_open_defaults(void) {
-    return (ossa_open_options){.size = sizeof(ossa_open_options), .verify_checksum = true};
+void ossa_open_fill_defaults(ossa_open_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_open_options, reserved, options, size, .verify_checksum = true);
 }
 
 ossa_result ossa_model_open(const void *data, size_t size, const ossa_open_options *options,

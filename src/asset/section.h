@@ -15,7 +15,13 @@ typedef struct ossa_span {
 typedef struct ossa_section {
     const uint8_t *data;
     uint32_t size;
+    uint32_t version;
 } ossa_section;
+
+// A reader takes every version up to its own.
+static inline bool ossa_reads_version(uint32_t version, uint32_t newest) {
+    return version >= 1 && version <= newest;
+}
 
 #define OSSA_SPAN_DATA(base, type, span) ((const type *)ossa_span_data(base, span))
 #define OSSA_SPAN_FITS(section, type, span)                                                        \

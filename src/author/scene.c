@@ -1,6 +1,8 @@
 // Creating a scene, and adding copies of things to it.
 #include "author/scene.h"
 
+#include "base/options.h"
+
 #include <string.h>
 
 #define COPY(scene, array, count) ossa_scene_copy(scene, array, count, sizeof *(array))
@@ -45,16 +47,18 @@ const char *ossa_scene_copy_text(ossa_scene *scene, const char *text) {
     return copy ? copy : "";
 }
 
-ossa_scene_node ossa_scene_node_defaults(void) {
-    return (ossa_scene_node){.name = "",
-                             .parent = OSSA_NONE,
-                             .rest = ossa_transform_identity(),
-                             .mesh = OSSA_NONE,
-                             .skin = OSSA_NONE};
+void ossa_scene_node_fill_defaults(ossa_scene_node *node, size_t size) {
+    const ossa_scene_node defaults = {.name = "",
+                                      .parent = OSSA_NONE,
+                                      .rest = ossa_transform_identity(),
+                                      .mesh = OSSA_NONE,
+                                      .skin = OSSA_NONE};
+    ossa_fill_defaults(node, size, &defaults, sizeof defaults);
 }
 
-ossa_scene_primitive ossa_scene_primitive_defaults(void) {
-    return (ossa_scene_primitive){.material = OSSA_NONE};
+void ossa_scene_primitive_fill_defaults(ossa_scene_primitive *primitive, size_t size) {
+    const ossa_scene_primitive defaults = {.material = OSSA_NONE};
+    ossa_fill_defaults(primitive, size, &defaults, sizeof defaults);
 }
 
 // `list` is the address of the array's pointer. Adds nothing once memory has run out, so that a

@@ -1,10 +1,13 @@
 target_sources(ossa PRIVATE
+    check.c
     context.c
     elementary.c
     hash.c
+    inline_twins.c
     matrix.c
     memory.c
     names.c
+    options.c
     report.c
     rotation.c)
 if(NOT MSVC)

@@ -1,4 +1,5 @@
 #include "base/dispatch.h"
+#include "base/options.h"
 #include "base/report.h"
 
 #if defined(OSSA_X86_64) && defined(_MSC_VER)
@@ -88,8 +89,8 @@ static bool runs_on(ossa_isa isa, ossa_isa best) {
     return isa == best || isa == OSSA_ISA_SCALAR || older_x86;
 }
 
-ossa_context_options ossa_context_defaults(void) {
-    return (ossa_context_options){.size = sizeof(ossa_context_options), .isa = OSSA_ISA_BEST};
+void ossa_context_fill_defaults(ossa_context_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_context_options, reserved, options, size, .isa = OSSA_ISA_BEST);
 }
 
 ossa_context ossa_context_fastest(void) {

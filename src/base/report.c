@@ -66,18 +66,3 @@ void ossa_warn(ossa_report *report, const char *format, ...) {
         report->on_warning(report->user, message);
     }
 }
-
-ossa_result ossa_read_options(const void *given, void *options, size_t size, ossa_report *report) {
-    if (!given) {
-        return OSSA_OK;
-    }
-    uint32_t given_size;
-    memcpy(&given_size, given, sizeof given_size);
-    if (given_size < sizeof given_size || given_size > size) {
-        return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
-                         "options.size is %u: start from the ossa_*_defaults() of this library",
-                         given_size);
-    }
-    memcpy(options, given, given_size);
-    return OSSA_OK;
-}

@@ -1,4 +1,4 @@
-// Filling in an ossa_report, and reading an options struct of any version.
+// Filling in an ossa_report.
 #ifndef OSSA_BASE_REPORT_H
 #define OSSA_BASE_REPORT_H
 
@@ -31,9 +31,5 @@ void ossa_warn(ossa_report *report, const char *format, ...) OSSA_PRINTF(2, 3);
 // Records a failure and evaluates to `result`. A macro, so that static analysis sees the value.
 #define OSSA_FAIL(report, result, ...) (ossa_record_failure(report, result, __VA_ARGS__), (result))
 #define OSSA_OUT_OF_MEMORY(report) OSSA_FAIL(report, OSSA_ERROR_OUT_OF_MEMORY, "out of memory")
-
-// Copies the caller's options, when there are any, over `options`, which holds the defaults.
-// Fields that the caller's older headers lack keep their defaults.
-ossa_result ossa_read_options(const void *given, void *options, size_t size, ossa_report *report);
 
 #endif

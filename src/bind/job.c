@@ -1,8 +1,10 @@
 #include "bind/job.h"
 
-ossa_bind_options ossa_bind_defaults(void) {
-    return (ossa_bind_options){
-        .size = sizeof(ossa_bind_options), .max_influences = 4, .voxel_resolution = 128};
+#include "base/options.h"
+
+void ossa_bind_fill_defaults(ossa_bind_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_bind_options, user, options, size, .max_influences = 4,
+                      .voxel_resolution = 128);
 }
 
 static ossa_result check_range(const char *name, uint32_t value, uint32_t low, uint32_t high,

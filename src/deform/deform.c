@@ -2,6 +2,7 @@
 // streams directly when they can. Blocks that are morphed, cut by the range or bound for a strided
 // stream pass through a stage that is small enough to stay in the first-level cache.
 #include "base/memory.h"
+#include "base/options.h"
 #include "deform/kernels.h"
 #include <ossa/deform.h>
 #include <string.h>
@@ -36,9 +37,9 @@ typedef struct deformer {
     stage *stage;
 } deformer;
 
-ossa_deform_job ossa_deform_defaults(void) {
-    return (ossa_deform_job){
-        .size = sizeof(ossa_deform_job), .vertex_count = UINT32_MAX, .unit_length = true};
+void ossa_deform_fill_defaults(ossa_deform_job *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_deform_job, reserved, options, size, .vertex_count = UINT32_MAX,
+                      .unit_length = true);
 }
 
 size_t ossa_deform_scratch_size(const ossa_model *model) {

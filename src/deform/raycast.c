@@ -2,6 +2,7 @@
 // is projected the same way for all of its triangles, so no ray slips between two of them.
 #include "asset/mesh.h"
 #include "base/memory.h"
+#include "base/options.h"
 #include <ossa/raycast.h>
 
 typedef struct ray_frame {
@@ -17,9 +18,9 @@ typedef struct caster {
     ossa_ray_hit nearest;
 } caster;
 
-ossa_raycast_job ossa_raycast_defaults(void) {
-    return (ossa_raycast_job){
-        .size = sizeof(ossa_raycast_job), .mesh = OSSA_NONE, .max_distance = INFINITY};
+void ossa_raycast_fill_defaults(ossa_raycast_job *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_raycast_job, position_stride, options, size, .mesh = OSSA_NONE,
+                      .max_distance = INFINITY);
 }
 
 static uint32_t most_vertices(const ossa_model *model, ossa_mesh_range range) {

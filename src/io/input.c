@@ -1,5 +1,7 @@
 #include "io/input.h"
 
+#include "base/options.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -79,8 +81,8 @@ static ossa_result read_whole(const ossa_load_options *options, const char *path
     return result;
 }
 
-ossa_load_options ossa_load_defaults(void) {
-    return (ossa_load_options){.size = sizeof(ossa_load_options), .scale = 1};
+void ossa_load_fill_defaults(ossa_load_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_load_options, bake, options, size, .scale = 1);
 }
 
 ossa_result ossa_input_open(const char *path, const ossa_load_options *options, ossa_input *input,

@@ -1,5 +1,6 @@
 // From a path or from memory to a scene or a model.
 #include "asset/model.h"
+#include "base/options.h"
 #include "io/formats.h"
 
 #include <string.h>

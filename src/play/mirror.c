@@ -1,6 +1,7 @@
 // A joint takes its partner's change from rest, carried from the partner's parent's space through
 // model space, where it is reflected, into its own parent's space.
 #include "base/memory.h"
+#include "base/options.h"
 #include "play/sides.h"
 
 typedef struct mirrored_joint {
@@ -17,8 +18,8 @@ struct ossa_mirror {
     mirrored_joint *joints;
 };
 
-ossa_mirror_options ossa_mirror_defaults(void) {
-    return (ossa_mirror_options){.size = sizeof(ossa_mirror_options)};
+void ossa_mirror_fill_defaults(ossa_mirror_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_mirror_options, reserved, options, size, 0);
 }
 
 static ossa_matrix reflection_between(const ossa_matrix *from, const ossa_matrix *into) {

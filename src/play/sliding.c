@@ -1,4 +1,5 @@
 // How far feet move along the ground while they stand on it.
+#include "base/options.h"
 #include "base/report.h"
 #include "play/root_motion.h"
 
@@ -42,8 +43,8 @@ static ossa_slide_meter follow_foot(const ossa_model *model, const ossa_clip *cl
     return meter;
 }
 
-ossa_slide_test ossa_slide_test_defaults(void) {
-    return (ossa_slide_test){.size = sizeof(ossa_slide_test), .contact_margin = 0.02f};
+void ossa_slide_test_fill_defaults(ossa_slide_test *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_slide_test, reserved, options, size, .contact_margin = 0.02f);
 }
 
 ossa_sliding ossa_measure_sliding(const ossa_model *model, const ossa_clip *clip,

@@ -3,12 +3,13 @@
 #include "pose/animate.h"
 
 #include "base/memory.h"
+#include "base/options.h"
 #include "pose/sample.h"
 
 #include <string.h>
 
-ossa_batch ossa_batch_defaults(void) {
-    return (ossa_batch){.size = sizeof(ossa_batch), .layers_per_character = 1};
+void ossa_batch_fill_defaults(ossa_batch *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_batch, curves, options, size, .layers_per_character = 1);
 }
 
 size_t ossa_animate_scratch_size(const ossa_model *model) {
@@ -156,5 +157,8 @@ static void take_layers(const void *user, size_t character, ossa_recipe *recipe)
 
 void ossa_animate(const ossa_context *context, const ossa_model *model, const ossa_batch *batch,
                   uint32_t first, uint32_t count, void *scratch) {
-    ossa_animate_recipes(context, model, batch, first, count, take_layers, batch, scratch);
+    ossa_batch whole = ossa_batch_defaults();
+    if (ossa_read_options(batch, &whole, sizeof whole, NULL) == OSSA_OK) {
+        ossa_animate_recipes(context, model, &whole, first, count, take_layers, &whole, scratch);
+    }
 }

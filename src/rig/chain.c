@@ -2,6 +2,8 @@
 // bones keep their lengths and twist.
 #include "rig/turn.h"
 
+#include "base/options.h"
+
 // A joint that turns. Its base is the space that its rotation is relative to.
 typedef struct chain_link {
     ossa_quat rotation, rest;
@@ -19,9 +21,9 @@ typedef struct solver {
     bool limited;
 } solver;
 
-ossa_chain_goal ossa_chain_goal_defaults(void) {
-    return (ossa_chain_goal){
-        .size = sizeof(ossa_chain_goal), .weight = 1, .tolerance = 1e-3f, .max_iterations = 32};
+void ossa_chain_goal_fill_defaults(ossa_chain_goal *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_chain_goal, max_iterations, options, size, .weight = 1,
+                      .tolerance = 1e-3f, .max_iterations = 32);
 }
 
 static ossa_vec3 out_of_link(const chain_link *joint, ossa_vec3 in_next_base) {

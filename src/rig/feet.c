@@ -1,6 +1,8 @@
 // Foot placement. Each foot keeps the height over the ground that the clip gives it over the floor,
 // and the pelvis follows the lowest ground.
 #include "rig/turn.h"
+
+#include "base/options.h"
 #include <ossa/feet.h>
 #include <string.h>
 
@@ -30,16 +32,10 @@ typedef struct posed_foot {
     int lowest;
 } posed_foot;
 
-ossa_feet_options ossa_feet_defaults(void) {
-    return (ossa_feet_options){.size = sizeof(ossa_feet_options),
-                               .pelvis = OSSA_NONE,
-                               .max_step = 0.5f,
-                               .max_tilt = 0.7f,
-                               .plant_height = 0.02f,
-                               .plant_speed = 1,
-                               .max_slide = 0.15f,
-                               .half_life = 0.04f,
-                               .weight = 1};
+void ossa_feet_fill_defaults(ossa_feet_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_feet_options, reserved, options, size, .pelvis = OSSA_NONE,
+                      .max_step = 0.5f, .max_tilt = 0.7f, .plant_height = 0.02f, .plant_speed = 1,
+                      .max_slide = 0.15f, .half_life = 0.04f, .weight = 1);
 }
 
 static float height_of(const stance *now, ossa_vec3 point) {

@@ -3,6 +3,8 @@
 // change only once, at the end.
 #include "rig/turn.h"
 
+#include "base/options.h"
+
 // A line of sight and what it should meet.
 typedef struct sight {
     quad eye, forward, up;
@@ -20,8 +22,8 @@ ossa_gaze ossa_gaze_of(const ossa_model *model, const ossa_gaze_joint *joints,
                        .up = ossa_direction(ossa_matrix_column(&into_head, 1))};
 }
 
-ossa_gaze_goal ossa_gaze_goal_defaults(void) {
-    return (ossa_gaze_goal){.size = sizeof(ossa_gaze_goal), .up = {0, 1, 0}, .weight = 1};
+void ossa_gaze_goal_fill_defaults(ossa_gaze_goal *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_gaze_goal, weight, options, size, .up = {0, 1, 0}, .weight = 1);
 }
 
 // The turn about the origin that puts the target on the line of sight. Returns false when the

@@ -1,5 +1,7 @@
 // Spring set-ups: as an attachment, and checked into an ossa_springs.
 #include "rig/springs.h"
+
+#include "base/options.h"
 #include <string.h>
 
 // The attachment is this header, and then the three arrays in the same order.
@@ -11,8 +13,9 @@ typedef struct packed_counts {
 _Static_assert(sizeof(ossa_spring_bone) == 52 && sizeof(ossa_spring_collider) == 32,
                "these structs are part of the file format");
 
-ossa_spring_bone ossa_spring_bone_defaults(void) {
-    return (ossa_spring_bone){.center = OSSA_NONE, .stiffness = 1, .drag = 0.5f};
+void ossa_spring_bone_fill_defaults(ossa_spring_bone *bone, size_t size) {
+    const ossa_spring_bone defaults = {.center = OSSA_NONE, .stiffness = 1, .drag = 0.5f};
+    ossa_fill_defaults(bone, size, &defaults, sizeof defaults);
 }
 
 static uint64_t packed_size(packed_counts counts) {

@@ -2,6 +2,7 @@
 // step's moment. What is shown is a part of the next step, which is not kept. So the motion is the
 // same at every frame rate, smooth above 60 Hz, and never late.
 #include "rig/springs.h"
+#include "base/options.h"
 #include "rig/turn.h"
 #include <string.h>
 
@@ -47,9 +48,9 @@ typedef struct simulation {
     ossa_matrix *carrier_motions;
 } simulation;
 
-ossa_springs_options ossa_springs_defaults(void) {
-    return (ossa_springs_options){
-        .size = sizeof(ossa_springs_options), .weight = 1, .teleport_distance = 2};
+void ossa_springs_fill_defaults(ossa_springs_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_springs_options, teleport_distance, options, size, .weight = 1,
+                      .teleport_distance = 2);
 }
 
 size_t ossa_springs_state_size(const ossa_springs *springs) {

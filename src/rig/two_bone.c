@@ -3,6 +3,8 @@
 // half: 0 is folded, 1 is straight, and the squared distance to the end is linear between them.
 #include "rig/turn.h"
 
+#include "base/options.h"
+
 enum { ROOT, MIDDLE };
 
 // The end counts as on the target within this fraction of the limb's length.
@@ -25,8 +27,8 @@ ossa_limb ossa_limb_of(const ossa_model *model, uint32_t end) {
     return (ossa_limb){.root = root, .middle = middle, .end = end, .max_bend = OSSA_PI};
 }
 
-ossa_limb_goal ossa_limb_goal_defaults(void) {
-    return (ossa_limb_goal){.size = sizeof(ossa_limb_goal), .weight = 1};
+void ossa_limb_goal_fill_defaults(ossa_limb_goal *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_limb_goal, reserved, options, size, .weight = 1);
 }
 
 SIMD_INLINE bool are_parallel(quad a, quad b, quad cross) {

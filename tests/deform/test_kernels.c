@@ -123,7 +123,7 @@ TEST(leaving_directions_at_any_length_changes_nothing_else) {
 }
 
 static void check_twin(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
-    rig_output twin = deform_whole(rig, &(ossa_context){OSSA_ISA_SCALAR}, skinning);
+    rig_output twin = deform_whole(rig, &(ossa_context){.isa = OSSA_ISA_SCALAR}, skinning);
     ossa_context_options options = ossa_context_defaults();
     options.isa = context->isa;
     options.deterministic = true;

@@ -110,7 +110,11 @@ TEST(a_joint_out_of_range_does_not_move) {
 
 TEST(a_foot_slides_at_the_speed_that_it_is_dragged) {
     const uint32_t foot = ROOT;
-    ossa_slide_test test = {sizeof test, &foot, 1, 0.01f, {0, 0, 0.5f}};
+    ossa_slide_test test = ossa_slide_test_defaults();
+    test.feet = &foot;
+    test.foot_count = 1;
+    test.contact_margin = 0.01f;
+    test.velocity.z = 0.5f;
     ossa_sliding sliding = ossa_measure_sliding(the.model, puppet_clip("walk"), &test);
     assert_near(sliding.speed, 2.5, 1e-3);
     assert_near(sliding.planted_seconds, 1, 1e-4);

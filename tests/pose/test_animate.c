@@ -29,7 +29,7 @@ enum { CHARACTERS = 21, LAYERS = 3, FIRST = 2 };
 
 // The same steps one at a time, with the hierarchy in plain matrix products.
 static void expect_character(const ossa_model *model, const ossa_batch *batch, size_t character) {
-    const ossa_context scalar = {OSSA_ISA_SCALAR};
+    const ossa_context scalar = {.isa = OSSA_ISA_SCALAR};
     ossa_pose *poses[LAYERS];
     ossa_pose_layer layers[LAYERS];
     for (size_t i = 0; i < LAYERS; i++) {

@@ -63,7 +63,7 @@ void figure_destroy(figure *subject) {
     ossa_model_destroy(subject->model);
 }
 
-static const ossa_context scalar = {OSSA_ISA_SCALAR};
+static const ossa_context scalar = {.isa = OSSA_ISA_SCALAR};
 
 void figure_compose(figure *subject) {
     ossa_compose(&scalar, subject->model, subject->pose, &subject->placement, subject->joints);

@@ -158,7 +158,7 @@ static rig_output run_shader(VkPipeline pipeline, method chosen) {
 }
 
 static void check_both_languages(method chosen) {
-    ossa_context context = {OSSA_ISA_SCALAR};
+    ossa_context context = {.isa = OSSA_ISA_SCALAR};
     rig_output expected = rig_create_output(&rig);
     bool dual = chosen == METHOD_DUAL_QUATERNION;
     ossa_deform_job job =

@@ -31,7 +31,7 @@ static bool compute_keys(clip_retargeter *job) {
     if (!job->keys || job->arena.failed) {
         return false;
     }
-    ossa_context exact = {OSSA_ISA_SCALAR};
+    ossa_context exact = {.isa = OSSA_ISA_SCALAR};
     for (uint32_t key = 0; key < job->times.count; key++) {
         ossa_scene_sample(job->source, job->clip, job->times.seconds[key], locals);
         for (uint32_t node = 0; node < job->source->node_count; node++) {

@@ -2,26 +2,27 @@
 #include "asset/file.h"
 #include "asset/model.h"
 #include "author/bake_plan.h"
+#include "base/options.h"
 
 #include <string.h>
 
 // The skeleton comes first, since clips are measured by playing them on it.
 static const struct section_baker {
-    uint32_t tag;
+    uint32_t tag, version;
     ossa_result (*bake)(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
 } bakers[] = {
-    {OSSA_SECTION_SKELETON, ossa_bake_skeleton},
-    {OSSA_SECTION_SKINS, ossa_bake_skins},
-    {OSSA_SECTION_MATERIALS, ossa_bake_materials},
-    {OSSA_SECTION_MESHES, ossa_bake_meshes},
-    {OSSA_SECTION_CLIPS, ossa_bake_clips},
-    {OSSA_SECTION_ATTACHMENTS, ossa_bake_attachments},
+    {OSSA_SECTION_SKELETON, OSSA_SKELETON_VERSION, ossa_bake_skeleton},
+    {OSSA_SECTION_SKINS, OSSA_SKINS_VERSION, ossa_bake_skins},
+    {OSSA_SECTION_MATERIALS, OSSA_MATERIALS_VERSION, ossa_bake_materials},
+    {OSSA_SECTION_MESHES, OSSA_MESHES_VERSION, ossa_bake_meshes},
+    {OSSA_SECTION_CLIPS, OSSA_CLIPS_VERSION, ossa_bake_clips},
+    {OSSA_SECTION_ATTACHMENTS, OSSA_ATTACHMENTS_VERSION, ossa_bake_attachments},
 };
 
 enum { SECTION_COUNT = OSSA_COUNT_OF(bakers) };
 
-ossa_bake_options ossa_bake_defaults(void) {
-    return (ossa_bake_options){.size = sizeof(ossa_bake_options)};
+void ossa_bake_fill_defaults(ossa_bake_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_bake_options, reserved, options, size, 0);
 }
 
 static ossa_result bake_sections(ossa_bake_plan *plan, ossa_writer *sections, ossa_report *report) {
@@ -48,7 +49,7 @@ static ossa_result join_sections(const ossa_writer *sections, ossa_bytes *file,
         if ((uint64_t)offset + sections[s].bytes.size > INT32_MAX) {
             return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "the model would be larger than 2 GiB");
         }
-        table[s] = (ossa_file_section){bakers[s].tag, OSSA_SECTION_VERSION, (uint32_t)offset,
+        table[s] = (ossa_file_section){bakers[s].tag, bakers[s].version, (uint32_t)offset,
                                        (uint32_t)sections[s].bytes.size};
         size = offset + table[s].size;
     }

@@ -2,6 +2,7 @@
 // nearest one above that is kept, with the rest pose between them folded into its inverse bind.
 #include "author/bake_plan.h"
 #include "author/scene.h"
+#include "base/options.h"
 
 #include <ossa/graph.h>
 #include <ossa/reduce.h>
@@ -16,8 +17,8 @@ typedef struct reduced_node {
     ossa_matrix to_carrier; // from its own space
 } reduced_node;
 
-ossa_reduce_options ossa_reduce_defaults(void) {
-    return (ossa_reduce_options){.size = sizeof(ossa_reduce_options)};
+void ossa_reduce_fill_defaults(ossa_reduce_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_reduce_options, bake, options, size, 0);
 }
 
 static void measure_travel(const ossa_bake_plan *plan, const ossa_scene_channel *channel,

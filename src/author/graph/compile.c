@@ -2,10 +2,12 @@
 // pass that checks a program read from a file.
 #include "author/graph/compiler.h"
 
+#include "base/options.h"
+
 #include <string.h>
 
-ossa_graph_source ossa_graph_source_defaults(void) {
-    return (ossa_graph_source){.size = sizeof(ossa_graph_source), .root_axes = OSSA_ROOT_GROUND};
+void ossa_graph_source_fill_defaults(ossa_graph_source *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_graph_source, reserved, options, size, .root_axes = OSSA_ROOT_GROUND);
 }
 
 // Each of these kinds of source starts with its name.
@@ -123,7 +125,8 @@ static ossa_result compile(ossa_compiler *compiler) {
     }
     write_tables(compiler, header);
     OSSA_TRY(ossa_writer_status(&compiler->writer, compiler->report));
-    ossa_section bytes = {compiler->writer.bytes.data, (uint32_t)compiler->writer.bytes.size};
+    ossa_section bytes = {.data = compiler->writer.bytes.data,
+                          .size = (uint32_t)compiler->writer.bytes.size};
     return ossa_program_open(bytes, &(ossa_program){0}, compiler->report);
 }
 

@@ -1,4 +1,5 @@
 // From an animator to its pose.
+#include "base/options.h"
 #include "play/graph/animator.h"
 #include "pose/animate.h"
 
@@ -211,8 +212,12 @@ static void write_recipe(const void *user, size_t character, ossa_recipe *recipe
 
 void ossa_animate_graph(const ossa_context *context, const ossa_graph *graph, const void *animators,
                         const ossa_batch *batch, uint32_t first, uint32_t count, void *scratch) {
+    ossa_batch whole = ossa_batch_defaults();
+    if (ossa_read_options(batch, &whole, sizeof whole, NULL) != OSSA_OK) {
+        return;
+    }
     crowd all = {.work = ossa_workspace_of(context, graph, scratch), .animators = animators};
     all.pose = ossa_workspace_pose(&all.work, CROWD_POSE);
-    ossa_animate_recipes(context, graph->model, batch, first, count, write_recipe, &all,
+    ossa_animate_recipes(context, graph->model, &whole, first, count, write_recipe, &all,
                          all.work.for_batches);
 }

@@ -1,11 +1,13 @@
 // Creating a graph: finds in a model all that a program names.
 #include "play/graph/animator.h"
 
+#include "base/options.h"
+
 #include <ossa/mask.h>
 #include <string.h>
 
-ossa_graph_options ossa_graph_defaults(void) {
-    return (ossa_graph_options){.size = sizeof(ossa_graph_options)};
+void ossa_graph_fill_defaults(ossa_graph_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_graph_options, reserved, options, size, 0);
 }
 
 static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa_report *report) {
@@ -26,8 +28,8 @@ static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa
     }
     memcpy(copy, bytes.data, bytes.size);
     graph->program_size = bytes.size;
-    OSSA_TRY(
-        ossa_program_open((ossa_section){copy, (uint32_t)bytes.size}, &graph->program, report));
+    OSSA_TRY(ossa_program_open((ossa_section){.data = copy, .size = (uint32_t)bytes.size},
+                               &graph->program, report));
     graph->layer_count = graph->program.header->layers.count;
     graph->parameter_count = graph->program.header->parameters.count;
     return OSSA_OK;
@@ -100,7 +102,7 @@ static ossa_result bind_reference(ossa_graph *graph, uint32_t index, ossa_report
     }
     graph->layers[index].reference = pose;
     if (layer->reference_clip != OSSA_NONE) {
-        const ossa_context same_everywhere = {OSSA_ISA_SCALAR};
+        const ossa_context same_everywhere = {.isa = OSSA_ISA_SCALAR};
         const ossa_clip *clip = graph->clips[layer->reference_clip].clip;
         ossa_sample(&same_everywhere, graph->model, clip, layer->reference_time, pose);
         ossa_root_remove(graph->model, clip, graph->root, layer->reference_time, pose);

@@ -1,6 +1,8 @@
 // Fitting a ragdoll: the order of the stages, and the short ones.
 #include "rig/ragdoll/fit.h"
 
+#include "base/options.h"
+
 #define WATER_DENSITY 1000.0f
 #define BOX_FILL 0.65f // flesh leaves the corners empty
 
@@ -11,9 +13,8 @@
 #define MAX_JOINING_GAP 0.15f
 #define MIN_COLLIDING_GAP 0.005f
 
-ossa_ragdoll_fit_options ossa_ragdoll_fit_defaults(void) {
-    return (ossa_ragdoll_fit_options){.size = sizeof(ossa_ragdoll_fit_options),
-                                      .min_share = 0.008f};
+void ossa_ragdoll_fit_fill_defaults(ossa_ragdoll_fit_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_ragdoll_fit_options, min_share, options, size, .min_share = 0.008f);
 }
 
 // The parts in a new order, in which a parent comes before its children.

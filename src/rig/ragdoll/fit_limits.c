@@ -206,7 +206,7 @@ static bool watch_clips(figure *body) {
     if (!pose || !joints) {
         return false;
     }
-    const ossa_context same_everywhere = {OSSA_ISA_SCALAR};
+    const ossa_context same_everywhere = {.isa = OSSA_ISA_SCALAR};
     uint32_t clip_count = ossa_model_clip_count(model), seen = 0;
     for (uint32_t c = 0; c < clip_count; c += (clip_count + MAX_CLIPS - 1) / MAX_CLIPS) {
         const ossa_clip *clip = ossa_model_clip(model, c);

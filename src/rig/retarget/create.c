@@ -1,10 +1,12 @@
 // From two models to the lists that a frame runs through.
 #include "rig/retarget/retargeter.h"
 
+#include "base/options.h"
+
 #define QUARTER_TURN (OSSA_PI / 2)
 
-ossa_retarget_options ossa_retarget_defaults(void) {
-    return (ossa_retarget_options){.size = sizeof(ossa_retarget_options), .plant_feet = true};
+void ossa_retarget_fill_defaults(ossa_retarget_options *options, size_t size) {
+    OSSA_FILL_OPTIONS(ossa_retarget_options, reserved, options, size, .plant_feet = true);
 }
 
 // The joints that move a skin, or all of them when there is none.

@@ -58,7 +58,7 @@ bool ossa_figure_init(const ossa_model *model, const ossa_pose *pose, ossa_arena
             figure->ends[parent] = ossa_max_u32(figure->ends[parent], figure->ends[joint]);
         }
     }
-    ossa_context exact = {OSSA_ISA_SCALAR};
+    ossa_context exact = {.isa = OSSA_ISA_SCALAR};
     ossa_compose(&exact, model, figure->pose, NULL, figure->matrices);
     compose_rotations(figure, signs);
     mark_skinned(figure);

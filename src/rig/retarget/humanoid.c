@@ -7,10 +7,8 @@
 // An animal's spine is nearly at right angles to its legs.
 #define MIN_SPINE_COSINE 0.5f
 
-ossa_humanoid ossa_humanoid_defaults(void) {
-    ossa_humanoid humanoid;
-    memset(&humanoid, 0xFF, sizeof humanoid);
-    return humanoid;
+void ossa_humanoid_fill_defaults(ossa_humanoid *humanoid, size_t size) {
+    memset(humanoid, 0xFF, size);
 }
 
 static bool is_named(const ossa_figure *figure, uint32_t joint, const char *words) {

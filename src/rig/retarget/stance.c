@@ -45,7 +45,7 @@ static bool sample_feet(const ossa_retarget_rig *rig, ossa_arena *arena,
     if (clip_count == 0 || !pose || !joints) {
         return false;
     }
-    ossa_context exact = {OSSA_ISA_SCALAR};
+    ossa_context exact = {.isa = OSSA_ISA_SCALAR};
     for (uint32_t i = 0; i < FLOOR_SAMPLES; i++) {
         const ossa_clip *clip = ossa_model_clip(model, i % clip_count);
         float time = ossa_clip_describe(clip).duration * (float)i / FLOOR_SAMPLES;
