@@ -151,7 +151,7 @@ static void point_at_device(const ossa_vulkan_poses *poses, ossa_vk_run *run) {
     VkDeviceSize palette = model->slot_count * sizeof(ossa_matrix);
     VkDeviceSize curves = model->curve_count * sizeof(float);
     run->inputs[OSSA_VK_PALETTES] = (ossa_vk_array){poses->device_palettes, palette, palette};
-    if (curves > 0) {
+    if (curves > 0 && poses->device_curves.buffer) {
         run->inputs[OSSA_VK_CURVES] = (ossa_vk_array){poses->device_curves, curves, curves};
     }
     if (!run->group->ray_data) {

@@ -240,7 +240,9 @@ static void pack_deltas(packer *p, uint32_t first_vertex, uint32_t curve,
             list->items = items;
             open = &items[list->count++];
             *open = (strip_morph){vertex / OSSA_VK_STRIP_SIZE,
-                                  {.curve = curve, .deltas = address_of(p, words)}};
+                                  {.curve = curve,
+                                   .deltas = address_of(p, words),
+                                   .rest = ossa_model_curve(p->model, curve).rest}};
         }
         open->record.mask |= 1U << vertex % OSSA_VK_STRIP_SIZE;
     }

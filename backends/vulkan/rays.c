@@ -108,6 +108,7 @@ void ossa_vk_ray_model_destroy(ossa_vulkan_model *model) {
         ossa_release(allocator, model->ray_data->geometries);
         ossa_release(allocator, model->ray_data->ranges);
         ossa_release(allocator, model->ray_data->parts);
+        ossa_release(allocator, model->ray_data->rest_curves);
         ossa_release(allocator, model->ray_data);
     }
 }

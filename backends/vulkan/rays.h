@@ -18,7 +18,8 @@ typedef struct ossa_vk_ray_model {
     uint32_t triangle_count;
     VkDeviceSize structure_size, build_scratch, refit_scratch; // bytes, aligned
     ossa_vk_part *parts;                                       // one for each slot
-    float size;                                                // metres
+    float *rest_curves;
+    float size; // metres
 } ossa_vk_ray_model;
 
 typedef struct ossa_vk_ray_character {
@@ -84,7 +85,7 @@ void ossa_vk_ray_group_destroy(ossa_vulkan_group *group);
 // A build of one character, without its structure, geometries or scratch.
 VkAccelerationStructureBuildGeometryInfoKHR ossa_vk_build_info(const ossa_vulkan_model *model);
 
-// Fills in the model's parts and size.
+// Fills in the model's parts, size and rest curves.
 ossa_result ossa_vk_find_parts(const ossa_model *source, ossa_vulkan_model *model,
                                ossa_report *report);
 

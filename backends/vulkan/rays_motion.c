@@ -24,8 +24,9 @@ ossa_result ossa_vk_find_parts(const ossa_model *source, ossa_vulkan_model *mode
     const ossa_allocator *allocator = &model->vulkan->options.allocator;
     ossa_vk_ray_model *data = model->ray_data;
     data->parts = ossa_allocate(allocator, model->slot_count, sizeof *data->parts);
+    data->rest_curves = ossa_allocate(allocator, model->curve_count, sizeof(float));
     ossa_vec3 *positions = ossa_allocate(allocator, model->vertex_stride, sizeof *positions);
-    if (!data->parts || !positions) {
+    if (!data->parts || !data->rest_curves || !positions) {
         ossa_release(allocator, positions);
         return OSSA_OUT_OF_MEMORY(report);
     }
@@ -37,6 +38,9 @@ ossa_result ossa_vk_find_parts(const ossa_model *source, ossa_vulkan_model *mode
     ossa_release(allocator, positions);
     for (uint32_t slot = 0; slot < model->slot_count && vertex_count > 0; slot++) {
         data->parts[slot].share /= (float)vertex_count;
+    }
+    for (uint32_t curve = 0; curve < model->curve_count; curve++) {
+        data->rest_curves[curve] = ossa_model_curve(source, curve).rest;
     }
     float size = ossa_bounds_diagonal(ossa_model_rest_bounds(source));
     data->size = size > 0 ? size : 1;
@@ -63,13 +67,12 @@ static float measure_drift(const ossa_vk_ray_group *traced, size_t character) {
     return sqrtf(fabsf(mean_square - ossa_vec3_dot(mean, mean))) / model->ray_data->size;
 }
 
-// Returns whether the copy changed. No source means zeros.
+// Returns whether the copy changed.
 static bool update_floats(float *copy, const float *source, size_t count) {
     bool changed = false;
     for (size_t i = 0; i < count; i++) {
-        float value = source ? source[i] : 0;
-        changed |= copy[i] != value;
-        copy[i] = value;
+        changed |= copy[i] != source[i];
+        copy[i] = source[i];
     }
     return changed;
 }
@@ -80,7 +83,8 @@ static void note_pose(ossa_vk_ray_group *traced, const ossa_vulkan_poses *poses,
     ossa_vk_ray_character *character = &traced->characters[index];
     ossa_matrix *copy = traced->palettes + index * model->slot_count;
     const ossa_matrix *palette = poses->palettes + given * model->slot_count;
-    const float *curves = poses->curves ? poses->curves + given * model->curve_count : NULL;
+    const float *curves =
+        poses->curves ? poses->curves + given * model->curve_count : model->ray_data->rest_curves;
     bool changed =
         update_floats(traced->curves + index * model->curve_count, curves, model->curve_count);
     if (changed || !character->pose_known || traced->skinnings[index] != poses->skinning ||

@@ -24,7 +24,7 @@ typedef struct ossa_deform_job {
     uint32_t size;
     uint32_t mesh;
     const ossa_matrix *palette; // the character's whole palette
-    const float *curves;        // the pose's curves, or NULL; one that is not finite counts as 0
+    const float *curves;        // the pose's, or NULL for the rest pose's; non-finite counts as 0
     ossa_skinning skinning;
     uint32_t first_vertex;
     uint32_t vertex_count; // clamps to the mesh; all of it by default
@@ -52,7 +52,7 @@ OSSA_API void ossa_deform_vertices(const ossa_context *context, const ossa_model
                                    uint32_t vertex_count, void *scratch);
 
 // A box that holds every vertex of the deformed mesh, found without deforming it. `mesh` may be
-// OSSA_NONE for all of the model's meshes.
+// OSSA_NONE for all of the model's meshes. `curves` are as in a job.
 OSSA_API ossa_bounds ossa_deformed_bounds(const ossa_model *model, uint32_t mesh,
                                           const ossa_matrix *palette, const float *curves,
                                           ossa_skinning skinning);

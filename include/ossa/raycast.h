@@ -20,7 +20,8 @@ typedef struct ossa_raycast_job {
     const float *curves;
     ossa_skinning skinning;
 
-    // Or the positions of one `mesh` that is already deformed, which is faster for many rays.
+    // Or positions that are already deformed, which is faster for many rays: those of `mesh`, or
+    // for OSSA_NONE those of all meshes, each from its vertex_offset.
     const void *positions;  // ossa_vec3, aligned to 4 bytes
     size_t position_stride; // bytes; 0 means tightly packed
 } ossa_raycast_job;

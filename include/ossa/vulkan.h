@@ -187,12 +187,12 @@ typedef struct ossa_vulkan_poses {
 
     // Either on the CPU, where they are copied at once,
     const ossa_matrix *palettes; // ossa_model_slot_count for each
-    const float *curves;         // ossa_model_curve_count for each; NULL leaves morphs at zero
+    const float *curves;         // ossa_model_curve_count for each; NULL for the rest pose's
 
     // or the same arrays on the device, which costs the CPU nothing for each character. Transfers
     // and compute shaders recorded before ossa_vulkan_record may write them with no barrier.
     ossa_vulkan_place device_palettes;
-    ossa_vulkan_place device_curves;
+    ossa_vulkan_place device_curves; // none for the rest pose's
 
     // Optional, with device_palettes: one uint32_t for each, and 0 leaves that character as it was.
     // A ray-traced group ignores it, since rays see what the camera does not.

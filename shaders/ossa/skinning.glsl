@@ -26,6 +26,7 @@ struct ossa_vertex {
 struct ossa_skin {
     ossa_vertex rest;
     ossa_vertex sum;
+    float weight;
     vec4 first, real, dual; // quaternions, which stay zero under linear skinning
 };
 
@@ -120,8 +121,10 @@ vec3 ossa_direction(vec3 v, vec3 fallback) {
 
 // The interface
 
+// A weight that is not finite counts as 0.
 void ossa_add_morph(inout ossa_vertex moved, vec3 position, vec3 normal, vec3 tangent,
                     float weight) {
+    weight = isnan(weight) || isinf(weight) ? 0.0 : weight;
     moved.position += position * weight;
     moved.normal += normal * weight;
     moved.tangent.xyz += tangent * weight;
@@ -133,11 +136,13 @@ ossa_skin ossa_skin_begin(ossa_vertex rest) {
     skin.rest = rest;
     skin.sum.position = skin.sum.normal = zero.xyz;
     skin.sum.tangent = skin.first = skin.real = skin.dual = zero;
+    skin.weight = 0.0;
     return skin;
 }
 
 // Linear skinning for a palette of rotations and positive, uniform scales: the cheapest.
 void ossa_add_uniform(inout ossa_skin skin, ossa_matrix m, float weight) {
+    skin.weight += weight;
     skin.sum.position += ossa_apply(m, skin.rest.position, 1.0) * weight;
     skin.sum.normal += ossa_apply(m, skin.rest.normal, 0.0) * weight;
     skin.sum.tangent.xyz += ossa_apply(m, skin.rest.tangent.xyz, 0.0) * weight;
@@ -146,6 +151,7 @@ void ossa_add_uniform(inout ossa_skin skin, ossa_matrix m, float weight) {
 // Linear skinning for any palette.
 void ossa_add_linear(inout ossa_skin skin, ossa_matrix m, float weight) {
     ossa_shape shape = ossa_shape_of(m);
+    skin.weight += weight;
     skin.sum.position += ossa_apply(m, skin.rest.position, 1.0) * weight;
     skin.sum.normal += ossa_apply(shape.normal_matrix, skin.rest.normal, 0.0) * weight;
     skin.sum.tangent += vec4(ossa_apply(m, skin.rest.tangent.xyz, 0.0), shape.handedness) * weight;
@@ -168,9 +174,11 @@ void ossa_add_dual_quaternion(inout ossa_skin skin, ossa_matrix m, float weight)
     skin.dual += vec4(q.w * place + cross(place, q.xyz), -dot(place, q.xyz));
 }
 
-// The normal and the tangent are of unit length.
+// The weights need not have summed to one, as they do not once the lightest are left out. The
+// normal and the tangent are of unit length.
 ossa_vertex ossa_skin_end(ossa_skin skin) {
     ossa_vertex result = skin.sum;
+    result.position /= max(skin.weight, 1e-30);
     vec4 real = skin.real, dual = skin.dual;
     if (dot(real, real) > 0.0) {
         result.position =

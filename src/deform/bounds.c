@@ -41,8 +41,8 @@ static ossa_bounds find_morph_reach(const ossa_model *model, const ossa_baked_me
     ossa_span span = ossa_geometry_of(model, mesh)->morphs;
     const ossa_baked_morph *morphs = OSSA_MESH_DATA(model, ossa_baked_morph, span);
     ossa_bounds sum = {{0, 0, 0}, {0, 0, 0}};
-    for (uint32_t i = 0; curves && i < span.count; i++) {
-        float weight = ossa_morph_weight(curves, mesh, i);
+    for (uint32_t i = 0; i < span.count; i++) {
+        float weight = ossa_morph_weight(model, curves, mesh, i);
         if (weight != 0) {
             ossa_bounds reach = morphs[i].reach;
             sum.min = ossa_vec3_add_scaled(sum.min, weight < 0 ? reach.max : reach.min, weight);

@@ -81,8 +81,8 @@ static ossa_skin_palette prepare_palette(const deformer *work, const ossa_baked_
 static void list_active_morphs(deformer *work, const ossa_baked_mesh *mesh, const float *curves) {
     ossa_span span = work->geometry->morphs;
     const ossa_baked_morph *morphs = OSSA_MESH_DATA(work->model, ossa_baked_morph, span);
-    for (uint32_t i = 0; curves && i < span.count; i++) {
-        float weight = ossa_morph_weight(curves, mesh, i);
+    for (uint32_t i = 0; i < span.count; i++) {
+        float weight = ossa_morph_weight(work->model, curves, mesh, i);
         if (weight != 0 && morphs[i].blocks.count > 0) {
             const uint32_t *blocks = OSSA_MESH_DATA(work->model, uint32_t, morphs[i].blocks);
             work->morphs[work->morph_count++] = (active_morph){&morphs[i], blocks, 0, weight};

@@ -47,10 +47,11 @@ static inline ossa_vec3 ossa_bounds_center(ossa_bounds box) {
     return ossa_vec3_scale(ossa_vec3_add(box.min, box.max), 0.5f);
 }
 
-// A morph's weight as deforming takes it.
-static inline float ossa_morph_weight(const float *curves, const ossa_baked_mesh *mesh,
-                                      uint32_t morph) {
-    float weight = curves[mesh->first_curve + morph];
+// A morph's weight as deforming takes it. Without curves it has the weight of the rest pose.
+static inline float ossa_morph_weight(const ossa_model *model, const float *curves,
+                                      const ossa_baked_mesh *mesh, uint32_t morph) {
+    uint32_t curve = mesh->first_curve + morph;
+    float weight = curves ? curves[curve] : ossa_model_curve(model, curve).rest;
     return isfinite(weight) ? weight : 0;
 }
 

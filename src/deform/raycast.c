@@ -146,6 +146,16 @@ static void test_posed_meshes(const ossa_context *context, caster *cast,
     }
 }
 
+static void test_deformed_meshes(caster *cast, const ossa_raycast_job *job) {
+    cast->positions = job->positions;
+    cast->stride = job->position_stride ? job->position_stride : sizeof(ossa_vec3);
+    ossa_mesh_range range = ossa_choose_meshes(cast->model, job->mesh);
+    for (uint32_t mesh = range.first; mesh < range.end; mesh++) {
+        test_mesh(cast, mesh);
+        cast->positions += ossa_model_mesh(cast->model, mesh).vertex_count * cast->stride;
+    }
+}
+
 // Merges the sorted slots of the three corners' blocks, and keeps the heaviest.
 static uint32_t dominant_joint(const ossa_model *model, const ossa_ray_hit *hit) {
     const ossa_baked_mesh *mesh = ossa_find_mesh(model, hit->mesh);
@@ -194,9 +204,7 @@ bool ossa_raycast(const ossa_context *context, const ossa_model *model, const os
     uint32_t vertex_count = most_vertices(model, ossa_choose_meshes(model, full.mesh));
     cast.sides = ossa_scratch_take(&scratch, vertex_count, 1);
     if (full.positions) {
-        cast.positions = full.positions;
-        cast.stride = full.position_stride ? full.position_stride : sizeof(ossa_vec3);
-        test_mesh(&cast, full.mesh);
+        test_deformed_meshes(&cast, &full);
     } else if (full.palette) {
         ossa_vec3 *positions = ossa_scratch_take(&scratch, vertex_count, sizeof(ossa_vec3));
         test_posed_meshes(context, &cast, &full, positions, scratch);

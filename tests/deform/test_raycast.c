@@ -185,6 +185,26 @@ TEST(posed_and_already_deformed_meshes_match_a_plain_search) {
     rig_destroy(&rig);
 }
 
+TEST(deformed_positions_serve_for_all_meshes_by_default) {
+    squares target;
+    make_squares(&target);
+    ossa_vec3 positions[8];
+    ossa_mesh_read_vertices(target.model, 0, positions, NULL, NULL);
+    ossa_mesh_read_vertices(target.model, 1, positions + 4, NULL, NULL);
+    for (int i = 4; i < 8; i++) {
+        positions[i].z = 2;
+    }
+    target.job = ossa_raycast_defaults();
+    target.job.positions = positions;
+    ossa_ray_hit hit;
+    assert_true(cast(&target, (ossa_vec3){0.5f, 0.25f, 5}, (ossa_vec3){0, 0, -1}, &hit));
+    assert_int_equal(hit.mesh, 1);
+    assert_near(hit.distance, 3, 1e-6);
+    assert_true(cast(&target, (ossa_vec3){0.5f, 0.25f, 1}, (ossa_vec3){0, 0, -1}, &hit));
+    assert_int_equal(hit.mesh, 0);
+    destroy_squares(&target);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hit_names_its_point_triangle_and_joint),
@@ -192,6 +212,7 @@ int main(void) {
         cmocka_unit_test(rays_that_fall_short_point_away_or_are_not_finite_miss),
         cmocka_unit_test(no_ray_slips_through_a_shared_edge),
         cmocka_unit_test(posed_and_already_deformed_meshes_match_a_plain_search),
+        cmocka_unit_test(deformed_positions_serve_for_all_meshes_by_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -189,6 +189,29 @@ TEST(zero_scale_matches_the_cpu_and_stays_finite) {
     check_both_languages(METHOD_DUAL_QUATERNION);
 }
 
+TEST(morph_weights_that_are_not_finite_count_as_zero) {
+    rig_pose(&rig, POSE_RIGID, 1);
+    rig.curves[0] = NAN;
+    rig.curves[2] = -INFINITY;
+    check_both_languages(METHOD_LINEAR);
+}
+
+// With one matrix for all slots, it does not matter which influences an engine keeps.
+TEST(leaving_light_influences_out_does_not_shrink_the_mesh) {
+    rig_pose(&rig, POSE_RIGID, 1);
+    for (int slot = 1; slot < SLOTS; slot++) {
+        rig.palette[slot] = rig.palette[0];
+    }
+    ossa_influence *influences = buffers[BUFFER_INFLUENCES].mapped;
+    for (int i = 0; i < VERTICES * INFLUENCES; i++) {
+        influences[i].weight *= (float)(i % INFLUENCES < 2);
+    }
+    check_both_languages(METHOD_UNIFORM);
+    check_both_languages(METHOD_LINEAR);
+    check_both_languages(METHOD_DUAL_QUATERNION);
+    upload_mesh();
+}
+
 int main(void) {
     ossa_report report = {0};
     if (gpu_create(&(gpu_options){0}, &gpu, &report) != OSSA_OK) {
@@ -198,6 +221,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_matches_the_cpu_on_the_palettes_that_it_takes),
         cmocka_unit_test(zero_scale_matches_the_cpu_and_stays_finite),
+        cmocka_unit_test(morph_weights_that_are_not_finite_count_as_zero),
+        cmocka_unit_test(leaving_light_influences_out_does_not_shrink_the_mesh),
     };
     int failures = cmocka_run_group_tests(tests, set_up, tear_down);
     gpu_destroy(gpu);

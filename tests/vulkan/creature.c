@@ -82,12 +82,15 @@ static void add_morphs(ossa_scene *scene, test_random *random, ossa_scene_primit
 
 static uint32_t add_mesh_node(ossa_scene *scene, ossa_scene_primitive surface, uint32_t parent,
                               uint32_t skin) {
+    static const float rest_weights[CREATURE_MORPH_COUNT] = {0.5f, 0, -1};
     ossa_scene_node node = ossa_scene_node_defaults();
     node.parent = parent;
     node.skin = skin;
-    node.mesh = ossa_scene_add_mesh(scene, &(ossa_scene_mesh){.primitive_count = 1,
-                                                              .primitives = &surface,
-                                                              .morph_count = surface.morph_count});
+    node.mesh = ossa_scene_add_mesh(
+        scene, &(ossa_scene_mesh){.primitive_count = 1,
+                                  .primitives = &surface,
+                                  .morph_count = surface.morph_count,
+                                  .morph_weights = surface.morph_count > 0 ? rest_weights : NULL});
     return ossa_scene_add_node(scene, &node);
 }
 

@@ -14,8 +14,9 @@ typedef struct creature_plan {
     bool chain;               // the joints form one line, not a random tree
 } creature_plan;
 
-// A skinned mesh with tangents and sparse morphs, and a rigid prop. Its clips last two seconds, and
-// have linear, stepped and cubic channels of every kind. It also has a named curve.
+// A skinned mesh with tangents and sparse morphs whose rest weights are 0.5, 0 and -1, and a rigid
+// prop. Its clips last two seconds, and have linear, stepped and cubic channels of every kind. It
+// also has a named curve.
 ossa_model *creature_create(creature_plan plan);
 
 // The built-in humanoid.

@@ -83,6 +83,31 @@ TEST(the_full_layout_matches_the_cpu) {
     ossa_model_destroy(model);
 }
 
+TEST(poses_without_curves_have_the_rest_weights) {
+    ossa_model *model = creature_create(small);
+    troupe t = troupe_create(fixture_options(), model, 4);
+    for (size_t i = 0; i < t.count; i++) {
+        memcpy(t.curves + i * ossa_model_curve_count(model), (float[]){0.5f, 0, -1},
+               3 * sizeof(float));
+    }
+    gpu_buffer palettes;
+    OK(gpu_buffer_upload(gpu, t.palettes, 2 * sizeof *t.palettes * ossa_model_slot_count(model),
+                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &palettes, &report));
+    ossa_vulkan_poses from_cpu = ossa_vulkan_poses_defaults(), from_device = from_cpu;
+    from_cpu.count = from_device.first = 2;
+    from_cpu.palettes = t.palettes;
+    from_device.device_palettes.buffer = palettes.buffer;
+    troupe_begin(&t);
+    OK(ossa_vulkan_pose(t.group, &from_cpu, &report));
+    OK(ossa_vulkan_pose(t.group, &from_device, &report));
+    troupe_record(&t);
+    troupe_finish(&t);
+    troupe_check(&t);
+    gpu_buffer_destroy(gpu, &palettes);
+    troupe_destroy(&t);
+    ossa_model_destroy(model);
+}
+
 // Enough of them that each workgroup takes several, with a last batch that is not full.
 TEST(a_compact_crowd_matches_the_cpu_in_one_dispatch) {
     ossa_model *model = creature_create((creature_plan){40, 200, 4, false});
@@ -201,6 +226,7 @@ TEST(wrong_options_are_refused_by_name) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {GPU_TEST(the_full_layout_matches_the_cpu),
+                                       GPU_TEST(poses_without_curves_have_the_rest_weights),
                                        GPU_TEST(a_compact_crowd_matches_the_cpu_in_one_dispatch),
                                        GPU_TEST(the_callers_vertices_keep_their_other_fields),
                                        GPU_TEST(an_interleaved_layout_may_leave_attributes_out),

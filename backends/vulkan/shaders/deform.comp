@@ -80,8 +80,8 @@ void morph(uint strips, uint own_curves, inout vertex v) {
     uint own_bit = 1U << (gl_LocalInvocationIndex % OSSA_VK_STRIP_SIZE);
     for (uint at = static_words[strip] / 4, end = static_words[strip + 1] / 4; at < end; at++) {
         uvec4 words = static_quads[at];
-        ossa_vk_morph record = ossa_vk_morph(words.x, words.y, words.z, words.w);
-        float weight = curves[own_curves + record.curve];
+        ossa_vk_morph record = ossa_vk_morph(words.x, words.y, words.z, uintBitsToFloat(words.w));
+        float weight = own_curves == OSSA_NONE ? record.rest : curves[own_curves + record.curve];
         if (abs(weight) > 0 && !isinf(weight) && (record.mask & own_bit) != 0) {
             uint delta = record.deltas + 9 * bitCount(record.mask & (own_bit - 1));
             v.position += weight * static_vec3(delta);
@@ -109,7 +109,7 @@ void stage_palettes(ossa_vk_task task, ossa_vk_chunk chunk, uint first, uint sta
 
 void deform(ossa_vk_task task, ossa_vk_chunk chunk, uint character, palette_view palette,
             vertex rest, influences moved_by, uint index) {
-    if (chunk.strips != 0 && task.curves != OSSA_NONE) {
+    if (chunk.strips != 0) {
         morph(chunk.strips, task.curves + character * task.curve_stride, rest);
     }
     store(task.first_vertex + character * task.vertex_stride + index,

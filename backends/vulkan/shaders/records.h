@@ -40,7 +40,7 @@ struct ossa_vk_morph {
     uint32_t curve;
     uint32_t mask;   // the vertices that it moves
     uint32_t deltas; // address of nine floats for each: position, normal, tangent
-    uint32_t unused;
+    float rest;      // its weight for a character without curves
 };
 
 // Characters of one model, side by side in the output.
@@ -53,9 +53,9 @@ struct ossa_vk_task {
     uint32_t vertex_stride;
     uint32_t palettes; // address
     uint32_t palette_stride;
-    uint32_t curves; // address, or OSSA_NONE
-    uint32_t curve_stride;
-    uint32_t visibility; // address, or OSSA_NONE
+    uint32_t curves;       // address, or OSSA_NONE
+    uint32_t curve_stride; // 0 without curves
+    uint32_t visibility;   // address, or OSSA_NONE
     uint32_t unused;
 };
 
