@@ -5,5 +5,6 @@ target_sources(ossa PRIVATE
     mesh.c
     mesh_open.c
     model.c
+    rig_names.c
     skeleton.c
     skins.c)

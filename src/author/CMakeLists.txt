@@ -2,6 +2,7 @@ ossa_add_library(ossa_author
     attach/attach.c
     attach/floats.c
     attach/match.c
+    attach/names.c
     attach/retarget.c
     bake/bake.c
     bake/clips.c

@@ -6,6 +6,9 @@ target_sources(ossa PRIVATE
     inline_twins.c
     matrix.c
     memory.c
+    name_keys.c
+    name_match.c
+    name_tokens.c
     names.c
     options.c
     report.c

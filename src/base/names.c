@@ -48,40 +48,44 @@ uint32_t ossa_find_name(const ossa_named *names, uint32_t count, const char *nam
     return OSSA_NONE;
 }
 
+// The first word with its number, if it has one. What is left must start with a word: "Bone_1" and
+// "Bone_2" have no prefix.
+static size_t prefix_length(const char *name) {
+    ossa_token word = ossa_first_token(name), next = ossa_next_token(word);
+    next = next.is_number ? ossa_next_token(next) : next;
+    bool is_prefix =
+        !word.is_number && word.side == OSSA_NO_SIDE && next.length > 0 && !next.is_number;
+    return is_prefix ? (size_t)(next.text - name) : 0;
+}
+
 const char *ossa_without_namespace(const char *name) {
     for (const char *c = name; *c; c++) {
         name = *c == ':' || *c == '|' ? c + 1 : name;
     }
-    return name;
+    return ossa_token_is(ossa_first_token(name), "mixamorig") ? name + prefix_length(name) : name;
 }
 
-// With its separator. What is left must start with a letter: "Bone_1" and "Bone_2" keep theirs.
-static size_t first_word_length(const char *name) {
-    size_t length = strcspn(name, "_- ");
-    char next = ossa_lower_case((char)(name[length] ? name[length + 1] : 0));
-    return length > 1 && next >= 'a' && next <= 'z' ? length + 1 : 0;
+static bool has_prefix(const char *name, const char *prefix, size_t length) {
+    return length > 0 && strncmp(name, prefix, length) == 0 && prefix_length(name) == length;
 }
 
-static bool share_first_word(const char *a, const char *b) {
-    size_t length = first_word_length(a);
-    return length > 0 && length == first_word_length(b) && strncmp(a, b, length) == 0;
-}
-
-// One pass of majority voting finds the only candidate, and a second one counts it.
+// One pass of Boyer and Moore's majority vote finds the only candidate, and a second counts it.
 static void strip_shared_word(ossa_named *names, uint32_t count) {
     const char *candidate = "";
+    size_t length = 0;
     uint32_t lead = 0, sharers = 0;
     for (uint32_t n = 0; n < count; n++) {
-        candidate = lead == 0 ? names[n].name : candidate;
-        lead = lead == 0 || share_first_word(candidate, names[n].name) ? lead + 1 : lead - 1;
+        if (lead == 0) {
+            candidate = names[n].name;
+            length = prefix_length(candidate);
+        }
+        lead = lead == 0 || has_prefix(names[n].name, candidate, length) ? lead + 1 : lead - 1;
     }
     for (uint32_t n = 0; n < count; n++) {
-        sharers += share_first_word(candidate, names[n].name);
+        sharers += has_prefix(names[n].name, candidate, length);
     }
-    for (uint32_t n = 0; sharers > count / 2 && n < count; n++) {
-        if (share_first_word(candidate, names[n].name)) {
-            names[n].name += first_word_length(candidate);
-        }
+    for (uint32_t n = 0; sharers > 1 && sharers > count / 2 && n < count; n++) {
+        names[n].name += has_prefix(names[n].name, candidate, length) ? length : 0;
     }
 }
 

@@ -1,51 +1,12 @@
 // What a rig says about its joints beyond their places: which are controls, and how bones point.
 #include "bind/scene.h"
 
+#include "base/names.h"
 #include <string.h>
 
 // Words that riggers put in the names of joints that are not meant to carry skin.
-static const char *const helper_words[] = {"ik",  "pole", "target", "ctrl",  "control",
-                                           "end", "nub",  "slot",   "socket"};
-
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-// "handIK.l" has three words, and "IKTarget" two.
-static size_t word_length(const char *text) {
-    size_t length = 0;
-    while (is_upper(text[length]) && !(length > 0 && is_lower(text[length + 1]))) {
-        length++;
-    }
-    for (bool shouted = length > 1; !shouted && is_lower(text[length]);) {
-        length++;
-    }
-    return length;
-}
-
-static bool is_word(const char *text, size_t length, const char *word) {
-    size_t same = 0;
-    while (same < length && (text[same] | ' ') == word[same]) {
-        same++;
-    }
-    return same == length && word[length] == '\0';
-}
-
 static bool names_a_helper(const char *name) {
-    while (*name) {
-        size_t length = word_length(name);
-        for (size_t w = 0; w < OSSA_COUNT_OF(helper_words); w++) {
-            if (is_word(name, length, helper_words[w])) {
-                return true;
-            }
-        }
-        name += length > 0 ? length : 1;
-    }
-    return false;
+    return ossa_name_has_word(name, "ik pole target ctrl control end nub slot socket");
 }
 
 static uint32_t parent_joint(const ossa_figure *figure, uint32_t joint) {

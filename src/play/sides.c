@@ -1,6 +1,7 @@
 #include "play/sides.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,49 +58,6 @@ static bool pair_with(name_table *table, uint32_t index, const char *name, uint3
     return true;
 }
 
-static bool is_lower(char c) {
-    return c >= 'a' && c <= 'z';
-}
-
-static bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-// A lone letter must be a word of its own, so that "Leg" and "roll" have no side.
-static bool stands_apart(const char *name, const char *letter) {
-    char before = *(letter == name ? "_" : letter - 1);
-    return !is_lower(letter[1]) && !is_upper(before) && (is_upper(*letter) || !is_lower(before));
-}
-
-// Writes the name with each word for left changed to right. False when it has none.
-static bool right_side_of(const char *name, char *right) {
-    static const char *const words[][2] = {
-        {"Left", "Right"}, {"left", "right"}, {"LEFT", "RIGHT"}, {"L", "R"}, {"l", "r"}};
-    size_t length = 0;
-    bool changed = false;
-    for (const char *at = name; *at;) {
-        const char *piece = at;
-        size_t read = 1, written = 1;
-        for (size_t w = 0; w < OSSA_COUNT_OF(words) && piece == at; w++) {
-            size_t size = strlen(words[w][0]);
-            if (strncmp(at, words[w][0], size) == 0 && (size > 1 || stands_apart(name, at))) {
-                piece = words[w][1];
-                read = size;
-                written = strlen(piece);
-                changed = true;
-            }
-        }
-        if (length + written >= MAX_NAME) {
-            return false;
-        }
-        memcpy(right + length, piece, written);
-        length += written;
-        at += read;
-    }
-    right[length] = 0;
-    return changed;
-}
-
 static bool pair_listed(name_table *table, ossa_mirror_pair pair) {
     bool found = false;
     for (uint32_t place = lower_bound(table, (named){pair.left, 0, 0});
@@ -115,10 +73,10 @@ static void pair_by_name(name_table *table, const uint32_t *joint_partners) {
     for (uint32_t place = 0; place < table->count; place++) {
         named entry = table->sorted[place];
         uint32_t owner = entry.owner == OSSA_NONE ? OSSA_NONE : joint_partners[entry.owner];
-        char right[MAX_NAME];
-        if (right_side_of(entry.name, right)) {
-            pair_with(table, entry.index, right, owner);
-        } else if (owner != entry.owner) {
+        char other[MAX_NAME];
+        bool paired = ossa_swap_sides(entry.name, other, sizeof other) != OSSA_NO_SIDE &&
+                      pair_with(table, entry.index, other, owner);
+        if (!paired && owner != entry.owner) {
             pair_with(table, entry.index, entry.name, owner);
         }
     }

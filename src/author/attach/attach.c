@@ -148,17 +148,16 @@ static bool any_node_matches(const ossa_attacher *attacher) {
 }
 
 static ossa_result attach_all(ossa_attacher *attacher, const char *label) {
+    OSSA_TRY(ossa_copier_init(&attacher->copier, attacher->source->clip_count));
     OSSA_TRY(ossa_match_nodes(attacher));
     bool matched = any_node_matches(attacher);
     for (uint32_t c = 0; c < attacher->source->clip_count; c++) {
         const ossa_scene_clip *original = &attacher->source->clips[c];
-        uint32_t clip =
-            ossa_scene_begin_copied_clip(attacher->scene, original, label, attacher->report);
+        uint32_t clip = ossa_begin_copied_clip(&attacher->copier, original, label);
         OSSA_TRY(ossa_scene_status(attacher->scene, attacher->report));
         attacher->scene->clips[clip].duration = useful_duration(attacher, original);
-        matched |= ossa_scene_copy_float_channels(attacher->scene, clip, attacher->source, original,
-                                                  attacher->report) > 0;
         ossa_arena arena = {.allocator = attacher->arena.allocator};
+        matched |= ossa_copy_floats(&attacher->copier, clip, original, &arena);
         copy_direct_channels(attacher, clip, original, &arena);
         ossa_result result = resample_other_nodes(attacher, clip, c, &arena);
         ossa_arena_release(&arena);
@@ -184,11 +183,14 @@ ossa_result ossa_scene_attach_clips(ossa_scene *scene, const ossa_scene *source,
                               .source = source,
                               .report = report,
                               .arena = {.allocator = ossa_scene_allocator(scene)}};
-    uint32_t clip_count = scene->clip_count;
+    attacher.copier = (ossa_clip_copier){scene, source, report, .arena = attacher.arena};
+    uint32_t clip_count = scene->clip_count, curve_count = scene->curve_count;
     ossa_result result = attach_all(&attacher, label);
     ossa_arena_release(&attacher.arena);
+    ossa_arena_release(&attacher.copier.arena);
     if (result != OSSA_OK) {
         scene->clip_count = clip_count;
+        scene->curve_count = curve_count;
     }
     return result;
 }

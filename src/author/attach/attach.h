@@ -2,7 +2,7 @@
 #ifndef OSSA_AUTHOR_ATTACH_H
 #define OSSA_AUTHOR_ATTACH_H
 
-#include "author/tracks.h"
+#include "author/attach/names.h"
 #include <ossa/attach.h>
 
 // How one of the scene's nodes follows the source. Its world matrix is its match's, with the
@@ -18,6 +18,7 @@ typedef struct ossa_attacher {
     const ossa_scene *source;
     ossa_report *report;
     ossa_arena arena;
+    ossa_clip_copier copier;
     uint32_t *order;          // of the scene's nodes, parents first
     ossa_node_match *matches; // by the scene's node
     uint32_t *node_of_source; // the reverse
@@ -26,17 +27,7 @@ typedef struct ossa_attacher {
     float size_ratio;         // the scene's bone lengths over the source's
 } ossa_attacher;
 
-// Fills in everything after `arena`, and warns of what does not match.
+// Fills in everything after `copier`, and warns of what does not match.
 ossa_result ossa_match_nodes(ossa_attacher *attacher);
-
-// Adds a clip without channels, with the original's duration and events, under a name that no
-// other clip has. `label` is as for ossa_scene_attach_clips.
-uint32_t ossa_scene_begin_copied_clip(ossa_scene *scene, const ossa_scene_clip *original,
-                                      const char *label, ossa_report *report);
-
-// Copies the original's morph and curve channels to the morphs and curves of the same names, and
-// returns how many it did.
-uint32_t ossa_scene_copy_float_channels(ossa_scene *scene, uint32_t clip, const ossa_scene *source,
-                                        const ossa_scene_clip *original, ossa_report *report);
 
 #endif

@@ -1,49 +1,56 @@
-// The parts of a clip that pass between scenes by name alone: events, morph weights and curves.
-#include "author/attach/attach.h"
-#include "base/names.h"
+// Morph weights and curves. A mesh has one channel for all its weights, so that of a merged head is
+// put together from those of several meshes.
+#include "author/attach/names.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "author/channel.h"
+#include <stdlib.h>
 
-uint32_t ossa_scene_begin_copied_clip(ossa_scene *scene, const ossa_scene_clip *original,
-                                      const char *label, ossa_report *report) {
-    ossa_scene_clip clip = *original;
-    clip.channel_count = 0;
-    clip.channels = NULL;
-    if (label && (!clip.name[0] || ossa_scene_find_clip(scene, clip.name) != OSSA_NONE)) {
-        clip.name = label;
+// One float of the scene's, and where it takes its values from.
+typedef struct float_drive {
+    uint32_t driven;
+    uint32_t element; // of the channel's values
+    const ossa_scene_channel *channel;
+} float_drive;
+
+typedef struct drive_list {
+    float_drive *drives;
+    size_t count, capacity;
+} drive_list;
+
+// The channel being made, and the drives that fill it.
+typedef struct float_target {
+    ossa_scene_channel channel;
+    uint32_t first_float, width;
+    const float_drive *drives;
+    size_t drive_count;
+} float_target;
+
+static int compare_drives(const void *left, const void *right) {
+    const float_drive *a = left, *b = right;
+    if (a->driven != b->driven) {
+        return a->driven < b->driven ? -1 : 1;
     }
-    char numbered[256];
-    const char *stem = clip.name;
-    for (uint32_t copy = 2; stem[0] && ossa_scene_find_clip(scene, clip.name) != OSSA_NONE;
-         copy++) {
-        snprintf(numbered, sizeof numbered, "%.240s.%u", stem, copy);
-        clip.name = numbered;
-    }
-    if (original->name[0] && strcmp(original->name, clip.name) != 0) {
-        ossa_warn(report, "there is already a clip \"%s\", so the new one is \"%s\"",
-                  original->name, clip.name);
-    }
-    return ossa_scene_add_clip(scene, &clip);
+    return (a->channel > b->channel) - (a->channel < b->channel);
 }
 
-static const char *morph_name(const ossa_scene_mesh *mesh, uint32_t morph) {
-    return mesh->morph_names ? mesh->morph_names[morph] : "";
-}
-
-// Unnamed morphs match by their place, on nodes of one name.
-static uint32_t find_morph(const ossa_scene_mesh *from, const ossa_scene_mesh *to, uint32_t morph,
-                           bool same_node) {
-    const char *name = morph_name(to, morph);
-    if (!name[0]) {
-        return same_node && from->morph_count == to->morph_count ? morph : OSSA_NONE;
-    }
-    for (uint32_t m = 0; m < from->morph_count; m++) {
-        if (ossa_compare_names(morph_name(from, m), name, SIZE_MAX) == 0) {
-            return m;
+// Returns whether one of the floats that it drives is a named curve.
+static bool list_drives(const ossa_clip_copier *copier, const ossa_scene_channel *channel,
+                        drive_list *list, ossa_arena *arena) {
+    bool drives_curve = false;
+    uint32_t first = ossa_first_float(&copier->source_names, channel);
+    for (uint32_t element = 0; element < ossa_channel_width(channel); element++) {
+        for (uint32_t driven = copier->first_driven[first + element]; driven != OSSA_NONE;
+             driven = copier->next_driven[driven]) {
+            float_drive *grown =
+                ossa_arena_grow(arena, list->drives, list->count, &list->capacity, sizeof *grown);
+            if (grown) {
+                list->drives = grown;
+                list->drives[list->count++] = (float_drive){driven, element, channel};
+            }
+            drives_curve |= copier->names.rig.curves[driven].owner == OSSA_NONE;
         }
     }
-    return OSSA_NONE;
+    return drives_curve;
 }
 
 static float rest_weight(const ossa_scene *scene, uint32_t node, uint32_t morph) {
@@ -54,87 +61,121 @@ static float rest_weight(const ossa_scene *scene, uint32_t node, uint32_t morph)
                                              : 0;
 }
 
-typedef struct weight_copy {
-    ossa_scene *scene;
-    const ossa_scene *source;
-    uint32_t clip;
-    uint32_t node;
-} weight_copy;
-
-// Returns false, and adds nothing, when the two meshes share no morph.
-static bool copy_weights(const weight_copy *copy, const ossa_scene_channel *original,
-                         bool same_node) {
-    ossa_scene *scene = copy->scene;
-    const ossa_scene_mesh *from = &copy->source->meshes[copy->source->nodes[original->target].mesh];
-    const ossa_scene_mesh *to = &scene->meshes[scene->nodes[copy->node].mesh];
-    uint32_t shared = 0;
-    while (shared < to->morph_count && find_morph(from, to, shared, same_node) == OSSA_NONE) {
-        shared++;
-    }
-    if (shared == to->morph_count) {
-        return false;
-    }
-    uint32_t rows = original->float_count / from->morph_count;
-    float *values = ossa_scene_alloc(scene, rows, to->morph_count * sizeof *values);
-    for (uint32_t m = 0; values && m < to->morph_count; m++) {
-        uint32_t match = find_morph(from, to, m, same_node);
-        for (size_t row = 0; row < rows; row++) {
-            bool is_tangent = original->interpolation == OSSA_INTERPOLATION_CUBIC && row % 3 != 1;
-            float still = is_tangent ? 0 : rest_weight(scene, copy->node, m);
-            values[row * to->morph_count + m] =
-                match == OSSA_NONE ? still : original->values[row * from->morph_count + match];
+// Rows of the values that the target has at rest, with the flat tangents of a cubic.
+static float *rest_rows(const ossa_scene *scene, const float_target *target, size_t row_count,
+                        bool cubic, ossa_arena *arena) {
+    float *values = ossa_arena_allocate(arena, row_count, target->width * sizeof *values);
+    for (size_t row = cubic; values && target->channel.path == OSSA_PATH_WEIGHTS && row < row_count;
+         row += cubic ? 3 : 1) {
+        for (uint32_t m = 0; m < target->width; m++) {
+            values[row * target->width + m] = rest_weight(scene, target->channel.target, m);
         }
     }
-    ossa_scene_channel channel = *original;
-    channel.target = copy->node;
-    channel.float_count = rows * to->morph_count;
+    return values;
+}
+
+static void copy_keys(ossa_scene *scene, uint32_t clip, const float_target *target,
+                      ossa_arena *arena) {
+    ossa_scene_channel channel = *target->drives->channel;
+    size_t width = ossa_channel_width(&channel), row_count = channel.float_count / width;
+    float *values = rest_rows(scene, target, row_count,
+                              channel.interpolation == OSSA_INTERPOLATION_CUBIC, arena);
+    if (!values) {
+        return;
+    }
+    for (const float_drive *drive = target->drives; drive < target->drives + target->drive_count;
+         drive++) {
+        for (size_t row = 0; row < row_count; row++) {
+            values[row * target->width + drive->driven - target->first_float] =
+                channel.values[row * width + drive->element];
+        }
+    }
+    channel.target = target->channel.target;
+    channel.path = target->channel.path;
+    channel.float_count = (uint32_t)row_count * target->width;
     channel.values = values;
-    ossa_scene_add_channel(scene, copy->clip, &channel);
-    return true;
+    ossa_scene_add_channel(scene, clip, &channel);
 }
 
-// Takes the channel of the node with the same name, or else the first that shares a morph.
-static bool copy_weights_to_node(const weight_copy *copy, const ossa_scene_clip *original) {
-    const char *name = copy->scene->nodes[copy->node].name;
-    for (int same_node = 1; same_node >= 0; same_node--) {
-        for (uint32_t c = 0; c < original->channel_count; c++) {
-            const ossa_scene_channel *channel = &original->channels[c];
-            if (channel->path == OSSA_PATH_WEIGHTS &&
-                (!same_node || strcmp(copy->source->nodes[channel->target].name, name) == 0) &&
-                copy_weights(copy, channel, same_node)) {
-                return true;
-            }
+static void merge_keys(ossa_scene *scene, uint32_t clip, const float_target *target,
+                       ossa_arena *arena) {
+    ossa_scene_clip merged = {.duration = scene->clips[clip].duration};
+    merged.channels = OSSA_ARENA_NEW(arena, ossa_scene_channel, target->drive_count);
+    for (size_t d = 0; merged.channels && d < target->drive_count; d++) {
+        if (d == 0 || target->drives[d].channel != target->drives[d - 1].channel) {
+            merged.channels[merged.channel_count++] = *target->drives[d].channel;
         }
     }
-    return false;
-}
-
-static uint32_t find_or_add_curve(ossa_scene *scene, const ossa_scene_curve *curve) {
-    for (uint32_t c = 0; c < scene->curve_count; c++) {
-        if (strcmp(scene->curves[c].name, curve->name) == 0) {
-            return c;
+    ossa_times times = ossa_clip_times(&merged, arena);
+    float *values = rest_rows(scene, target, times.count, false, arena);
+    if (!values) {
+        return;
+    }
+    for (const float_drive *drive = target->drives; drive < target->drives + target->drive_count;
+         drive++) {
+        float *value = values + drive->driven - target->first_float;
+        for (size_t key = 0; key < times.count; key++) {
+            ossa_sample_channel_part(drive->channel, times.seconds[key], OSSA_AFTER_JUMP,
+                                     drive->element, 1, value + key * target->width);
         }
     }
-    return ossa_scene_add_curve(scene, curve);
+    ossa_scene_add_values(scene, clip, target->channel.path, target->channel.target, &times, values,
+                          target->width);
 }
 
-uint32_t ossa_scene_copy_float_channels(ossa_scene *scene, uint32_t clip, const ossa_scene *source,
-                                        const ossa_scene_clip *original, ossa_report *report) {
-    uint32_t morphed = 0, curves = 0;
-    for (weight_copy copy = {scene, source, clip, 0}; copy.node < scene->node_count; copy.node++) {
-        morphed +=
-            ossa_node_morph_count(scene, copy.node) > 0 && copy_weights_to_node(&copy, original);
+// The mesh or curve of the first drive, with all the drives that follow it there.
+static float_target take_target(const ossa_scene_names *names, const float_drive *drives,
+                                size_t count) {
+    uint32_t node = names->rig.curves[drives->driven].owner;
+    float_target target = {.first_float = drives->driven, .width = 1, .drives = drives};
+    if (node == OSSA_NONE) {
+        target.channel.path = OSSA_PATH_CURVE;
+        target.channel.target = drives->driven - names->first_floats[names->rig.joint_count];
+    } else {
+        target.channel.path = OSSA_PATH_WEIGHTS;
+        target.channel.target = node;
+        target.first_float = names->first_floats[node];
+        target.width = names->first_floats[node + 1] - target.first_float;
     }
+    while (target.drive_count < count &&
+           drives[target.drive_count].driven < target.first_float + target.width) {
+        target.drive_count++;
+    }
+    return target;
+}
+
+static void add_new_curve(ossa_clip_copier *copier, uint32_t clip, ossa_scene_channel channel) {
+    uint32_t *added = &copier->added_curves[channel.target];
+    if (*added == OSSA_NONE) {
+        *added = ossa_scene_add_curve(copier->scene, &copier->source->curves[channel.target]);
+    }
+    channel.target = *added;
+    ossa_scene_add_channel(copier->scene, clip, &channel);
+}
+
+bool ossa_copy_floats(ossa_clip_copier *copier, uint32_t clip, const ossa_scene_clip *original,
+                      ossa_arena *arena) {
+    drive_list list = {0};
+    bool any_curve = false;
     for (uint32_t c = 0; c < original->channel_count; c++) {
-        ossa_scene_channel channel = original->channels[c];
-        if (channel.path == OSSA_PATH_CURVE) {
-            channel.target = find_or_add_curve(scene, &source->curves[channel.target]);
-            ossa_scene_add_channel(scene, clip, &channel);
-            curves++;
-        } else if (channel.path == OSSA_PATH_WEIGHTS && morphed == 0) {
-            ossa_warn(report, "clip \"%s\": no mesh has the morphs of \"%s\"", original->name,
-                      source->nodes[channel.target].name);
+        const ossa_scene_channel *channel = &original->channels[c];
+        if (channel->path > OSSA_PATH_SCALE && !list_drives(copier, channel, &list, arena) &&
+            channel->path == OSSA_PATH_CURVE) {
+            add_new_curve(copier, clip, *channel);
+            any_curve = true;
         }
     }
-    return morphed + curves;
+    if (list.count > 0) {
+        qsort(list.drives, list.count, sizeof *list.drives, compare_drives);
+    }
+    for (size_t done = 0; done < list.count;) {
+        float_target target = take_target(&copier->names, list.drives + done, list.count - done);
+        bool one_channel = true;
+        for (size_t d = 1; d < target.drive_count; d++) {
+            one_channel &= target.drives[d].channel == target.drives->channel;
+        }
+        (one_channel ? copy_keys : merge_keys)(copier->scene, clip, &target, arena);
+        done += target.drive_count;
+    }
+    return any_curve || list.count > 0;
 }

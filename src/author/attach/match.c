@@ -1,49 +1,12 @@
 // Which nodes of two scenes are the same joint, and how their sizes compare.
 #include "author/attach/attach.h"
-#include "base/names.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Past these, on average, the two skeletons are not the same one.
 #define MAX_LENGTH_DIFFERENCE 0.15f
 #define MIN_AXIS_COSINE 0.9f
-
-enum { LISTED_LENGTH = 400 };
-
-// Where a mesh shares a bone's name, an index past the count makes the bone come first.
-static ossa_named *list_names(const ossa_scene *scene, bool stripped, ossa_arena *arena) {
-    uint32_t count = scene->node_count;
-    ossa_named *names = OSSA_ARENA_NEW(arena, ossa_named, count);
-    if (!names) {
-        return NULL;
-    }
-    for (uint32_t n = 0; n < count; n++) {
-        const ossa_scene_node *node = &scene->nodes[n];
-        names[n] = (ossa_named){node->name, node->mesh == OSSA_NONE ? n : count + n};
-    }
-    if (stripped) {
-        ossa_strip_name_prefixes(names, count);
-    }
-    ossa_sort_names(names, count);
-    return names;
-}
-
-static void match_names(ossa_attacher *attacher, bool stripped) {
-    uint32_t count = attacher->scene->node_count, source_count = attacher->source->node_count;
-    const ossa_named *names = list_names(attacher->scene, stripped, &attacher->arena);
-    const ossa_named *sources = list_names(attacher->source, stripped, &attacher->arena);
-    for (uint32_t s = 0; names && sources && s < source_count; s++) {
-        uint32_t source = sources[s].index % source_count;
-        uint32_t found = ossa_find_name(names, count, sources[s].name);
-        if (found != OSSA_NONE && attacher->node_of_source[source] == OSSA_NONE &&
-            attacher->matches[found % count].source == OSSA_NONE) {
-            attacher->node_of_source[source] = found % count;
-            attacher->matches[found % count].source = source;
-        }
-    }
-}
 
 static void mark_animated(const ossa_scene *scene, bool *animated) {
     for (uint32_t clip = 0; clip < scene->clip_count; clip++) {
@@ -160,27 +123,6 @@ static void compare_sizes(ossa_attacher *attacher, shared_bone *bones, uint32_t 
     }
 }
 
-// Lists the flagged nodes, in as many warnings as that takes.
-static void warn_of_nodes(const ossa_scene *scene, const bool *flags, const char *heading,
-                          ossa_report *report) {
-    char list[LISTED_LENGTH + 1];
-    size_t length = 0;
-    for (uint32_t n = 0; n < scene->node_count; n++) {
-        if (flags[n] && length > 0 && length + strlen(scene->nodes[n].name) + 4 > LISTED_LENGTH) {
-            ossa_warn(report, "%s: %s", heading, list);
-            length = 0;
-        }
-        if (flags[n]) {
-            snprintf(list + length, sizeof list - length, "%s\"%s\"", length > 0 ? ", " : "",
-                     scene->nodes[n].name);
-            length = strlen(list);
-        }
-    }
-    if (length > 0) {
-        ossa_warn(report, "%s: %s", heading, list);
-    }
-}
-
 static void warn_of_unmatched(const ossa_attacher *attacher, bool *animated, bool *skinned) {
     for (uint32_t n = 0; n < attacher->source->node_count; n++) {
         animated[n] &= attacher->node_of_source[n] == OSSA_NONE;
@@ -189,9 +131,11 @@ static void warn_of_unmatched(const ossa_attacher *attacher, bool *animated, boo
         skinned[n] &=
             attacher->matches[n].source == OSSA_NONE && attacher->scene->nodes[n].mesh == OSSA_NONE;
     }
-    warn_of_nodes(attacher->source, animated, "animated nodes that match no joint",
-                  attacher->report);
-    warn_of_nodes(attacher->scene, skinned, "joints that the clips' file lacks", attacher->report);
+    ossa_warn_of_names(attacher->report, "animated nodes that match no joint",
+                       attacher->copier.source_names.rig.joints, animated,
+                       attacher->source->node_count);
+    ossa_warn_of_names(attacher->report, "joints that the clips' file lacks",
+                       attacher->copier.names.rig.joints, skinned, attacher->scene->node_count);
 }
 
 ossa_result ossa_match_nodes(ossa_attacher *attacher) {
@@ -215,17 +159,14 @@ ossa_result ossa_match_nodes(ossa_attacher *attacher) {
     OSSA_TRY(ossa_scene_compose(attacher->source, NULL, source_worlds, attacher->report));
     memset(attacher->node_of_source, 0xFF, source_count * sizeof(uint32_t));
     for (uint32_t n = 0; n < count; n++) {
-        attacher->matches[n].source = OSSA_NONE;
+        uint32_t source = attacher->matches[n].source = attacher->copier.source_of_node[n];
+        if (source != OSSA_NONE) {
+            attacher->node_of_source[source] = n;
+        }
     }
     mark_animated(attacher->source, animated);
     mark_skinned(attacher->scene, skinned);
     mark_skinned(attacher->scene, in_skeleton);
-
-    match_names(attacher, false);
-    match_names(attacher, true);
-    if (arena->failed) {
-        return OSSA_OUT_OF_MEMORY(attacher->report);
-    }
     drop_wrappers(attacher, animated, in_skeleton);
     mark_movers(attacher);
     compare_axes(attacher, source_worlds);

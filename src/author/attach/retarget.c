@@ -47,20 +47,27 @@ static bool compute_keys(clip_retargeter *job) {
     return true;
 }
 
-static ossa_result add_clip(clip_retargeter *job, ossa_scene *scene, ossa_report *report) {
+static ossa_result add_clip(clip_retargeter *job, ossa_clip_copier *copier) {
+    ossa_scene *scene = copier->scene;
+    ossa_report *report = copier->report;
+    OSSA_TRY(ossa_copier_init(copier, 1));
     if (!compute_keys(job)) {
         return OSSA_OUT_OF_MEMORY(report);
     }
     const ossa_model *target = ossa_retargeter_describe(job->retargeter).target;
     const ossa_scene_clip *original = &job->source->clips[job->clip];
-    uint32_t clip = ossa_scene_begin_copied_clip(scene, original, NULL, report);
+    uint32_t clip = ossa_begin_copied_clip(copier, original, NULL);
+    OSSA_TRY(ossa_scene_status(scene, report));
     for (uint32_t joint = 0; joint < scene->node_count; joint++) {
         if (job->keys[joint]) {
             ossa_scene_add_motion(scene, clip, ossa_model_joint(target, joint).node, &job->times,
                                   job->keys[joint]);
         }
     }
-    ossa_scene_copy_float_channels(scene, clip, job->source, original, report);
+    ossa_copy_floats(copier, clip, original, &job->arena);
+    if (job->arena.failed) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
     return ossa_scene_status(scene, report);
 }
 
@@ -77,7 +84,9 @@ ossa_result ossa_scene_retarget_clip(ossa_scene *scene, const ossa_scene *source
     }
     clip_retargeter job = {retargeter, source, clip,
                            .arena = {.allocator = ossa_scene_allocator(scene)}};
-    ossa_result result = add_clip(&job, scene, report);
+    ossa_clip_copier copier = {scene, source, report, .arena = job.arena};
+    ossa_result result = add_clip(&job, &copier);
+    ossa_arena_release(&copier.arena);
     ossa_arena_release(&job.arena);
     return result;
 }

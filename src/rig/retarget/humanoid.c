@@ -54,10 +54,10 @@ static uint32_t bone_above(const ossa_figure *figure, uint32_t joint) {
 static void find_limbs_by_name(const ossa_figure *figure, ossa_humanoid *humanoid) {
     for (uint8_t s = 0; s < 2; s++) {
         ossa_humanoid_side *side = &humanoid->sides[s];
-        side->hand = find_named(figure, 0, figure->joint_count, s, "hand wrist");
+        side->hand = find_named(figure, 0, figure->joint_count, s, "hand wrist 手首");
         side->lower_arm = bone_above(figure, side->hand);
         side->upper_arm = bone_above(figure, side->lower_arm);
-        side->foot = find_named(figure, 0, figure->joint_count, s, "foot ankle");
+        side->foot = find_named(figure, 0, figure->joint_count, s, "foot ankle 足首");
         side->lower_leg = bone_above(figure, side->foot);
         side->upper_leg = bone_above(figure, side->lower_leg);
     }
@@ -104,7 +104,7 @@ static uint32_t find_toes(const ossa_figure *figure, uint32_t foot) {
 
 // Without the name, it is the second joint of the branch that rises highest from between the arms.
 static uint32_t find_head(const ossa_figure *figure, const ossa_humanoid *humanoid, uint32_t fork) {
-    uint32_t head = find_named(figure, fork + 1, figure->ends[fork], OSSA_NO_SIDE, "head");
+    uint32_t head = find_named(figure, fork + 1, figure->ends[fork], OSSA_NO_SIDE, "head 頭");
     if (head != OSSA_NONE) {
         return head;
     }

@@ -2,9 +2,7 @@
 #ifndef OSSA_RIG_RETARGET_JOINT_NAME_H
 #define OSSA_RIG_RETARGET_JOINT_NAME_H
 
-#include <ossa/base.h>
-
-enum { OSSA_LEFT, OSSA_RIGHT, OSSA_NO_SIDE };
+#include "base/names.h"
 
 typedef struct ossa_joint_name {
     char words[62]; // in lower case, with a space before each; no side, numbers or namespace

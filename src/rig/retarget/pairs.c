@@ -1,5 +1,5 @@
 // Which of the source's joints each of the target's follows.
-#include "base/names.h"
+#include "asset/rig_names.h"
 #include "rig/retarget/retargeter.h"
 
 #include <string.h>
@@ -113,17 +113,6 @@ static void pair_bones(ossa_retarget_setup *setup) {
     }
 }
 
-static ossa_named *list_joints(const ossa_figure *figure, ossa_arena *arena) {
-    ossa_named *names = OSSA_ARENA_NEW(arena, ossa_named, figure->joint_count);
-    for (uint32_t joint = 0; names && joint < figure->joint_count; joint++) {
-        names[joint] = (ossa_named){ossa_model_joint(figure->model, joint).name, joint};
-    }
-    if (names) {
-        ossa_strip_name_prefixes(names, figure->joint_count);
-    }
-    return names;
-}
-
 // On a humanoid a name pairs only what hangs from the same bone and carries no other: a tail, say.
 static bool is_ornament(const ossa_retarget_setup *setup, ossa_joint_pair pair) {
     const ossa_figure *target = &setup->target.figure;
@@ -138,25 +127,36 @@ static bool is_ornament(const ossa_retarget_setup *setup, ossa_joint_pair pair) 
            ossa_figure_is_below(&setup->source.figure, pair.source, setup->sources[parent]);
 }
 
-static void pair_names(ossa_retarget_setup *setup) {
-    uint32_t source_count = setup->source.figure.joint_count;
-    ossa_named *sources = list_joints(&setup->source.figure, &setup->arena);
-    const ossa_named *targets = list_joints(&setup->target.figure, &setup->arena);
-    if (!sources || !targets) {
-        return;
-    }
-    ossa_sort_names(sources, source_count);
+static void pair_namesakes(ossa_retarget_setup *setup, const uint32_t *namesakes) {
     for (uint32_t joint = 0; joint < setup->target.figure.joint_count; joint++) {
-        ossa_joint_pair pair = {ossa_find_name(sources, source_count, targets[joint].name), joint};
-        uint32_t parent = setup->target.figure.parents[joint];
-        bool is_parents_mesh =
-            parent != OSSA_NONE && strcmp(targets[parent].name, targets[joint].name) == 0;
-        if (pair.source != OSSA_NONE && setup->sources[joint] == OSSA_NONE && !is_parents_mesh &&
+        ossa_joint_pair pair = {namesakes[joint], joint};
+        if (pair.source != OSSA_NONE && setup->sources[joint] == OSSA_NONE &&
             (!setup->retargeter->info.humanoid || is_ornament(setup, pair))) {
             setup->sources[joint] = pair.source;
             setup->named[joint] = true;
         }
     }
+}
+
+static ossa_result pair_names(ossa_retarget_setup *setup) {
+    ossa_retargeter *retargeter = setup->retargeter;
+    ossa_rig_names source = ossa_model_names(retargeter->info.source, &setup->arena);
+    ossa_rig_names target = ossa_model_names(retargeter->info.target, &setup->arena);
+    uint32_t *joints = OSSA_ARENA_NEW(&setup->arena, uint32_t, target.joint_count);
+    uint32_t *curves = OSSA_ARENA_NEW(&setup->arena, uint32_t, target.curve_count);
+    retargeter->curves = OSSA_ARENA_NEW(&retargeter->arena, ossa_joint_pair, target.curve_count);
+    if (setup->arena.failed || !retargeter->curves) {
+        return OSSA_OUT_OF_MEMORY(setup->report);
+    }
+    const ossa_allocator *allocator = &setup->arena.allocator;
+    OSSA_TRY(ossa_match_joints(&source, &target, allocator, joints, setup->report));
+    OSSA_TRY(ossa_match_curves(&source, &target, joints, NULL, allocator, curves, setup->report));
+    pair_namesakes(setup, joints);
+    for (uint32_t curve = 0; curve < target.curve_count; curve++) {
+        retargeter->curves[retargeter->curve_count] = (ossa_joint_pair){curves[curve], curve};
+        retargeter->curve_count += curves[curve] != OSSA_NONE;
+    }
+    return OSSA_OK;
 }
 
 static bool is_bone(const ossa_retarget_rig *rig, uint32_t joint) {
@@ -188,26 +188,6 @@ static void apply_given_pairs(ossa_retarget_setup *setup) {
     }
 }
 
-static void pair_curves(ossa_retarget_setup *setup) {
-    ossa_retargeter *retargeter = setup->retargeter;
-    const ossa_model *source = retargeter->info.source, *target = retargeter->info.target;
-    uint32_t source_count = ossa_model_curve_count(source), count = ossa_model_curve_count(target);
-    ossa_named *names = OSSA_ARENA_NEW(&setup->arena, ossa_named, source_count);
-    retargeter->curves = OSSA_ARENA_NEW(&retargeter->arena, ossa_joint_pair, count);
-    if (!names || !retargeter->curves) {
-        return;
-    }
-    for (uint32_t curve = 0; curve < source_count; curve++) {
-        names[curve] = (ossa_named){ossa_model_curve(source, curve).name, curve};
-    }
-    ossa_sort_names(names, source_count);
-    for (uint32_t curve = 0; curve < count; curve++) {
-        uint32_t match = ossa_find_name(names, source_count, ossa_model_curve(target, curve).name);
-        retargeter->curves[retargeter->curve_count] = (ossa_joint_pair){match, curve};
-        retargeter->curve_count += match != OSSA_NONE;
-    }
-}
-
 ossa_result ossa_pair_joints(ossa_retarget_setup *setup) {
     const ossa_retarget_options *options = &setup->options;
     OSSA_TRY(check_given_pairs(setup));
@@ -224,8 +204,7 @@ ossa_result ossa_pair_joints(ossa_retarget_setup *setup) {
     if (setup->retargeter->info.humanoid) {
         pair_bones(setup);
     }
-    pair_names(setup);
+    OSSA_TRY(pair_names(setup));
     apply_given_pairs(setup);
-    pair_curves(setup);
     return OSSA_OK;
 }
