@@ -6,12 +6,14 @@ ossa_add_program(ossa_tool
     bake.c
     check.c
     convert.c
+    files.c
     help.c
     info.c
     input.c
     main.c
     manual.c
     output.c
+    paths.c
     play.c
     player.c
     player_open.c

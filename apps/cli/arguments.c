@@ -1,13 +1,15 @@
 // Parses a command's arguments by its table of options.
 #include "cli/command.h"
+#include "cli/files.h"
 #include "cli/output.h"
 
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { MAX_OPTIONS = 32, FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
+enum { MAX_OPTIONS = 64, FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
 
 bool cli_parse_number(const char *text, double *number) {
     char *end;
@@ -29,6 +31,7 @@ static uint32_t find_word(const char *words, const char *word) {
 // Returns what the option takes, or NULL when the value is such a thing.
 static const char *find_fault(const cli_option *option, const char *value) {
     double number;
+    struct stat status;
     switch (option->kind) {
     case CLI_NUMBER:
         return cli_parse_number(value, &number) ? NULL : "a number";
@@ -42,7 +45,10 @@ static const char *find_fault(const cli_option *option, const char *value) {
     case CLI_CHOICE:
         return find_word(option->value, value) != OSSA_NONE ? NULL : option->value;
     case CLI_PATH:
+    case CLI_OUTPUT:
         return *value ? NULL : "a file's name";
+    case CLI_FOLDER:
+        return stat(value, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : "a folder";
     default:
         return NULL;
     }
@@ -85,6 +91,9 @@ static int take_option(cli_call *call, int code, const char *word, cli_argument 
     if (!option) {
         return cli_wrong_usage(call, code == ':' ? "%s needs a value" : "unknown option %s", word);
     }
+    if (!(option->traits & CLI_REPEATABLE) && cli_has(call, option->name)) {
+        return cli_wrong_usage(call, "--%s is given twice", option->name);
+    }
     const char *wanted = find_fault(option, optarg);
     if (wanted) {
         return cli_wrong_usage(call, "--%s takes %s, not \"%s\"", option->name, wanted, optarg);
@@ -99,7 +108,7 @@ static int check_complete(const cli_call *call) {
         return cli_wrong_usage(call, "%s is missing", operand);
     }
     for (const cli_option *option = call->command->options; option->name; option++) {
-        if (option->required && !cli_has(call, option->name)) {
+        if ((option->traits & CLI_REQUIRED) && !cli_has(call, option->name)) {
             return cli_wrong_usage(call, "--%s %s is missing", option->name, option->value);
         }
     }
@@ -129,14 +138,19 @@ static int parse_and_run(cli_call *call, int count, char **words, cli_argument *
     if (status == CLI_DONE) {
         status = check_complete(call);
     }
+    if (status == CLI_DONE) {
+        status = cli_check_files(call);
+    }
     return status == CLI_DONE ? call->command->run(call) : status;
 }
 
 int cli_run(const cli_command *command, int count, char **words) {
     cli_argument *arguments = cli_allocate((size_t)count, sizeof *arguments);
     ossa_report report = {.on_warning = cli_print_warning};
-    cli_call call = {.command = command, .arguments = arguments, .report = &report};
+    cli_paths read = {0};
+    cli_call call = {.command = command, .arguments = arguments, .report = &report, .read = &read};
     int status = parse_and_run(&call, count, words, arguments);
+    cli_paths_release(&read);
     free(arguments);
     return status;
 }
@@ -152,12 +166,8 @@ const char *cli_next(const cli_call *call, const char *name, size_t *cursor) {
 }
 
 const char *cli_text(const cli_call *call, const char *name) {
-    const char *last = NULL;
     size_t cursor = 0;
-    for (const char *value; (value = cli_next(call, name, &cursor));) {
-        last = value;
-    }
-    return last;
+    return cli_next(call, name, &cursor);
 }
 
 bool cli_has(const cli_call *call, const char *name) {
@@ -173,4 +183,16 @@ uint32_t cli_choice(const cli_call *call, const char *name) {
     const char *text = cli_text(call, name);
     const cli_option *option = find_option(call->command, name);
     return text && option ? find_word(option->value, text) : 0;
+}
+
+int cli_refuse_idle(const cli_call *call, const cli_idle *cases) {
+    for (; cases->names; cases++) {
+        for (size_t a = 0; cases->when && a < call->argument_count; a++) {
+            const char *name = call->arguments[a].option->name;
+            if (find_word(cases->names, name) != OSSA_NONE) {
+                return cli_wrong_usage(call, "--%s does nothing %s", name, cases->reason);
+            }
+        }
+    }
+    return CLI_DONE;
 }

@@ -27,9 +27,6 @@ static void print_sizes(const char *path, const ossa_model *model) {
 }
 
 static int attach_graph(const cli_call *call, ossa_scene *scene) {
-    if (cli_has(call, "clips-only")) {
-        return cli_wrong_usage(call, "--clips-only would leave the graph out");
-    }
     ossa_bytes program;
     int status = cli_load_graph(call, cli_text(call, "graph"), &program);
     if (status == CLI_DONE) {
@@ -93,11 +90,20 @@ static int bake_scene(const cli_call *call, ossa_scene *scene) {
 }
 
 static int run(const cli_call *call) {
-    if (cli_number(call, "reduce", cli_has(call, "keep") ? -1 : 0) < 0) {
-        return cli_wrong_usage(call, "--reduce takes 0 or more, and --keep goes with it");
+    if (cli_number(call, "reduce", 0) < 0) {
+        return cli_wrong_usage(call, "--reduce takes 0 or more");
     }
-    ossa_scene *scene;
-    int status = cli_load_scene(call, &scene);
+    ossa_scene *scene = NULL;
+    int status = CLI_REFUSE_IDLE(
+        call, {!cli_has(call, "reduce"), "keep", "without --reduce"},
+        {cli_has(call, "clips-only"), "tangents", "with --clips-only"});
+    if (status == CLI_DONE) {
+        status = cli_load_scene(call, &scene);
+    }
+    if (status == CLI_DONE) {
+        status = CLI_REFUSE_IDLE(call, {scene->clip_count == 0, "tolerance", "without clips"},
+                                 {scene->mesh_count == 0, "tangents", "without meshes"});
+    }
     if (status == CLI_DONE && cli_has(call, "graph")) {
         status = attach_graph(call, scene);
     }
@@ -110,15 +116,15 @@ static int run(const cli_call *call) {
 
 static const cli_option options[] = {
     {"tolerance", CLI_POSITIVE, "METRES",
-     "how far compression may move the skin; 0.1 mm on a human by default", false},
-    {"clips-only", CLI_FLAG, NULL, "leave out all but the skeleton and the clips", false},
-    {"tangents", CLI_FLAG, NULL, "make tangents for the meshes that have none", false},
-    {"graph", CLI_PATH, "GRAPH.json", "a state machine to carry in the file", false},
+     "how far compression may move the skin; 0.1 mm on a human by default", CLI_LOSSY},
+    {"clips-only", CLI_FLAG, NULL, "leave out all but the skeleton and the clips", CLI_LOSSY},
+    {"tangents", CLI_FLAG, NULL, "make tangents for the meshes that have none", CLI_OPTIONAL},
+    {"graph", CLI_PATH, "GRAPH.json", "a state machine to carry in the file", CLI_OPTIONAL},
     {"reduce", CLI_NUMBER, "METRES",
-     "leave out the joints that reach less far; 0 takes a human's fingers", false},
-    {"keep", CLI_TEXT, "JOINT", "a joint that --reduce leaves in; repeatable", false},
+     "leave out the joints that reach less far; 0 takes a human's fingers", CLI_LOSSY},
+    {"keep", CLI_TEXT, "JOINT", "a joint that --reduce leaves in", CLI_REPEATABLE},
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.ossa", "the file to write", true},
+    {"output", CLI_OUTPUT, "OUT.ossa", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},
 };
 

@@ -148,8 +148,14 @@ static int read_options(const cli_call *call, ossa_bind_options *options) {
     if (options->voxel_resolution < 8 || options->voxel_resolution > 512) {
         return cli_wrong_usage(call, "--voxels must be from 8 to 512");
     }
-    return options->smoothing < 0 ? cli_wrong_usage(call, "--smoothing cannot be negative")
-                                  : CLI_DONE;
+    if (options->smoothing < 0) {
+        return cli_wrong_usage(call, "--smoothing cannot be negative");
+    }
+    bool nearest = options->method == OSSA_BIND_NEAREST;
+    bool rigid = nearest && options->smoothing == 0 && options->symmetry == OSSA_SYMMETRY_NONE;
+    return CLI_REFUSE_IDLE(call, {cli_has(call, "transfer"), "voxels", "with --transfer"},
+                           {nearest, "voxels", "with --method nearest"},
+                           {rigid, "influences", "with --method nearest, which gives one"});
 }
 
 static int run(const cli_call *call) {
@@ -170,19 +176,23 @@ static int run(const cli_call *call) {
 }
 
 static const cli_option option_table[] = {
-    {"skeleton", CLI_PATH, "FILE", "takes the skeleton and its clips from this file", false},
-    {"joints", CLI_TEXT, "A,B,...", "the joints that deform; without it, all but helpers", false},
-    {"method", CLI_CHOICE, "heat|nearest|voxel", "smooth, rigid, or through the volume", false},
-    {"influences", CLI_COUNT, "N", "the most joints for one vertex; 4 by default", false},
-    {"smoothing", CLI_NUMBER, "METRES", "how far to blur the weights along the surface", false},
-    {"symmetry", CLI_CHOICE, "none|x|y|z", "makes both sides along this axis agree", false},
+    {"skeleton", CLI_PATH, "FILE", "takes the skeleton and its clips from this file", CLI_OPTIONAL},
+    {"joints", CLI_TEXT, "A,B,...", "the joints that deform; without it, all but helpers",
+     CLI_OPTIONAL},
+    {"method", CLI_CHOICE, "heat|nearest|voxel", "smooth, rigid, or through the volume",
+     CLI_OPTIONAL},
+    {"influences", CLI_COUNT, "N", "the most joints for one vertex; 4 by default", CLI_OPTIONAL},
+    {"smoothing", CLI_NUMBER, "METRES", "how far to blur the weights along the surface",
+     CLI_OPTIONAL},
+    {"symmetry", CLI_CHOICE, "none|x|y|z", "makes both sides along this axis agree", CLI_OPTIONAL},
     {"lock", CLI_TEXT, "A,B,...", "keeps the weights of these meshes, or around these joints",
-     false},
-    {"voxels", CLI_COUNT, "N", "the voxel grid has about N cubed cells; 128 by default", false},
+     CLI_OPTIONAL},
+    {"voxels", CLI_COUNT, "N", "the voxel grid has about N cubed cells; 128 by default",
+     CLI_OPTIONAL},
     {"transfer", CLI_PATH, "FILE", "copies weights, skeleton and clips from this skinned body",
-     false},
+     CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.glb", "the file to write", true},
+    {"output", CLI_OUTPUT, "OUT.glb", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},
 };
 

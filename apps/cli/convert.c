@@ -14,7 +14,7 @@ static int run(const cli_call *call) {
 
 static const cli_option options[] = {
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.glb", "the file to write", true},
+    {"output", CLI_OUTPUT, "OUT.glb", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},
 };
 

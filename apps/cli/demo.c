@@ -1,9 +1,9 @@
 // ossa demo: draws the built-in character, or saves it as a model.
 #include "demo/demo.h"
+#include "cli/files.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/pictures.h"
-#include <string.h>
 
 // In the middle of the routine's wave.
 #define PORTRAIT_TIME 0.9f
@@ -35,11 +35,18 @@ static int draw(const cli_call *call, ossa_scene *scene, const char *path) {
 
 static int run(const cli_call *call) {
     const char *path = cli_has(call, "output") ? cli_text(call, "output") : "ossa-demo.webp";
-    const char *extension = strrchr(path, '.');
-    ossa_scene *scene;
-    int status = cli_check(call, NULL, demo_create_character(NULL, &scene, call->report));
+    bool is_model = cli_has_extension(path, ".glb");
+    if (is_model && call->argument_count > 1) {
+        const cli_argument *other = &call->arguments[call->arguments->option->kind == CLI_OUTPUT];
+        return cli_wrong_usage(call, "--%s does nothing when the model itself is saved",
+                               other->option->name);
+    }
+    ossa_scene *scene = NULL;
+    int status = cli_check_writable(path);
     if (status == CLI_DONE) {
-        bool is_model = extension && strcasecmp(extension, ".glb") == 0;
+        status = cli_check(call, NULL, demo_create_character(NULL, &scene, call->report));
+    }
+    if (status == CLI_DONE) {
         status = is_model ? cli_save_glb(call, scene) : draw(call, scene, path);
     }
     if (status == CLI_DONE && !cli_has(call, "output")) {
@@ -51,11 +58,11 @@ static int run(const cli_call *call) {
 
 static const cli_option options[] = {
     {"clip", CLI_TEXT, "CLIP", "idle, walk, run, wave or get_up; without it, a blend of them",
-     false},
+     CLI_OPTIONAL},
     CLI_TIME_OPTION,
     CLI_PICTURE_OPTIONS,
-    {"output", CLI_PATH, "OUT.webp|OUT.png|OUT.glb",
-     "an animation, a picture or the model itself; ossa-demo.webp by default", false},
+    {"output", CLI_OUTPUT, "OUT.webp|OUT.png|OUT.glb",
+     "an animation, a picture or the model itself; ossa-demo.webp by default", CLI_OPTIONAL},
     {0},
 };
 

@@ -30,7 +30,7 @@ void cli_print_usage(FILE *stream, const cli_command *command) {
     }
     fputs(" [OPTIONS]", stream);
     for (const cli_option *option = command->options; option->name; option++) {
-        if (option->required) {
+        if (option->traits & CLI_REQUIRED) {
             fputc(' ', stream);
             print_option(stream, option);
         }
@@ -48,6 +48,7 @@ void cli_print_help(const cli_command *command) {
             putchar('\n');
             length = 0;
         }
-        printf("%*s%s\n", HELP_COLUMN - length, "", option->help);
+        printf("%*s%s%s\n", HELP_COLUMN - length, "", option->help,
+               option->traits & CLI_REPEATABLE ? "; repeatable" : "");
     }
 }

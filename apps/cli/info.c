@@ -180,7 +180,7 @@ static int run(const cli_call *call) {
 }
 
 static const cli_option options[] = {
-    {"json", CLI_FLAG, NULL, "print JSON", false},
+    {"json", CLI_FLAG, NULL, "print JSON", CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
     {0},
 };

@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "cli/files.h"
 #include "cli/output.h"
 #include <ossa/attach.h>
 #include <stdlib.h>
@@ -52,8 +53,7 @@ int cli_load_scene(const cli_call *call, ossa_scene **scene) {
 
 // A baked file is played as it is: going through a scene would compress its clips twice.
 static bool plays_as_baked(const cli_call *call) {
-    const char *extension = strrchr(call->file, '.');
-    return extension && strcasecmp(extension, ".ossa") == 0 && !cli_has(call, "clips");
+    return cli_has_extension(call->file, ".ossa") && !cli_has(call, "clips");
 }
 
 static int bake_and_destroy(const cli_call *call, ossa_scene *scene, ossa_model **model) {
@@ -75,8 +75,8 @@ int cli_load_model(const cli_call *call, ossa_model **model) {
 }
 
 // A name comes before an index, since a clip may be called "2".
-static int choose(const cli_call *call, const char **names, uint32_t count, uint32_t *clip) {
-    const char *wanted = cli_text(call, "clip");
+static int choose(const cli_call *call, const char *wanted, const char **names, uint32_t count,
+                  uint32_t *clip) {
     for (*clip = 0; wanted && *clip < count; ++*clip) {
         if (strcmp(names[*clip], wanted) == 0) {
             return CLI_DONE;
@@ -107,19 +107,53 @@ int cli_choose_clip(const cli_call *call, const ossa_model *model, uint32_t *cli
     for (uint32_t c = 0; c < count; c++) {
         names[c] = ossa_clip_describe(ossa_model_clip(model, c)).name;
     }
-    int status = choose(call, names, count, clip);
+    int status = choose(call, cli_text(call, "clip"), names, count, clip);
+    free(names);
+    return status;
+}
+
+int cli_find_scene_clip(const cli_call *call, const ossa_scene *scene, const char *wanted,
+                        uint32_t *clip) {
+    const char **names = cli_allocate(scene->clip_count, sizeof *names);
+    for (uint32_t c = 0; c < scene->clip_count; c++) {
+        names[c] = scene->clips[c].name;
+    }
+    int status = choose(call, wanted, names, scene->clip_count, clip);
     free(names);
     return status;
 }
 
 int cli_choose_scene_clip(const cli_call *call, const ossa_scene *scene, uint32_t *clip) {
-    const char **names = cli_allocate(scene->clip_count, sizeof *names);
-    for (uint32_t c = 0; c < scene->clip_count; c++) {
-        names[c] = scene->clips[c].name;
+    return cli_find_scene_clip(call, scene, cli_text(call, "clip"), clip);
+}
+
+int cli_choose_scene_clips(const cli_call *call, const ossa_scene *scene, uint32_t **clips,
+                           uint32_t *count) {
+    *clips = cli_allocate(scene->clip_count + call->argument_count, sizeof **clips);
+    *count = 0;
+    size_t cursor = 0;
+    for (const char *wanted; (wanted = cli_next(call, "clip", &cursor));) {
+        uint32_t *clip = &(*clips)[(*count)++];
+        if (cli_find_scene_clip(call, scene, wanted, clip) != CLI_DONE) {
+            return CLI_FAILED;
+        }
+        for (const uint32_t *earlier = *clips; earlier < clip; earlier++) {
+            if (*earlier == *clip) {
+                return cli_wrong_usage(call, "--clip names \"%s\" twice", scene->clips[*clip].name);
+            }
+        }
     }
-    int status = choose(call, names, scene->clip_count, clip);
-    free(names);
-    return status;
+    for (uint32_t c = 0; !cli_has(call, "clip") && c < scene->clip_count; c++) {
+        (*clips)[(*count)++] = c;
+    }
+    return CLI_DONE;
+}
+
+void cli_name_new_clip(const ossa_scene *scene, const char *stem, char name[CLI_NAME_CAPACITY]) {
+    snprintf(name, CLI_NAME_CAPACITY, "%s", stem);
+    for (uint32_t number = 2; ossa_scene_find_clip(scene, name) != OSSA_NONE; number++) {
+        snprintf(name, CLI_NAME_CAPACITY, "%s %u", stem, number);
+    }
 }
 
 static int import_one_clip(const cli_call *call, ossa_model **model, uint32_t *clip) {
@@ -138,11 +172,18 @@ static int import_one_clip(const cli_call *call, ossa_model **model, uint32_t *c
     return bake_and_destroy(call, scene, model);
 }
 
+int cli_check_moment(const cli_call *call) {
+    return CLI_REFUSE_IDLE(call, {!cli_has(call, "clip"), "time", "without --clip"});
+}
+
 int cli_load_for_clip(const cli_call *call, ossa_model **model, const ossa_clip **clip) {
     *model = NULL;
     *clip = NULL;
     uint32_t index = OSSA_NONE;
-    int status;
+    int status = cli_check_moment(call);
+    if (status != CLI_DONE) {
+        return status;
+    }
     if (plays_as_baked(call)) {
         status = cli_load_model(call, model);
         status = status == CLI_DONE ? cli_choose_clip(call, *model, &index) : status;

@@ -9,13 +9,15 @@
 // clang-format off
 // For the table of every command that reads a file.
 #define CLI_INPUT_OPTIONS                                                                          \
-    {"clips", CLI_PATH, "FILE", "adds this file's clips, by joint name; may be repeated", false},  \
-    {"scale", CLI_POSITIVE, "METRES", "the unit of a BVH or OBJ file, which name none", false}
+    {"clips", CLI_PATH, "FILE", "adds this file's clips, by joint name", CLI_REPEATABLE},          \
+    {"scale", CLI_POSITIVE, "METRES", "the unit of a BVH or OBJ file, which name none",            \
+     CLI_OPTIONAL}
 
 #define CLI_CLIP_OPTION                                                                            \
-    {"clip", CLI_TEXT, "CLIP", "a name or an index; without it, the rest pose", false}
+    {"clip", CLI_TEXT, "CLIP", "a name or an index; without it, the rest pose", CLI_OPTIONAL}
 #define CLI_TIME_OPTION                                                                            \
-    {"time", CLI_NUMBER, "SECONDS", "the moment in the clip, which clamps to its ends", false}
+    {"time", CLI_NUMBER, "SECONDS", "the moment in the clip, which clamps to its ends",            \
+     CLI_OPTIONAL}
 // clang-format on
 
 // Reads the call's FILE as the input options say. On failure the result is NULL.
@@ -35,5 +37,20 @@ int cli_load_for_clip(const cli_call *call, ossa_model **model, const ossa_clip 
 // The index of the clip that --clip names, or OSSA_NONE without it.
 int cli_choose_clip(const cli_call *call, const ossa_model *model, uint32_t *clip);
 int cli_choose_scene_clip(const cli_call *call, const ossa_scene *scene, uint32_t *clip);
+
+// The clip of that name, or else of that index.
+int cli_find_scene_clip(const cli_call *call, const ossa_scene *scene, const char *wanted,
+                        uint32_t *clip);
+
+// The clips of every --clip, in that order, or all without one. Free `clips` whatever the status.
+int cli_choose_scene_clips(const cli_call *call, const ossa_scene *scene, uint32_t **clips,
+                           uint32_t *count);
+
+// Refuses --time without --clip. cli_load_for_clip does so itself.
+int cli_check_moment(const cli_call *call);
+
+// A name that no clip of the scene has: `stem`, or else "stem 2" and so on.
+enum { CLI_NAME_CAPACITY = 64 };
+void cli_name_new_clip(const ossa_scene *scene, const char *stem, char name[CLI_NAME_CAPACITY]);
 
 #endif

@@ -11,6 +11,10 @@ static bool is_output(const cli_option *option) {
     return strcmp(option->name, "output") == 0;
 }
 
+static bool takes_path(const cli_option *option) {
+    return option->kind == CLI_PATH || option->kind == CLI_FOLDER || option->kind == CLI_OUTPUT;
+}
+
 // `escapes` holds pairs of a character and its replacement, and ends with NULL.
 static void print_escaped(const char *text, const char *const *escapes) {
     for (; *text; text++) {
@@ -54,7 +58,8 @@ static void print_man_page(void) {
             print_roff(is_output(option) ? ".TP\n\\fB\\-o\\fR, \\fB\\-\\-" : ".TP\n\\fB\\-\\-",
                        option->name, "\\fR");
             print_roff(" \\fI", option->value ? option->value : "", "\\fR\n");
-            print_roff("\\&", option->help, option->required ? " (required)\n" : "\n");
+            print_roff("\\&", option->help, option->traits & CLI_REPEATABLE ? "; repeatable" : "");
+            puts(option->traits & CLI_REQUIRED ? " (required)" : "");
         }
     }
     puts(".SH EXIT STATUS\n.TP\n.B 0\nDone.\n.TP\n.B 1\nBad input, or a failure.\n"
@@ -88,7 +93,7 @@ static void print_bash(void) {
 }
 
 static void print_zsh_option(const cli_option *option, const char *dashes, const char *name) {
-    printf(" \\\n        '*%s%s[", dashes, name);
+    printf(" \\\n        '%s%s%s[", option->traits & CLI_REPEATABLE ? "*" : "", dashes, name);
     print_escaped(option->help, (const char *const[]){"'", "'\\''", "]", "\\]", NULL});
     fputs(option->kind == CLI_FLAG ? "]" : "]: :", stdout);
     if (option->kind == CLI_CHOICE) {
@@ -96,7 +101,7 @@ static void print_zsh_option(const cli_option *option, const char *dashes, const
         print_choices(option);
         putchar(')');
     }
-    fputs(option->kind == CLI_PATH ? "_files'" : "'", stdout);
+    fputs(takes_path(option) ? "_files'" : "'", stdout);
 }
 
 static void print_zsh(void) {
@@ -136,7 +141,7 @@ static void print_fish(void) {
             printf("complete -c ossa -n '__fish_seen_subcommand_from %s' -l %s%s", (*command)->name,
                    option->name, is_output(option) ? " -s o" : "");
             if (option->kind != CLI_FLAG) {
-                fputs(option->kind == CLI_PATH ? " -r" : " -x", stdout);
+                fputs(takes_path(option) ? " -r" : " -x", stdout);
             }
             if (option->kind == CLI_CHOICE) {
                 printf(" -a '");
@@ -154,9 +159,9 @@ static int run(const cli_call *call) {
     return CLI_DONE;
 }
 
-static const cli_option options[] = {
-    {"format", CLI_CHOICE, "man|bash|zsh|fish", "the man page, or completion for a shell", false},
-    {0}};
+static const cli_option options[] = {{"format", CLI_CHOICE, "man|bash|zsh|fish",
+                                      "the man page, or completion for a shell", CLI_OPTIONAL},
+                                     {0}};
 
 const cli_command cli_manual_command = {"manual", NULL, "Print the man page or shell completion",
                                         options, run};

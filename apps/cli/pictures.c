@@ -25,6 +25,13 @@ int cli_read_size(const cli_call *call, uint32_t *width, uint32_t *height) {
                                    MAX_SIDE);
 }
 
+static int refuse_idle_options(const cli_call *call, const char *path) {
+    bool png = render_format_of(path) == RENDER_FORMAT_PNG;
+    return CLI_REFUSE_IDLE(call, {png, "fps|quality", "for a PNG; a .webp holds an animation"},
+                           {cli_has(call, "time"), "fps", "with --time, which draws one moment"},
+                           {!cli_has(call, "ray-traced"), "samples", "without --ray-traced"});
+}
+
 int cli_check_picture_options(const cli_call *call, const char *path) {
     static const struct {
         const char *name;
@@ -43,7 +50,8 @@ int cli_check_picture_options(const cli_call *call, const char *path) {
         return cli_wrong_usage(call, "a picture's name must end in .png or .webp");
     }
     render_options picture;
-    return cli_read_size(call, &picture.width, &picture.height);
+    int status = cli_read_size(call, &picture.width, &picture.height);
+    return status == CLI_DONE ? refuse_idle_options(call, path) : status;
 }
 
 static int choose_weights(const cli_call *call, const ossa_model *model, uint32_t *joint) {
@@ -113,9 +121,13 @@ static int draw_and_save(const cli_call *call, render_shot *shot, float start, f
 
 int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float time,
              const char *path) {
-    uint32_t weighted_joint;
-    if (choose_weights(call, model, &weighted_joint) != CLI_DONE) {
-        return CLI_FAILED;
+    uint32_t weighted_joint = OSSA_NONE;
+    int status = CLI_REFUSE_IDLE(
+        call, {clip == OSSA_NONE, "fps", "without --clip"},
+        {ossa_model_mesh_count(model) == 0, "skinning|wireframe|weights", "without meshes"});
+    status = status == CLI_DONE ? choose_weights(call, model, &weighted_joint) : status;
+    if (status != CLI_DONE) {
+        return status;
     }
     render_options picture = render_defaults();
     cli_read_size(call, &picture.width, &picture.height);
@@ -129,6 +141,11 @@ int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float
     float duration = plan.still || clip == OSSA_NONE
                          ? 0
                          : ossa_clip_describe(ossa_model_clip(model, clip)).duration;
+    if (cli_has(call, "fps") && round(duration * cli_number(call, "fps", 0)) > MAX_FRAMES) {
+        return cli_wrong_usage(
+            call, "an animation has at most %d frames, so this clip takes --fps up to %.3g",
+            MAX_FRAMES, MAX_FRAMES / duration);
+    }
 
     render_recorder *recorder;
     render_shot *shot = NULL;
@@ -140,8 +157,8 @@ int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float
     if (result == OSSA_OK) {
         result = render_shot_create(model, &plan, &shot, call->report);
     }
-    int status = result == OSSA_OK ? draw_and_save(call, shot, plan.time, duration, recorder, path)
-                                   : cli_check(call, NULL, result);
+    status = result == OSSA_OK ? draw_and_save(call, shot, plan.time, duration, recorder, path)
+                               : cli_check(call, NULL, result);
     render_shot_destroy(shot);
     render_recorder_destroy(recorder);
     return status;

@@ -7,19 +7,21 @@
 
 // clang-format off
 #define CLI_PICTURE_OPTIONS                                                                        \
-    {"size", CLI_TEXT, "WxH", "in pixels; 640x640 by default", false},                             \
-    {"fps", CLI_POSITIVE, "N", "an animation's frames a second; 30 by default", false},            \
-    {"quality", CLI_COUNT, "N", "of a WebP, from 0 to 100; 85 by default", false},                 \
-    {"yaw", CLI_NUMBER, "DEGREES", "turns the camera from the front toward +X", false},            \
-    {"pitch", CLI_NUMBER, "DEGREES", "raises the camera", false},                                  \
-    {"zoom", CLI_POSITIVE, "X", "moves the camera nearer; 1 shows everything", false},             \
-    {"skinning", CLI_CHOICE, "linear|dual-quaternion", "how joints are blended", false},           \
-    {"bones", CLI_FLAG, NULL, "draws the skeleton over the mesh", false},                          \
-    {"wireframe", CLI_FLAG, NULL, "draws the edges of the triangles", false},                      \
-    {"weights", CLI_TEXT, "JOINT|all", "colours the mesh by one joint's weights, or by all", false},\
-    {"crowd", CLI_COUNT, "N", "N characters, animated and culled on the GPU", false},              \
-    {"ray-traced", CLI_FLAG, NULL, "traces shadows, reflections and ambient occlusion", false},    \
-    {"samples", CLI_COUNT, "N", "ray-traced samples for each pixel; 16 by default", false}
+    {"size", CLI_TEXT, "WxH", "in pixels; 640x640 by default", CLI_OPTIONAL},                      \
+    {"fps", CLI_POSITIVE, "N", "an animation's frames a second; 30 by default", CLI_OPTIONAL},     \
+    {"quality", CLI_COUNT, "N", "of a WebP, from 0 to 100; 85 by default", CLI_OPTIONAL},          \
+    {"yaw", CLI_NUMBER, "DEGREES", "turns the camera from the front toward +X", CLI_OPTIONAL},     \
+    {"pitch", CLI_NUMBER, "DEGREES", "raises the camera", CLI_OPTIONAL},                           \
+    {"zoom", CLI_POSITIVE, "X", "moves the camera nearer; 1 shows everything", CLI_OPTIONAL},      \
+    {"skinning", CLI_CHOICE, "linear|dual-quaternion", "how joints are blended", CLI_OPTIONAL},    \
+    {"bones", CLI_FLAG, NULL, "draws the skeleton over the mesh", CLI_OPTIONAL},                   \
+    {"wireframe", CLI_FLAG, NULL, "draws the edges of the triangles", CLI_OPTIONAL},               \
+    {"weights", CLI_TEXT, "JOINT|all", "colours the mesh by one joint's weights, or by all",       \
+     CLI_OPTIONAL},                                                                                \
+    {"crowd", CLI_COUNT, "N", "N characters, animated and culled on the GPU", CLI_OPTIONAL},       \
+    {"ray-traced", CLI_FLAG, NULL, "traces shadows, reflections and ambient occlusion",            \
+     CLI_OPTIONAL},                                                                                \
+    {"samples", CLI_COUNT, "N", "ray-traced samples for each pixel; 16 by default", CLI_OPTIONAL}
 // clang-format on
 
 // Each returns an exit status. Check the options before the slow work of loading a model.

@@ -71,16 +71,17 @@ static int save(const cli_call *call, const cli_player *player, ossa_recording r
     if (status != CLI_DONE) {
         return status;
     }
-    char name[32] = "play";
-    for (uint32_t number = 2; ossa_scene_find_clip(scene, name) != OSSA_NONE; number++) {
-        snprintf(name, sizeof name, "play %u", number);
-    }
+    char name[CLI_NAME_CAPACITY];
+    cli_name_new_clip(scene, "play", name);
     recording.name = name;
     status = cli_check(call, call->file,
                        ossa_scene_add_recording(scene, player->model, &recording, call->report));
     if (status == CLI_DONE) {
         record_events(player, scene, scene->clip_count - 1);
         status = cli_save_glb(call, scene);
+    }
+    if (status == CLI_DONE && strcmp(name, "play") != 0) {
+        cli_note("the run is the clip \"%s\", since \"play\" is taken", name);
     }
     ossa_scene_destroy(scene);
     return status;
@@ -129,20 +130,22 @@ static int run_command(const cli_call *call) {
 }
 
 static const cli_option options[] = {
-    {"clip", CLI_TEXT, "CLIP", "the name or index of a clip to play", false},
+    {"clip", CLI_TEXT, "CLIP", "the name or index of a clip to play", CLI_OPTIONAL},
     {"graph", CLI_PATH, "GRAPH.json", "a graph to play; without either, the one baked into FILE",
-     false},
-    {"set", CLI_TEXT, "NAME=VALUE@S", "set a parameter, S seconds into the run; repeatable", false},
-    {"seconds", CLI_NUMBER, "S", "the length of the run", true},
-    {"step", CLI_POSITIVE, "S", "the length of each step", true},
-    {"speed", CLI_NUMBER, "X", "1 by default; a clip also plays in reverse", false},
-    {"wrap", CLI_CHOICE, "loop|ping-pong|clamp", "what the clip does at its ends", false},
-    {"event", CLI_TEXT, "NAME@S", "add an event, S seconds into the clip; repeatable", false},
-    {"root-motion", CLI_TEXT, "NODE", "take the travel of this node, a name or an index", false},
-    {"root-axes", CLI_TEXT, "x,y,z,yaw", "which of its travel; x,z,yaw by default", false},
-    {"json", CLI_FLAG, NULL, "print the root motion and the events as JSON", false},
+     CLI_OPTIONAL},
+    {"set", CLI_TEXT, "NAME=VALUE@S", "set a parameter, S seconds into the run", CLI_REPEATABLE},
+    {"seconds", CLI_NUMBER, "S", "the length of the run", CLI_REQUIRED},
+    {"step", CLI_POSITIVE, "S", "the length of each step", CLI_REQUIRED},
+    {"speed", CLI_NUMBER, "X", "1 by default; a clip also plays in reverse", CLI_OPTIONAL},
+    {"wrap", CLI_CHOICE, "loop|ping-pong|clamp", "what the clip does at its ends", CLI_OPTIONAL},
+    {"event", CLI_TEXT, "NAME@S", "add an event, S seconds into the clip", CLI_REPEATABLE},
+    {"root-motion", CLI_TEXT, "NODE", "take the travel of this node, a name or an index",
+     CLI_OPTIONAL},
+    {"root-axes", CLI_TEXT, "x,y,z,yaw", "which of its travel; x,z,yaw by default", CLI_OPTIONAL},
+    {"json", CLI_FLAG, NULL, "print the root motion and the events as JSON", CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.glb", "write FILE with the run added as the clip \"play\"", false},
+    {"output", CLI_OUTPUT, "OUT.glb", "write FILE with the run added as the clip \"play\"",
+     CLI_HOLDS_OPERAND},
     {0},
 };
 

@@ -57,10 +57,10 @@ static int check_usage(const cli_call *call, cli_player *player) {
     if (!cli_has(call, "clip") && player->speed < 0) {
         return cli_wrong_usage(call, "a graph cannot run backward; give a state a negative speed");
     }
-    if (cli_has(call, "root-axes") && !cli_has(call, "root-motion")) {
-        return cli_wrong_usage(call, "--root-axes goes with --root-motion");
-    }
-    int status = read_cues(call, "set", true, &player->settings);
+    int status = CLI_REFUSE_IDLE(
+        call, {!cli_has(call, "root-motion"), "root-axes", "without --root-motion"},
+        {!cli_has(call, "clip"), "wrap", "without --clip: each state of a graph has its own"});
+    status = status == CLI_DONE ? read_cues(call, "set", true, &player->settings) : status;
     return status == CLI_DONE ? read_cues(call, "event", false, &player->added_events) : status;
 }
 
@@ -140,11 +140,18 @@ static int create_graph(const cli_call *call, const ossa_bytes *program, cli_pla
     ossa_graph_options options = ossa_graph_defaults();
     options.root = cli_has(call, "root-motion") ? &player->root : NULL;
     options.events = events;
+    uint32_t longest_reach = 0; // in cues
     for (uint32_t c = 0; c < clip_count; c++) {
         const ossa_clip *clip = ossa_model_clip(player->model, c);
         for (uint32_t e = 0; e < cues->count && reaches(clip, &cues->items[e]); e++) {
             events[options.event_count++] = (ossa_added_event){clip, event_of(&cues->items[e])};
+            longest_reach = e + 1 > longest_reach ? e + 1 : longest_reach;
         }
+    }
+    if (cues->count > longest_reach) {
+        free(events);
+        const cli_cue *cue = &cues->items[longest_reach];
+        return cli_fail("no clip lasts until the event \"%s\" at %g s", cue->name, cue->time);
     }
     ossa_result result =
         ossa_graph_create(player->model, program, &options, &player->graph, call->report);
@@ -171,9 +178,6 @@ static int start_graph(const cli_call *call, cli_player *player) {
     if (!path && ossa_model_find_attachment(player->model, OSSA_GRAPH_TAG) == OSSA_NONE) {
         return cli_wrong_usage(call, "give --clip or --graph: %s has no graph baked in",
                                call->file);
-    }
-    if (cli_has(call, "wrap")) {
-        cli_note("--wrap changes nothing: each state of a graph has its own");
     }
     ossa_bytes program = {0};
     int status = path ? cli_load_graph(call, path, &program) : CLI_DONE;

@@ -133,6 +133,10 @@ static int run(const cli_call *call) {
     const ossa_clip *clip;
     int status = cli_load_for_clip(call, &model, &clip);
     if (status == CLI_DONE) {
+        status = CLI_REFUSE_IDLE(call,
+                                 {ossa_model_mesh_count(model) == 0, "skinning", "without meshes"});
+    }
+    if (status == CLI_DONE) {
         status = pose_model(call, model, clip);
     }
     ossa_model_destroy(model);
@@ -142,10 +146,10 @@ static int run(const cli_call *call) {
 static const cli_option options[] = {
     CLI_CLIP_OPTION,
     CLI_TIME_OPTION,
-    {"backend", CLI_CHOICE, "cpu|vulkan", "what morphs and skins", false},
-    {"skinning", CLI_CHOICE, "linear|dual-quaternion", "how joints are blended", false},
+    {"backend", CLI_CHOICE, "cpu|vulkan", "what morphs and skins", CLI_OPTIONAL},
+    {"skinning", CLI_CHOICE, "linear|dual-quaternion", "how joints are blended", CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.obj", "the file to write", true},
+    {"output", CLI_OUTPUT, "OUT.obj", "the file to write", CLI_REQUIRED},
     {0},
 };
 

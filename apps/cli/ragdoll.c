@@ -4,21 +4,8 @@
 #include "cli/output.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define CLIP_NAME "ragdoll"
 enum { FRAMES_A_SECOND = 60, MAX_SECONDS = 120 };
-
-// A fall from an earlier run is replaced.
-static void remove_clip(ossa_scene *scene, const char *name) {
-    uint32_t kept = 0;
-    for (uint32_t c = 0; c < scene->clip_count; c++) {
-        if (strcmp(scene->clips[c].name, name) != 0) {
-            scene->clips[kept++] = scene->clips[c];
-        }
-    }
-    scene->clip_count = kept;
-}
 
 static ossa_result add_fall(const cli_call *call, ossa_scene *scene, cli_fall *fall) {
     double seconds = cli_number(call, "seconds", 0);
@@ -31,8 +18,9 @@ static ossa_result add_fall(const cli_call *call, ossa_scene *scene, cli_fall *f
     fall->poses = cli_allocate(fall->frame_count, ossa_pose_size(fall->model));
     ossa_result result = cli_simulate_fall(fall, call->report);
     if (result == OSSA_OK) {
-        remove_clip(scene, CLIP_NAME);
-        ossa_recording recording = {CLIP_NAME, fall->frame_count, times, fall->poses};
+        char name[CLI_NAME_CAPACITY];
+        cli_name_new_clip(scene, "ragdoll", name);
+        ossa_recording recording = {name, fall->frame_count, times, fall->poses};
         result = ossa_scene_add_recording(scene, fall->model, &recording, call->report);
     }
     free(fall->poses);
@@ -87,6 +75,7 @@ static int drop(const cli_call *call, ossa_scene *scene, const ossa_model *model
     }
     if (status == CLI_DONE) {
         print_summary(&fall);
+        cli_note("the fall is the clip \"%s\"", scene->clips[scene->clip_count - 1].name);
     }
     ossa_ragdoll_destroy(ragdoll);
     return status;
@@ -100,10 +89,13 @@ static int run(const cli_call *call) {
     if (cli_number(call, "gravity", 0) > 1e5) {
         return cli_wrong_usage(call, "--gravity must be at most 100000");
     }
-    ossa_scene *scene;
+    ossa_scene *scene = NULL;
     ossa_model *model = NULL;
     uint32_t clip = OSSA_NONE;
-    int status = cli_load_scene(call, &scene);
+    int status = cli_check_moment(call);
+    if (status == CLI_DONE) {
+        status = cli_load_scene(call, &scene);
+    }
     if (status == CLI_DONE) {
         status = cli_choose_scene_clip(call, scene, &clip);
     }
@@ -121,14 +113,14 @@ static int run(const cli_call *call) {
 static const cli_option options[] = {
     CLI_CLIP_OPTION,
     CLI_TIME_OPTION,
-    {"seconds", CLI_POSITIVE, "SECONDS", "how long to record", true},
+    {"seconds", CLI_POSITIVE, "SECONDS", "how long to record", CLI_REQUIRED},
     {"gravity", CLI_POSITIVE, "M/S^2", "9.81, or in proportion for a model under 0.5 m or over 4",
-     false},
-    {"no-shove", CLI_FLAG, NULL, "do not tip over a character that stands still", false},
+     CLI_OPTIONAL},
+    {"no-shove", CLI_FLAG, NULL, "do not tip over a character that stands still", CLI_OPTIONAL},
     {"fit", CLI_FLAG, NULL, "fit the bodies afresh, and keep them in the extras for editing",
-     false},
+     CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.glb", "the file to write", true},
+    {"output", CLI_OUTPUT, "OUT.glb", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},
 };
 

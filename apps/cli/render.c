@@ -37,7 +37,8 @@ static const cli_option options[] = {
     CLI_TIME_OPTION,
     CLI_PICTURE_OPTIONS,
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.png|OUT.webp", "a picture, or the whole clip as an animation", true},
+    {"output", CLI_OUTPUT, "OUT.png|OUT.webp", "a picture, or the whole clip as an animation",
+     CLI_REQUIRED},
     {0},
 };
 

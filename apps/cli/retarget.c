@@ -13,7 +13,7 @@ typedef struct job {
     ossa_pose *neutral;
     ossa_joint_map map;
     ossa_retargeter *retargeter;
-    uint32_t first_clip, clip_end; // of the source
+    uint32_t *clips, clip_count; // of the source
 } job;
 
 // Compressing clips is the slow part of baking, and the retargeter reads them only to find the
@@ -29,20 +29,22 @@ static int bake_skeleton(const job *work, const char *path, ossa_scene *scene, o
 static int load_files(job *work) {
     const cli_call *call = work->call;
     const char *onto = cli_text(call, "onto");
-    if (cli_load_scene(call, &work->source) != CLI_DONE ||
-        cli_choose_scene_clip(call, work->source, &work->first_clip) != CLI_DONE) {
-        return CLI_FAILED;
+    int status = cli_load_scene(call, &work->source);
+    if (status == CLI_DONE) {
+        status = cli_choose_scene_clips(call, work->source, &work->clips, &work->clip_count);
+    }
+    if (status != CLI_DONE) {
+        return status;
     }
     if (work->source->clip_count == 0) {
         return cli_fail("%s has no clips to retarget", call->file);
     }
-    work->clip_end = cli_has(call, "clip") ? work->first_clip + 1 : work->source->clip_count;
-    work->first_clip = cli_has(call, "clip") ? work->first_clip : 0;
-    if (cli_load_other_scene(call, onto, &work->target) != CLI_DONE ||
-        bake_skeleton(work, call->file, work->source, &work->source_model) != CLI_DONE) {
-        return CLI_FAILED;
+    status = cli_load_other_scene(call, onto, &work->target);
+    if (status == CLI_DONE) {
+        status = bake_skeleton(work, call->file, work->source, &work->source_model);
     }
-    return bake_skeleton(work, onto, work->target, &work->target_model);
+    return status == CLI_DONE ? bake_skeleton(work, onto, work->target, &work->target_model)
+                              : status;
 }
 
 static int read_neutral_pose(job *work, const char *name) {
@@ -83,8 +85,8 @@ static int create_retargeter(job *work) {
 }
 
 static int add_clips(job *work) {
-    for (uint32_t c = work->first_clip; c < work->clip_end; c++) {
-        ossa_result result = ossa_scene_retarget_clip(work->target, work->source, c,
+    for (uint32_t c = 0; c < work->clip_count; c++) {
+        ossa_result result = ossa_scene_retarget_clip(work->target, work->source, work->clips[c],
                                                       work->retargeter, work->call->report);
         if (result != OSSA_OK) {
             return cli_check(work->call, NULL, result);
@@ -126,7 +128,7 @@ static void print_mapping(const job *work) {
                info.heading * 180 / OSSA_PI);
     }
     puts(".\nClips added:");
-    uint32_t count = work->clip_end - work->first_clip;
+    uint32_t count = work->clip_count;
     for (uint32_t c = work->target->clip_count - count; c < work->target->clip_count; c++) {
         cli_print_line(stdout, "%4u  %s", c, work->target->clips[c].name);
     }
@@ -143,6 +145,7 @@ static int run(const cli_call *call) {
     ossa_retargeter_destroy(work.retargeter);
     ossa_joint_map_release(&work.map);
     free(work.neutral);
+    free(work.clips);
     ossa_model_destroy(work.source_model);
     ossa_model_destroy(work.target_model);
     ossa_scene_destroy(work.source);
@@ -151,17 +154,17 @@ static int run(const cli_call *call) {
 }
 
 static const cli_option options[] = {
-    {"onto", CLI_PATH, "FILE", "the character that gets the clips", true},
-    {"clip", CLI_TEXT, "CLIP", "a name or an index; without it, every clip", false},
+    {"onto", CLI_PATH, "FILE", "the character that gets the clips", CLI_REQUIRED | CLI_HELD},
+    {"clip", CLI_TEXT, "CLIP", "a name or an index, in place of every clip", CLI_REPEATABLE},
     {"map", CLI_PATH, "MAP.json", "more pairs, as {\"source joint\": \"target joint\" or null}",
-     false},
+     CLI_OPTIONAL},
     {"neutral", CLI_TEXT, "CLIP",
-     "a clip that starts in a T or A pose, for a source not at rest in one", false},
-    {"free-feet", CLI_FLAG, NULL, "copy the legs' rotations, and let the feet slide", false},
+     "a clip that starts in a T or A pose, for a source not at rest in one", CLI_OPTIONAL},
+    {"free-feet", CLI_FLAG, NULL, "copy the legs' rotations, and let the feet slide", CLI_OPTIONAL},
     {"source-heading", CLI_FLAG, NULL, "face the way the source does, not the way FILE does",
-     false},
+     CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
-    {"output", CLI_PATH, "OUT.glb", "the file to write", true},
+    {"output", CLI_OUTPUT, "OUT.glb", "the file to write", CLI_REQUIRED},
     {0},
 };
 

@@ -1,9 +1,11 @@
 // Replacing a file in one step.
+#include "cli/files.h"
 #include "cli/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -33,21 +35,46 @@ static mode_t default_mode(void) {
     return 0666 & ~mask;
 }
 
-static int replace(const char *path, mode_t mode, const void *data, size_t size) {
-    const char *slash = strrchr(path, '/');
-    char *temporary;
-    if (asprintf(&temporary, "%.*s.ossa-XXXXXX", slash ? (int)(slash - path) + 1 : 0, path) < 0) {
-        return ENOMEM;
+static const int STOP_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
+enum { STOP_SIGNAL_COUNT = sizeof STOP_SIGNALS / sizeof *STOP_SIGNALS };
+
+static atomic_int held_signal;
+
+static void hold_signal(int number) {
+    held_signal = number;
+}
+
+// A mask would not do: the threads of a GPU driver or a ray tracer would take the signal instead.
+static void hold_signals(struct sigaction *previous) {
+    for (int s = 0; s < STOP_SIGNAL_COUNT; s++) {
+        sigaction(STOP_SIGNALS[s], NULL, &previous[s]);
+        if (previous[s].sa_handler != SIG_IGN) {
+            struct sigaction hold = {.sa_handler = hold_signal, .sa_flags = SA_RESTART};
+            sigaction(STOP_SIGNALS[s], &hold, NULL);
+        }
     }
-    // Signals wait until the temporary file has been renamed or removed.
-    sigset_t all, previous;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &previous);
+}
+
+static void release_signals(const struct sigaction *previous) {
+    for (int s = 0; s < STOP_SIGNAL_COUNT; s++) {
+        sigaction(STOP_SIGNALS[s], &previous[s], NULL);
+    }
+    if (held_signal) {
+        raise(held_signal);
+    }
+}
+
+// A signal waits until the temporary file has been renamed or removed.
+static int replace(const char *path, mode_t mode, const void *data, size_t size) {
+    char *temporary = cli_path_beside(path, ".ossa-XXXXXX");
+    struct sigaction previous[STOP_SIGNAL_COUNT];
+    hold_signals(previous);
     int file = mkstemp(temporary);
     int error = file < 0 ? errno : 0;
     if (!error) {
         fchmod(file, mode); // some file systems have no modes
         error = write_and_close(file, data, size, true);
+        error = held_signal ? EINTR : error;
         if (!error && rename(temporary, path) != 0) {
             error = errno;
         }
@@ -55,7 +82,7 @@ static int replace(const char *path, mode_t mode, const void *data, size_t size)
             unlink(temporary);
         }
     }
-    sigprocmask(SIG_SETMASK, &previous, NULL);
+    release_signals(previous);
     free(temporary);
     return error;
 }
@@ -64,11 +91,10 @@ int cli_save(const char *path, const void *data, size_t size) {
     signal(SIGXFSZ, SIG_IGN); // a file-size limit is then an error like a full disk
     struct stat existing;
     int error;
-    if (stat(path, &existing) != 0) {
-        error = replace(path, default_mode(), data, size);
-    } else if (S_ISREG(existing.st_mode)) {
-        char *target = realpath(path, NULL); // a link stays a link
-        error = target ? replace(target, existing.st_mode & 0777, data, size) : errno;
+    bool exists = stat(path, &existing) == 0;
+    if (!exists || S_ISREG(existing.st_mode)) {
+        char *target = cli_follow_links(path); // a link stays a link
+        error = replace(target, exists ? existing.st_mode & 0777 : default_mode(), data, size);
         free(target);
     } else {
         int file = open(path, O_WRONLY); // a pipe or a device cannot be renamed over

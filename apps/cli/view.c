@@ -28,9 +28,10 @@ static int run(const cli_call *call) {
 }
 
 static const cli_option options[] = {
-    {"graph", CLI_PATH, "G.json", "a state machine to drive the model with", false},
-    {"size", CLI_TEXT, "WxH", "of the window; 1280x800 by default", false},
-    {"validate", CLI_FLAG, NULL, "runs Vulkan's validation layer, and fails on any message", false},
+    {"graph", CLI_PATH, "G.json", "a state machine to drive the model with", CLI_OPTIONAL},
+    {"size", CLI_TEXT, "WxH", "of the window; 1280x800 by default", CLI_OPTIONAL},
+    {"validate", CLI_FLAG, NULL, "runs Vulkan's validation layer, and fails on any message",
+     CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
     {0},
 };

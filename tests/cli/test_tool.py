@@ -67,7 +67,7 @@ class Tool(ToolTest):
         file = self.write(sliding_triangle())
         self.ossa("bake", file, "-o", "in.ossa")
         for source in [file, "in.ossa"]:
-            self.assert_moved(self.pose(source, "--time", 1), 0, 0)
+            self.assert_moved(self.pose(source), 0, 0)
             self.assert_moved(self.pose(source, "--clip", "slide", "--time", 0.5), 0.5, 0)
             self.assert_moved(self.pose(source, "--clip", 1, "--time", 9), 0, 2)
             self.assert_moved(self.pose(source, "--clip", 0, "--time", -1), 0, 0)

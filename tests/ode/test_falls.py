@@ -80,10 +80,11 @@ class Falls(ToolTest):
             part["mass"] = 2
             if part["node"].endswith("lower_leg"):
                 part["twist"] = [1, 1]
+        first.tree["animations"][-1]["name"] = "first fall"
         write_glb(self.scratch / "edited.glb", first.tree, first.blob)
         done = self.ossa("ragdoll", "edited.glb", "--seconds", 2, "-o", "fall.glb")
         self.assertIn(f"{len(parts)} bodies of {2 * len(parts)} kg", done.stderr)
-        fall = Fall(self.scratch / "fall.glb")  # which requires that only one clip has the name
+        fall = Fall(self.scratch / "fall.glb")
         self.assertAlmostEqual(list(fall.knee_bends())[-1], 57.3, delta=3)
 
     def test_wrong_input_is_refused(self):

@@ -1,0 +1,28 @@
+// The files that a call names, and what must hold of them before any work starts.
+#ifndef CLI_FILES_H
+#define CLI_FILES_H
+
+#include "cli/command.h"
+
+// `extension` has its dot. Case does not matter.
+bool cli_has_extension(const char *path, const char *extension);
+
+// Each gives a path for free(). A link's target need not exist.
+char *cli_path_beside(const char *path, const char *name) __attribute__((returns_nonnull));
+char *cli_follow_links(const char *path) __attribute__((returns_nonnull));
+
+void cli_paths_add(cli_paths *list, const char *path);
+void cli_paths_release(cli_paths *list);
+
+// Each returns an exit status, and has printed the reason unless that is CLI_DONE.
+
+// Refuses an output that is named for another format, cannot be written, or would replace an input
+// with something less; and the input options that none of the call's files has a use for.
+int cli_check_files(const cli_call *call);
+
+int cli_check_writable(const char *path);
+
+// Refuses an output that is a buffer, a texture or another part of a file read so far.
+int cli_check_parts(const cli_call *call);
+
+#endif
