@@ -1,3 +1,6 @@
+ossa_add_tool_test(flags)
+ossa_add_tool_test(outputs)
 ossa_add_tool_test(play)
 ossa_add_tool_test(reference)
+ossa_add_tool_test(scripts)
 ossa_add_tool_test(tool)
