@@ -94,9 +94,8 @@ static int run(const cli_call *call) {
         return cli_wrong_usage(call, "--reduce takes 0 or more");
     }
     ossa_scene *scene = NULL;
-    int status = CLI_REFUSE_IDLE(
-        call, {!cli_has(call, "reduce"), "keep", "without --reduce"},
-        {cli_has(call, "clips-only"), "tangents", "with --clips-only"});
+    int status = CLI_REFUSE_IDLE(call, {!cli_has(call, "reduce"), "keep", "without --reduce"},
+                                 {cli_has(call, "clips-only"), "tangents", "with --clips-only"});
     if (status == CLI_DONE) {
         status = cli_load_scene(call, &scene);
     }

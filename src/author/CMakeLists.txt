@@ -24,6 +24,7 @@ ossa_add_library(ossa_author
     compress/rows.c
     compress/search.c
     compress/tracks.c
+    contacts.c
     graph/compile.c
     graph/compiler.c
     graph/states.c
@@ -31,6 +32,7 @@ ossa_add_library(ossa_author
     hierarchy.c
     record.c
     scene.c
+    series.c
     tracks.c
     unbake/clips.c
     unbake/mesh.c
