@@ -9,7 +9,7 @@
 #ifndef OSSA_MODEL_H
 #define OSSA_MODEL_H
 
-#include <ossa/math.h>
+#include <ossa/material.h>
 
 OSSA_BEGIN_DECLARATIONS
 
@@ -89,40 +89,7 @@ OSSA_API ossa_skin_info ossa_model_skin(const ossa_model *model, uint32_t skin);
 // The number of matrices in a palette.
 OSSA_API uint32_t ossa_model_slot_count(const ossa_model *model);
 
-// Materials: enough to draw a recognisable character. Images stay encoded.
-
-typedef enum ossa_alpha_mode {
-    OSSA_ALPHA_OPAQUE,
-    OSSA_ALPHA_MASK,
-    OSSA_ALPHA_BLEND
-} ossa_alpha_mode;
-
-typedef enum ossa_texture_wrap {
-    OSSA_TEXTURE_REPEAT,
-    OSSA_TEXTURE_CLAMP,
-    OSSA_TEXTURE_MIRROR
-} ossa_texture_wrap;
-
-typedef struct ossa_material {
-    const char *name;
-    ossa_vec4 base_color; // linear RGBA
-    uint32_t image;       // multiplies the base colour; OSSA_NONE for none
-    ossa_texture_wrap wrap_u, wrap_v;
-    float metallic, roughness;
-    ossa_alpha_mode alpha_mode;
-    float alpha_cutoff;
-    bool double_sided;
-} ossa_material;
-
-typedef struct ossa_image {
-    const char *name;
-    const char *mime_type; // "image/png", say; "" when unknown
-    const uint8_t *data;
-    size_t size; // 0 when the image was missing
-} ossa_image;
-
-// White, rough, opaque and without an image.
-OSSA_DEFAULTS(ossa_material, ossa_material_defaults, ossa_material_fill_defaults);
+// Materials
 
 OSSA_API uint32_t ossa_model_material_count(const ossa_model *model);
 

@@ -18,6 +18,7 @@
 #include <ossa/io.h>
 #include <ossa/joint_map.h>
 #include <ossa/mask.h>
+#include <ossa/material.h>
 #include <ossa/math.h>
 #include <ossa/mesh.h>
 #include <ossa/mirror.h>

@@ -22,7 +22,8 @@ typedef struct ossa_scene_node {
     uint32_t skin; // or OSSA_NONE; a skinned mesh ignores its own node's transform
     uint32_t morph_weight_count;
     const float *morph_weights; // replace the mesh's default weights, when there are any
-    bool hidden;                // outside the file's default scene: its mesh is not baked
+    bool hidden;                // invisible, or outside the default scene: its mesh is not baked
+    const char *extras;         // JSON text, or NULL
 } ossa_scene_node;
 
 // Offsets from the rest vertices, stored only for the vertices listed.
@@ -33,6 +34,15 @@ typedef struct ossa_scene_morph {
     const ossa_vec3 *normals;
     const ossa_vec3 *tangents;
 } ossa_scene_morph;
+
+// More numbers for each vertex, named as in glTF: "TEXCOORD_1" has 2, "COLOR_1" has 4, and a custom
+// attribute such as "_HEAT" has 1 to 4.
+typedef struct ossa_scene_attribute {
+    const char *name;
+    uint32_t width;
+    uint32_t vertex_count; // validation drops an attribute that was made for other vertices
+    const float *values;
+} ossa_scene_attribute;
 
 typedef struct ossa_scene_primitive {
     uint32_t vertex_count;
@@ -49,6 +59,9 @@ typedef struct ossa_scene_primitive {
     uint32_t material;         // or OSSA_NONE
     uint32_t morph_count;      // the mesh's morph_count, or fewer
     const ossa_scene_morph *morphs;
+    uint32_t attribute_count;
+    const ossa_scene_attribute *attributes; // those that the fields above do not hold
+    bool flat; // each triangle is shaded by its own normal, as in a glTF primitive without normals
 } ossa_scene_primitive;
 
 typedef struct ossa_scene_mesh {
@@ -58,6 +71,7 @@ typedef struct ossa_scene_mesh {
     uint32_t morph_count;
     const char *const *morph_names; // or NULL
     const float *morph_weights;     // the defaults; NULL for zeros
+    const char *extras;             // JSON text, or NULL
 } ossa_scene_mesh;
 
 typedef struct ossa_scene_skin {
@@ -104,6 +118,12 @@ typedef struct ossa_scene_clip {
     ossa_scene_channel *channels;
     uint32_t event_count;
     ossa_event *events;
+    const char *extras; // JSON text, or NULL
+
+    // Which animation of the scene's file this is, or NULL. Keep it through edits and copies, so
+    // that writing gives the clip what ossa does not read of that animation.
+    const void *source;
+    float tolerance; // metres that baking may move the skin at most; 0 leaves it to the options
 } ossa_scene_clip;
 
 // Only ossa_scene_create makes one. Change the counts only downward.
@@ -118,6 +138,7 @@ typedef struct ossa_scene {
     ossa_material *materials;
     ossa_image *images;
     ossa_attachment *attachments;
+    const char *extras; // JSON text, or NULL
 } ossa_scene;
 
 // `allocator` may be NULL. Destroying accepts NULL.
@@ -150,6 +171,23 @@ OSSA_API uint32_t ossa_scene_add_image(ossa_scene *scene, const ossa_image *imag
 OSSA_API uint32_t ossa_scene_add_channel(ossa_scene *scene, uint32_t clip,
                                          const ossa_scene_channel *channel);
 OSSA_API uint32_t ossa_scene_add_event(ossa_scene *scene, uint32_t clip, const ossa_event *event);
+
+// Replaces the material's texture of the same role, or adds one. The base colour's goes to the
+// material's own fields, and an image of OSSA_NONE removes the texture.
+OSSA_API void ossa_scene_set_texture(ossa_scene *scene, ossa_material *material,
+                                     const ossa_texture *texture);
+
+// Gives a primitive, which has its vertex_count and material, all its UV sets or colour sets: one
+// goes to `uvs` or `colors`, and the others to `attributes`. The sets are not copied here.
+OSSA_API void ossa_scene_set_uv_sets(ossa_scene *scene, ossa_scene_primitive *primitive,
+                                     const ossa_vec2 *const *sets, uint32_t count);
+OSSA_API void ossa_scene_set_color_sets(ossa_scene *scene, ossa_scene_primitive *primitive,
+                                        const ossa_vec4 *const *sets, uint32_t count);
+
+// One of those sets, before any texture's transform; NULL when the primitive lacks it.
+OSSA_API const ossa_vec2 *ossa_scene_uv_set(const ossa_scene *scene,
+                                            const ossa_scene_primitive *primitive, uint32_t set);
+OSSA_API const ossa_vec4 *ossa_scene_color_set(const ossa_scene_primitive *primitive, uint32_t set);
 
 // Replaces the attachment of the same tag, if there is one.
 OSSA_API uint32_t ossa_scene_set_attachment(ossa_scene *scene, const ossa_attachment *attachment);

@@ -40,6 +40,34 @@ void ossa_material_fill_defaults(ossa_material *material, size_t size) {
     ossa_fill_defaults(material, size, &defaults, sizeof defaults);
 }
 
+ossa_texture ossa_texture_make(ossa_texture_role role, uint32_t image) {
+    return (ossa_texture){.role = role, .image = image, .strength = 1};
+}
+
+ossa_texture ossa_material_texture(const ossa_material *material, ossa_texture_role role) {
+    if (role == OSSA_TEXTURE_BASE_COLOR) {
+        return (ossa_texture){
+            role, material->image, material->wrap_u, material->wrap_v, material->mapping, 1};
+    }
+    for (uint32_t t = 0; t < material->texture_count; t++) {
+        if (material->textures[t].role == role) {
+            return material->textures[t];
+        }
+    }
+    return ossa_texture_make(role, OSSA_NONE);
+}
+
+// V points down the image, so a counter-clockwise turn takes +U toward -V.
+ossa_vec2 ossa_texture_map_uv(const ossa_texture_mapping *mapping, ossa_vec2 uv) {
+    if (!mapping->transformed) {
+        return uv;
+    }
+    float sine = ossa_sin(mapping->rotation), cosine = ossa_cos(mapping->rotation);
+    ossa_vec2 scale = mapping->scale, offset = mapping->offset;
+    return (ossa_vec2){cosine * scale.x * uv.x + sine * scale.y * uv.y + offset.x,
+                       -sine * scale.x * uv.x + cosine * scale.y * uv.y + offset.y};
+}
+
 uint32_t ossa_model_material_count(const ossa_model *model) {
     return model->materials->materials.count;
 }

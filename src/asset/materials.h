@@ -4,6 +4,16 @@
 
 #include "asset/model.h"
 
+// Whether each of its enums has one of its values.
+static inline bool ossa_texture_is_known(const ossa_texture *texture) {
+    return (uint32_t)texture->role <= OSSA_TEXTURE_OTHER &&
+           (uint32_t)texture->wrap_u <= OSSA_TEXTURE_MIRROR &&
+           (uint32_t)texture->wrap_v <= OSSA_TEXTURE_MIRROR &&
+           (uint32_t)texture->mapping.magnify <= OSSA_FILTER_LINEAR &&
+           (uint32_t)texture->mapping.minify <= OSSA_FILTER_LINEAR &&
+           (uint32_t)texture->mapping.mipmap <= OSSA_FILTER_NONE;
+}
+
 typedef struct ossa_baked_material {
     ossa_span name;
     ossa_vec4 base_color;

@@ -33,6 +33,7 @@ ossa_add_library(ossa_author
     record.c
     scene.c
     series.c
+    scene_surface.c
     tracks.c
     unbake/clips.c
     unbake/mesh.c

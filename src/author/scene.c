@@ -47,6 +47,10 @@ const char *ossa_scene_copy_text(ossa_scene *scene, const char *text) {
     return copy ? copy : "";
 }
 
+static const char *copy_json(ossa_scene *scene, const char *text) {
+    return text ? ossa_scene_copy_text(scene, text) : NULL;
+}
+
 void ossa_scene_node_fill_defaults(ossa_scene_node *node, size_t size) {
     const ossa_scene_node defaults = {.name = "",
                                       .parent = OSSA_NONE,
@@ -85,6 +89,7 @@ uint32_t ossa_scene_add_node(ossa_scene *scene, const ossa_scene_node *node) {
     ossa_scene_node copy = *node;
     copy.name = ossa_scene_copy_text(scene, node->name);
     copy.morph_weights = COPY(scene, node->morph_weights, node->morph_weight_count);
+    copy.extras = copy_json(scene, node->extras);
     return APPEND(scene, nodes, node, copy);
 }
 
@@ -115,6 +120,12 @@ static void own_primitive(ossa_scene *scene, ossa_scene_primitive *primitive) {
         morphs[m].tangents = COPY(scene, morphs[m].tangents, morphs[m].count);
     }
     primitive->morphs = morphs;
+    ossa_scene_attribute *more = COPY(scene, primitive->attributes, primitive->attribute_count);
+    for (uint32_t a = 0; more && a < primitive->attribute_count; a++) {
+        more[a].name = ossa_scene_copy_text(scene, more[a].name);
+        more[a].values = COPY(scene, more[a].values, (size_t)more[a].vertex_count * more[a].width);
+    }
+    primitive->attributes = more;
 }
 
 uint32_t ossa_scene_add_mesh(ossa_scene *scene, const ossa_scene_mesh *mesh) {
@@ -130,6 +141,7 @@ uint32_t ossa_scene_add_mesh(ossa_scene *scene, const ossa_scene_mesh *mesh) {
         names[m] = ossa_scene_copy_text(scene, names[m]);
     }
     copy.morph_names = names;
+    copy.extras = copy_json(scene, mesh->extras);
     return APPEND(scene, meshes, mesh, copy);
 }
 
@@ -162,6 +174,7 @@ uint32_t ossa_scene_add_clip(ossa_scene *scene, const ossa_scene_clip *clip) {
     for (uint32_t e = 0; copy.events && e < copy.event_count; e++) {
         copy.events[e].name = ossa_scene_copy_text(scene, copy.events[e].name);
     }
+    copy.extras = copy_json(scene, clip->extras);
     return APPEND(scene, clips, clip, copy);
 }
 
@@ -202,6 +215,10 @@ uint32_t ossa_scene_add_event(ossa_scene *scene, uint32_t clip, const ossa_event
 uint32_t ossa_scene_add_material(ossa_scene *scene, const ossa_material *material) {
     ossa_material copy = *material;
     copy.name = ossa_scene_copy_text(scene, material->name);
+    copy.textures = COPY(scene, material->textures, material->texture_count);
+    copy.mtoon = COPY(scene, material->mtoon, 1);
+    copy.extras = copy_json(scene, material->extras);
+    copy.extensions = copy_json(scene, material->extensions);
     return APPEND(scene, materials, material, copy);
 }
 

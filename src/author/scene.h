@@ -44,6 +44,14 @@ static inline uint32_t ossa_node_morph_count(const ossa_scene *scene, uint32_t n
     return mesh == OSSA_NONE ? 0 : scene->meshes[mesh].morph_count;
 }
 
+// How the image of the primitive's base colour lies on it.
+static inline ossa_texture_mapping ossa_base_mapping(const ossa_scene *scene,
+                                                     const ossa_scene_primitive *primitive) {
+    return primitive->material < scene->material_count
+               ? scene->materials[primitive->material].mapping
+               : (ossa_texture_mapping){0};
+}
+
 static inline ossa_matrix ossa_inverse_bind(const ossa_scene_skin *skin, uint32_t slot) {
     return skin->inverse_binds ? skin->inverse_binds[slot] : ossa_matrix_identity();
 }
