@@ -43,6 +43,7 @@ LAB_EXPORT(lab_character *, load, const char *path) {
     ossa_report report = {.on_warning = lab_on_warning};
     ossa_load_options options = ossa_load_defaults();
     options.files = (ossa_file_access){open_file, read_file, close_file, NULL};
+    options.root = "/"; // The host has only the files that it was given.
     ossa_model *model = NULL;
     ossa_result result = ossa_load_model(path, &options, &model, &report);
     return finish(result, model, &report);

@@ -26,6 +26,13 @@ typedef struct ossa_load_options {
     size_t data_size;
     float scale;                   // metres in one unit of a format that has none: BVH and OBJ
     const ossa_bake_options *bake; // for ossa_load_model; NULL for the defaults
+
+    // A model's buffers and images are read only from its own folder and below, with links
+    // resolved. This names one more folder, or is NULL. With `files`, paths count as they are
+    // spelled, and "/" allows any.
+    const char *root;
+    void (*on_read)(void *user, const char *path); // optional; told of each file that was read
+    void *user;
 } ossa_load_options;
 
 OSSA_DEFAULTS(ossa_load_options, ossa_load_defaults, ossa_load_fill_defaults);
@@ -39,9 +46,14 @@ OSSA_API ossa_result ossa_load_scene(const char *path, const ossa_load_options *
 OSSA_API ossa_result ossa_load_model(const char *path, const ossa_load_options *options,
                                      ossa_model **model, ossa_report *report);
 
+// Decodes each of the model's images, and warns of those that fail. `allocator` may be NULL.
+OSSA_API ossa_result ossa_model_check_images(const ossa_model *model,
+                                             const ossa_allocator *allocator, ossa_report *report);
+
 // Validates the scene and writes it as a binary glTF file, in memory from the scene's allocator.
 // A scene that was read from glTF keeps all of that file that ossa does not understand, matched by
-// index (clips by name first). Release `glb` with ossa_bytes_release; after a failure it is empty.
+// index (clips by their `source`). Release `glb` with ossa_bytes_release; after a failure it is
+// empty.
 OSSA_API ossa_result ossa_write_glb(ossa_scene *scene, ossa_bytes *glb, ossa_report *report);
 
 OSSA_END_DECLARATIONS

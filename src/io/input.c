@@ -1,4 +1,5 @@
 #include "io/input.h"
+#include "io/confine.h"
 
 #include "base/options.h"
 
@@ -11,8 +12,6 @@
 #define S_ISREG(mode) (((mode)&S_IFMT) == S_IFREG)
 #define S_ISDIR(mode) (((mode)&S_IFMT) == S_IFDIR)
 #endif
-
-enum { MAX_PATH_LENGTH = 4096 };
 
 // Looks before it opens, since opening a pipe or a device can wait for ever.
 static void *open_file(void *user, const char *path, uint64_t *size) {
@@ -61,13 +60,14 @@ static ossa_result read_open_file(const ossa_file_access *files, void *file, con
     return OSSA_OK;
 }
 
-static ossa_result read_whole(const ossa_load_options *options, const char *path, ossa_bytes *bytes,
-                              ossa_report *report) {
+// Opens `resolved`, and calls it `path`.
+static ossa_result read_whole(const ossa_load_options *options, const char *path,
+                              const char *resolved, ossa_bytes *bytes, ossa_report *report) {
     static const ossa_file_access standard = {open_file, read_file, close_file, NULL};
     const ossa_file_access *files = options->files.open ? &options->files : &standard;
     uint64_t size = 0;
     errno = ENOENT;
-    void *file = files->open(files->user, path, &size);
+    void *file = files->open(files->user, resolved, &size);
     if (!file) {
         return OSSA_FAIL(report, OSSA_ERROR_FILE, "cannot read \"%s\": %s", path,
                          errno == ESPIPE ? "Not a regular file" : strerror(errno));
@@ -77,12 +77,14 @@ static ossa_result read_whole(const ossa_load_options *options, const char *path
     files->close(files->user, file);
     if (result != OSSA_OK) {
         ossa_bytes_release(bytes);
+    } else if (options->on_read) {
+        options->on_read(options->user, path);
     }
     return result;
 }
 
 void ossa_load_fill_defaults(ossa_load_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_load_options, bake, options, size, .scale = 1);
+    OSSA_FILL_OPTIONS(ossa_load_options, user, options, size, .scale = 1);
 }
 
 ossa_result ossa_input_open(const char *path, const ossa_load_options *options, ossa_input *input,
@@ -104,7 +106,7 @@ ossa_result ossa_input_open(const char *path, const ossa_load_options *options, 
     if (!path) {
         return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT, "there is neither a path nor options.data");
     }
-    OSSA_TRY(read_whole(&input->options, path, &input->owned, report));
+    OSSA_TRY(read_whole(&input->options, path, path, &input->owned, report));
     input->data = input->owned.data;
     input->size = input->owned.size;
     return OSSA_OK;
@@ -129,6 +131,31 @@ static size_t folder_length(const char *path) {
     return length;
 }
 
+// The caller's own file access decides what a link is.
+static bool is_within(const ossa_input *input, const char *path, const char *folder,
+                      char resolved[OSSA_PATH_CAPACITY]) {
+    if (!input->options.files.open) {
+        return ossa_path_leads_within(path, folder, resolved);
+    }
+    snprintf(resolved, OSSA_PATH_CAPACITY, "%s", path);
+    return ossa_path_is_spelled_within(path, folder);
+}
+
+static ossa_result read_confined(const ossa_input *input, const char *name, const char *path,
+                                 ossa_bytes *bytes, ossa_report *report) {
+    char folder[OSSA_PATH_CAPACITY], resolved[OSSA_PATH_CAPACITY];
+    snprintf(folder, sizeof folder, "%.*s", (int)folder_length(input->path), input->path);
+    const char *root = input->options.root;
+    if (!is_within(input, path, folder, resolved) &&
+        !(root && is_within(input, path, root, resolved))) {
+        return OSSA_FAIL(report, OSSA_ERROR_FILE,
+                         "\"%.200s\" leads outside the model's folder%s; if you trust the file, "
+                         "name a folder that holds it with --root DIR (options.root)",
+                         name, root ? " and the root" : "");
+    }
+    return read_whole(&input->options, path, resolved, bytes, report);
+}
+
 ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, ossa_bytes *bytes,
                                    ossa_report *report) {
     *bytes = (ossa_bytes){0};
@@ -140,7 +167,7 @@ ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, os
         return OSSA_FAIL(report, OSSA_ERROR_FILE,
                          "cannot find \"%.200s\": the data was given without a path", name);
     }
-    char path[MAX_PATH_LENGTH];
+    char path[OSSA_PATH_CAPACITY];
     size_t folder = folder_length(input->path), length = strlen(name);
     if (folder + length >= sizeof path) {
         return OSSA_FAIL(report, OSSA_ERROR_FILE, "the path to \"%.64s...\" is too long", name);
@@ -149,7 +176,7 @@ ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, os
     for (size_t i = 0; i <= length; i++) {
         path[folder + i] = (char)(name[i] == '\\' ? '/' : name[i]);
     }
-    return read_whole(&input->options, path, bytes, report);
+    return read_confined(input, name, path, bytes, report);
 }
 
 const char *ossa_file_name(const char *path) {

@@ -19,7 +19,8 @@ ossa_result ossa_input_open(const char *path, const ossa_load_options *options, 
 void ossa_input_close(ossa_input *input);
 
 // Reads a file that the input refers to, by a path from its own folder, with either kind of
-// slash. URLs and absolute paths are refused, so that no file can reach the network.
+// slash. URLs, absolute paths, and whatever leads outside that folder and the options' root are
+// refused with OSSA_ERROR_FILE.
 ossa_result ossa_input_read_beside(const ossa_input *input, const char *name, ossa_bytes *bytes,
                                    ossa_report *report);
 
