@@ -26,9 +26,10 @@ typedef struct ossa_mirror_options {
 
 OSSA_DEFAULTS(ossa_mirror_options, ossa_mirror_defaults, ossa_mirror_fill_defaults);
 
-// Pairs the joints and curves whose names differ only in Left and Right, or in an L and R that
-// stand apart (hand.L, l_hand, "Bip01 L Hand", lHand). All else mirrors onto itself. Fails on a
-// listed pair that the model lacks.
+// Pairs the joints and curves whose names differ only in their side (LeftHand, hand.L, l_hand,
+// "Bip01 L Hand", lHand, or the Japanese words). Other joints are paired when they rest in each
+// other's mirror image, under paired parents. All else mirrors onto itself, with a warning for
+// bones that lie to one side. Fails on a listed pair that the model lacks.
 OSSA_API ossa_result ossa_mirror_create(const ossa_model *model, const ossa_mirror_options *options,
                                         ossa_mirror **mirror, ossa_report *report);
 

@@ -48,7 +48,7 @@ static uint32_t largest_of(const float row[4]) {
     return fabsf(row[2]) > fabsf(row[largest]) ? 2 : largest;
 }
 
-static void measure_joints(ossa_mirror *mirror, const ossa_model *model, ossa_matrix *rests) {
+static void compose_rest(ossa_mirror *mirror, const ossa_model *model, ossa_matrix *rests) {
     const ossa_matrix origin = ossa_matrix_identity();
     const uint32_t *parents = ossa_model_parents(model);
     for (uint32_t j = 0; j < mirror->joint_count; j++) {
@@ -56,6 +56,11 @@ static void measure_joints(ossa_mirror *mirror, const ossa_model *model, ossa_ma
         ossa_matrix local = ossa_matrix_from_transform(mirror->joints[j].rest);
         rests[j] = ossa_matrix_mul(parents[j] == OSSA_NONE ? &origin : &rests[parents[j]], &local);
     }
+}
+
+static void measure_joints(ossa_mirror *mirror, const ossa_model *model, const ossa_matrix *rests) {
+    const ossa_matrix origin = ossa_matrix_identity();
+    const uint32_t *parents = ossa_model_parents(model);
     for (uint32_t j = 0; j < mirror->joint_count; j++) {
         mirrored_joint *joint = &mirror->joints[j];
         uint32_t partner = mirror->partners[j];
@@ -81,15 +86,18 @@ static ossa_result fill(ossa_mirror *mirror, const ossa_model *model,
     if (!mirror->partners || !mirror->joints) {
         return OSSA_OUT_OF_MEMORY(report);
     }
-    OSSA_TRY(ossa_pair_sides(model, options, mirror->partners,
-                             mirror->partners + mirror->joint_count, report));
     ossa_matrix *rests = ossa_allocate(&mirror->allocator, mirror->joint_count, sizeof *rests);
     if (!rests) {
         return OSSA_OUT_OF_MEMORY(report);
     }
-    measure_joints(mirror, model, rests);
+    compose_rest(mirror, model, rests);
+    ossa_result result = ossa_pair_sides(model, rests, options, mirror->partners,
+                                         mirror->partners + mirror->joint_count, report);
+    if (result == OSSA_OK) {
+        measure_joints(mirror, model, rests);
+    }
     ossa_release(&mirror->allocator, rests);
-    return OSSA_OK;
+    return result;
 }
 
 ossa_result ossa_mirror_create(const ossa_model *model, const ossa_mirror_options *given,

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/names.h"
+#include <ossa/mesh.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,6 +83,150 @@ static void pair_by_name(name_table *table, const uint32_t *joint_partners) {
     }
 }
 
+// By place, for joints whose names say nothing
+
+// In diagonals of the skeleton.
+#define OFF_CENTRE 0.002f
+#define SAME_PLACE 0.02f
+#define TO_ONE_SIDE 0.02f
+
+enum { MAX_SIBLINGS = 256 }; // more than that is scenery, and would take quadratic time
+
+typedef struct branch {
+    ossa_vec3 sum; // of the places of a joint and all below it
+    uint32_t size;
+    float centre; // the x of the body's middle, as the nearest unpaired ancestor has it
+    bool is_bone, holds_pair;
+} branch;
+
+typedef struct skeleton {
+    const ossa_model *model;
+    const ossa_matrix *rests;
+    const uint32_t *parents;
+    uint32_t *partners, count;
+    branch *branches;
+    float diagonal;
+} skeleton;
+
+static ossa_vec3 place_of(const skeleton *s, uint32_t joint, float centre) {
+    return ossa_vec3_sub(ossa_matrix_column(&s->rests[joint], 3), ossa_vec3_make(centre, 0, 0));
+}
+
+// Collar bones and hip joints often start in the middle. What hangs from them shows their side.
+static ossa_vec3 middle_of(const skeleton *s, uint32_t joint, float centre) {
+    const branch *b = &s->branches[joint];
+    return ossa_vec3_sub(ossa_vec3_scale(b->sum, 1 / (float)b->size), ossa_vec3_make(centre, 0, 0));
+}
+
+static float mirror_distance(ossa_vec3 a, ossa_vec3 b) {
+    return ossa_vec3_distance(a, ossa_vec3_make(-b.x, b.y, b.z));
+}
+
+static void survey(skeleton *s) {
+    bool skinned = false;
+    for (uint32_t m = 0; m < ossa_model_mesh_count(s->model); m++) {
+        ossa_mesh_info mesh = ossa_model_mesh(s->model, m);
+        ossa_skin_info skin = ossa_model_skin(s->model, mesh.skin);
+        for (uint32_t slot = 0; !mesh.rigid && slot < skin.slot_count; slot++) {
+            skinned = s->branches[skin.joints[slot]].is_bone = true;
+        }
+    }
+    ossa_bounds box = ossa_bounds_empty();
+    for (uint32_t joint = s->count; joint-- > 0;) {
+        branch *b = &s->branches[joint];
+        b->is_bone = b->is_bone || !skinned;
+        b->sum = ossa_vec3_add(b->sum, place_of(s, joint, 0));
+        b->size++;
+        box = b->is_bone ? ossa_bounds_add_point(box, place_of(s, joint, 0)) : box;
+        if (s->parents[joint] != OSSA_NONE) {
+            branch *above = &s->branches[s->parents[joint]];
+            above->sum = ossa_vec3_add(above->sum, b->sum);
+            above->size += b->size;
+        }
+    }
+    s->diagonal = ossa_bounds_diagonal(box);
+}
+
+// Among the children of its parent's partner.
+static void pair_joint(const skeleton *s, uint32_t joint) {
+    uint32_t fork = s->partners[s->parents[joint]], best = joint, tried = 0;
+    float centre = s->branches[joint].centre, nearest = INFINITY;
+    ossa_vec3 place = place_of(s, joint, centre), middle = middle_of(s, joint, centre);
+    if (fabsf(middle.x) <= OFF_CENTRE * s->diagonal) {
+        return;
+    }
+    for (uint32_t other = fork + 1; other < fork + s->branches[fork].size && tried < MAX_SIBLINGS;
+         other += s->branches[other].size, tried++) {
+        ossa_vec3 other_middle = middle_of(s, other, centre);
+        float apart = mirror_distance(place, place_of(s, other, centre));
+        float cost = apart + mirror_distance(middle, other_middle);
+        if (s->partners[other] == other && other_middle.x * middle.x < 0 &&
+            fabsf(other_middle.x) > fabsf(middle.x) / 2 &&
+            fabsf(other_middle.x) < 2 * fabsf(middle.x) && apart <= SAME_PLACE * s->diagonal &&
+            cost < nearest) {
+            nearest = cost;
+            best = other;
+        }
+    }
+    s->partners[joint] = best;
+    s->partners[best] = joint;
+}
+
+static void warn_of_the_unpaired(const skeleton *s, ossa_report *report) {
+    uint32_t count = 0, first = OSSA_NONE;
+    for (uint32_t joint = s->count; joint-- > 0;) {
+        const branch *b = &s->branches[joint];
+        uint32_t parent = s->parents[joint];
+        if (parent == OSSA_NONE) {
+            continue;
+        }
+        if (b->holds_pair || s->partners[joint] != joint) {
+            s->branches[parent].holds_pair = true;
+        } else if (b->is_bone &&
+                   fabsf(place_of(s, joint, b->centre).x) > TO_ONE_SIDE * s->diagonal) {
+            count++;
+            first = joint;
+        }
+    }
+    if (count > 0) {
+        ossa_warn(
+            report,
+            "mirror: \"%s\" has no partner by name or by place, and stays on its side%s; name "
+            "the two sides Left and Right to pair them",
+            ossa_model_joint(s->model, first).name, count > 1 ? ", as do other bones" : "");
+    }
+}
+
+// Pairs the joints that are still their own partners.
+static ossa_result pair_by_place(const ossa_model *model, const ossa_matrix *rests,
+                                 const ossa_allocator *allocator, uint32_t *partners,
+                                 ossa_report *report) {
+    uint32_t count = ossa_model_joint_count(model);
+    skeleton s = {.model = model,
+                  .rests = rests,
+                  .parents = ossa_model_parents(model),
+                  .count = count,
+                  .branches = ossa_allocate(allocator, count, sizeof(branch))};
+    if (!s.branches) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    s.partners = partners;
+    survey(&s);
+    for (uint32_t joint = 0; joint < count; joint++) {
+        uint32_t parent = s.parents[joint];
+        if (parent != OSSA_NONE) {
+            bool is_fork = partners[parent] == parent;
+            s.branches[joint].centre = is_fork ? rests[parent].m[0][3] : s.branches[parent].centre;
+        }
+        if (parent != OSSA_NONE && partners[joint] == joint) {
+            pair_joint(&s, joint);
+        }
+    }
+    warn_of_the_unpaired(&s, report);
+    ossa_release(allocator, s.branches);
+    return OSSA_OK;
+}
+
 static void sort_unpaired(name_table *table) {
     for (uint32_t i = 0; i < table->count; i++) {
         table->partners[i] = i;
@@ -89,7 +234,8 @@ static void sort_unpaired(name_table *table) {
     qsort(table->sorted, table->count, sizeof *table->sorted, compare_named);
 }
 
-static ossa_result pair_tables(name_table *joints, name_table *curves,
+static ossa_result pair_tables(const ossa_model *model, const ossa_matrix *rests,
+                               name_table *joints, name_table *curves,
                                const ossa_mirror_options *options, ossa_report *report) {
     sort_unpaired(joints);
     sort_unpaired(curves);
@@ -102,13 +248,14 @@ static ossa_result pair_tables(name_table *joints, name_table *curves,
         }
     }
     pair_by_name(joints, joints->partners);
+    OSSA_TRY(pair_by_place(model, rests, &options->allocator, joints->partners, report));
     pair_by_name(curves, joints->partners);
     return OSSA_OK;
 }
 
-ossa_result ossa_pair_sides(const ossa_model *model, const ossa_mirror_options *options,
-                            uint32_t *joint_partners, uint32_t *curve_partners,
-                            ossa_report *report) {
+ossa_result ossa_pair_sides(const ossa_model *model, const ossa_matrix *rests,
+                            const ossa_mirror_options *options, uint32_t *joint_partners,
+                            uint32_t *curve_partners, ossa_report *report) {
     uint32_t joint_count = ossa_model_joint_count(model);
     uint32_t curve_count = ossa_model_curve_count(model);
     named *names =
@@ -125,7 +272,7 @@ ossa_result ossa_pair_sides(const ossa_model *model, const ossa_mirror_options *
         ossa_curve_info curve = ossa_model_curve(model, c);
         curves.sorted[c] = (named){curve.name, curve.joint, c};
     }
-    ossa_result result = pair_tables(&joints, &curves, options, report);
+    ossa_result result = pair_tables(model, rests, &joints, &curves, options, report);
     ossa_release(&options->allocator, names);
     return result;
 }
