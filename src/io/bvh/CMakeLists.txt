@@ -1,3 +1,4 @@
 target_sources(ossa_io PRIVATE
     read.c
-    words.c)
+    words.c
+    write.c)
