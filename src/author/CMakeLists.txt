@@ -43,4 +43,5 @@ ossa_add_library(ossa_author
     validate/normals.c
     validate/validate.c
     writer.c)
+add_subdirectory(edit)
 target_link_libraries(ossa_author PUBLIC ossa)

@@ -5,7 +5,8 @@
 #include "author/series.h"
 
 // In metres and seconds, for a human.
-#define NEAR_FLOOR 0.04f     // capture drifts by a centimetre or two across its stage
+#define NEAR_FLOOR 0.04f
+#define FLOOR_DRIFT 0.08f    // a capture stage is seldom calibrated level
 #define HIGHEST_ANKLE 0.2f   // a point that gets no nearer to the floor belongs to a raised foot
 #define STILL 0.2f           // the speed of a planted point, at a stand
 #define STILL_PER_PACE 0.25f // and what each metre a second of the gait adds to that
@@ -13,13 +14,15 @@
 #define STEP_SECONDS (1.0f / 30) // speeds are taken over this long, which evens out jitter
 #define SHORTEST_CONTACT 0.03f
 #define SHORTEST_SWING 0.11f
-#define GROUND_SECONDS 0.25f // between estimates of the ground, each from three times that each way
+#define BLOCK_SECONDS 0.25f  // between local estimates of the floor and the ground
+#define WINDOW_SECONDS 0.75f // and how far each looks to either side: a stride in all
 
 typedef struct detector {
     const ossa_foot_paths *paths;
     ossa_contacts *contacts;
     float metre;         // in the unit of the paths, for a human with these legs
     float *values;       // for quantiles: one for each frame
+    float *heights;      // of each point in each frame, over the lowest that it gets about then
     ossa_vec3 *supports; // each frame's velocity of the point that bears the weight
     bool *supported;
 } detector;
@@ -29,7 +32,19 @@ static const ossa_vec3 *path_of(const detector *d, uint32_t point) {
 }
 
 static float height_of(const detector *d, uint32_t point, uint32_t frame) {
-    return path_of(d, point)[frame].y - d->contacts->levels[point];
+    return d->heights[(size_t)point * d->paths->frame_count + frame];
+}
+
+// The frames of the block that starts at `first`, and of the window around it. Ends are included.
+typedef struct block {
+    uint32_t last, window_first, window_last;
+} block;
+
+static block block_at(const ossa_foot_paths *paths, uint32_t first) {
+    float start = paths->times[first], end = start + BLOCK_SECONDS;
+    return (block){ossa_max_u32(ossa_frame_at(paths->times, paths->frame_count, end), first),
+                   ossa_frame_at(paths->times, paths->frame_count, start - WINDOW_SECONDS),
+                   ossa_frame_at(paths->times, paths->frame_count, end + WINDOW_SECONDS)};
 }
 
 // Over the `seconds` after the frame, or before it when they are negative. At an end of the clip
@@ -59,6 +74,22 @@ static void guess_levels(detector *d) {
     }
     for (uint32_t point = 0; point < paths->point_count; point++) {
         levels[point] = levels[point] - floor > HIGHEST_ANKLE * d->metre ? floor : levels[point];
+    }
+}
+
+static void measure_heights(detector *d, uint32_t point) {
+    const ossa_vec3 *path = path_of(d, point);
+    float level = d->contacts->levels[point];
+    for (uint32_t frame = 0; frame < d->paths->frame_count;) {
+        block b = block_at(d->paths, frame);
+        float low = INFINITY;
+        for (uint32_t near = b.window_first; near <= b.window_last; near++) {
+            low = fminf(low, path[near].y);
+        }
+        low = low > level + FLOOR_DRIFT * d->metre ? level : fmaxf(low, level);
+        for (; frame <= b.last; frame++) {
+            d->heights[(size_t)point * d->paths->frame_count + frame] = path[frame].y - low;
+        }
     }
 }
 
@@ -101,20 +132,16 @@ static ossa_vec3 median_support(const detector *d, uint32_t first, uint32_t last
 
 // One velocity for the whole clip if that fits throughout, as it does for a cycle.
 static void find_ground(detector *d) {
-    const float *times = d->paths->times;
     uint32_t count = d->paths->frame_count;
     ossa_vec3 overall = median_support(d, 0, count - 1), *ground = d->contacts->ground;
     bool steady = true;
     for (uint32_t frame = 0; frame < count;) {
-        float now = times[frame];
-        uint32_t last = ossa_frame_at(times, count, now + GROUND_SECONDS);
-        ossa_vec3 local =
-            median_support(d, ossa_frame_at(times, count, now - 2.5f * GROUND_SECONDS),
-                           ossa_frame_at(times, count, now + 3.5f * GROUND_SECONDS));
+        block b = block_at(d->paths, frame);
+        ossa_vec3 local = median_support(d, b.window_first, b.window_last);
         steady = steady && ossa_vec3_distance(local, overall) <= 0.25f * ossa_vec3_length(overall);
-        do {
-            ground[frame++] = local;
-        } while (frame <= last);
+        for (; frame <= b.last; frame++) {
+            ground[frame] = local;
+        }
     }
     for (uint32_t frame = 0; steady && frame < count; frame++) {
         ground[frame] = overall;
@@ -184,12 +211,16 @@ bool ossa_find_contacts(const ossa_foot_paths *paths, ossa_arena *arena, ossa_co
                   .contacts = contacts,
                   .metre = paths->leg_length / OSSA_HUMAN_LEG,
                   .values = OSSA_ARENA_NEW(arena, float, count),
+                  .heights = ossa_arena_allocate(arena, count, paths->point_count * sizeof(float)),
                   .supports = OSSA_ARENA_NEW(arena, ossa_vec3, count),
                   .supported = OSSA_ARENA_NEW(arena, bool, count)};
     if (arena->failed) {
         return false;
     }
     guess_levels(&d);
+    for (uint32_t point = 0; point < paths->point_count; point++) {
+        measure_heights(&d, point);
+    }
     find_supports(&d);
     find_ground(&d);
     mark_still_frames(&d);

@@ -1,0 +1,107 @@
+// Puts a clip on the floor, by the lowest point of the skinned mesh while a foot is planted.
+#include "author/edit/footing.h"
+#include "author/series.h"
+
+#include <ossa/deform.h>
+
+enum { MAX_SAMPLES = 96 };
+
+typedef struct gauge {
+    ossa_take *take;
+    ossa_matrix *palette;
+    ossa_vec3 *positions;
+    void *scratch;
+} gauge;
+
+// Scenery in the same file does not follow the hips.
+static bool is_worn(const ossa_take *take, const ossa_mesh_info *mesh) {
+    ossa_skin_info skin = ossa_model_skin(take->body->model, mesh->skin);
+    for (uint32_t slot = 0; slot < skin.slot_count; slot++) {
+        if (ossa_body_holds(take->body, take->hips, skin.joints[slot]) ||
+            (!mesh->rigid && ossa_body_holds(take->body, skin.joints[slot], take->hips))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// INFINITY when the figure has no mesh.
+static float lowest_vertex(const gauge *g, const ossa_matrix *joints) {
+    const ossa_body *body = g->take->body;
+    ossa_write_palette(&body->context, body->model, joints, g->palette);
+    ossa_deform_job job = ossa_deform_defaults();
+    job.palette = g->palette;
+    job.positions.data = g->positions;
+    float lowest = INFINITY;
+    for (job.mesh = 0; job.mesh < ossa_model_mesh_count(body->model); job.mesh++) {
+        ossa_mesh_info mesh = ossa_model_mesh(body->model, job.mesh);
+        if (is_worn(g->take, &mesh)) {
+            ossa_deform(&body->context, body->model, &job, g->scratch);
+            for (uint32_t v = 0; v < mesh.vertex_count; v++) {
+                lowest = fminf(lowest, g->positions[v].y);
+            }
+        }
+    }
+    return lowest;
+}
+
+static float lowest_point(const gauge *g, uint32_t frame) {
+    ossa_take *take = g->take;
+    ossa_take_compose(take, frame);
+    float lowest = lowest_vertex(g, take->joints);
+    bool has_mesh = isfinite(lowest);
+    for (uint32_t joint = take->hips; !has_mesh && joint < take->body->ends[take->hips]; joint++) {
+        lowest = fminf(lowest, ossa_place_of(take->joints, joint).y);
+    }
+    return lowest;
+}
+
+// Lists the frames in which a foot is planted.
+static ossa_result find_standing_frames(ossa_take *take, uint32_t *frames, uint32_t *count) {
+    *count = 0;
+    if (take->body->leg_count == 0) {
+        return OSSA_OK;
+    }
+    ossa_footing footing;
+    OSSA_TRY(ossa_find_footing(take, &footing));
+    for (uint32_t frame = 0; frame < take->frame_count; frame++) {
+        bool stands = false;
+        for (uint32_t leg = 0; leg < take->body->leg_count; leg++) {
+            stands = stands || ossa_footing_stands(&footing, leg, footing.first + frame);
+        }
+        frames[*count] = frame;
+        *count += stands;
+    }
+    return OSSA_OK;
+}
+
+static ossa_result put_on_floor(ossa_take *take, void *unused) {
+    (void)unused;
+    const ossa_model *model = take->body->model;
+    gauge g = {take, OSSA_ARENA_NEW(&take->arena, ossa_matrix, ossa_model_slot_count(model)),
+               OSSA_ARENA_NEW(&take->arena, ossa_vec3, ossa_model_vertex_count(model)),
+               ossa_arena_allocate(&take->arena, 1, ossa_deform_scratch_size(model))};
+    uint32_t *frames = OSSA_ARENA_NEW(&take->arena, uint32_t, take->frame_count), standing;
+    OSSA_TRY(ossa_take_status(take));
+    OSSA_TRY(find_standing_frames(take, frames, &standing));
+    uint32_t choice = standing > 0 ? standing : take->frame_count;
+    uint32_t count = ossa_min_u32(choice, MAX_SAMPLES);
+    float heights[MAX_SAMPLES] = {0};
+    for (uint32_t sample = 0; sample < count; sample++) {
+        uint32_t place = (uint32_t)((uint64_t)sample * choice / count);
+        heights[sample] = lowest_point(&g, standing > 0 ? frames[place] : place);
+    }
+    // A heel or a toe digs in as a foot rolls, which the flat foot should not make up for.
+    float height = ossa_quantile(heights, count, standing > 0 ? 0.4f : 0);
+    float floor = lowest_vertex(&g, take->body->rests);
+    ossa_motion lift = {{0, (isfinite(floor) ? floor : 0) - height, 0}, 0};
+    for (uint32_t frame = 0; frame < take->frame_count; frame++) {
+        ossa_take_move_figure(take, ossa_take_compose(take, frame), lift, true);
+    }
+    return OSSA_OK;
+}
+
+ossa_result ossa_edit_put_on_floor(ossa_scene *scene, const ossa_clip_list *clips,
+                                   ossa_report *report) {
+    return ossa_edit_takes(scene, clips, put_on_floor, NULL, report);
+}
