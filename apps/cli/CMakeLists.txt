@@ -6,6 +6,8 @@ ossa_add_program(ossa_tool
     bake.c
     check.c
     convert.c
+    edit.c
+    edit_steps.c
     files.c
     help.c
     info.c

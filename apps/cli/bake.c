@@ -122,6 +122,7 @@ static const cli_option options[] = {
     {"reduce", CLI_NUMBER, "METRES",
      "leave out the joints that reach less far; 0 takes a human's fingers", CLI_LOSSY},
     {"keep", CLI_TEXT, "JOINT", "a joint that --reduce leaves in", CLI_REPEATABLE},
+    CLI_NAMING_OPTION,
     CLI_INPUT_OPTIONS,
     {"output", CLI_OUTPUT, "OUT.ossa", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},

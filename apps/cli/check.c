@@ -33,6 +33,9 @@ static ossa_result check_attachments(const ossa_model *model, ossa_report *repor
     if (result == OSSA_OK && carries(model, OSSA_GRAPH_TAG)) {
         result = ossa_graph_create(model, NULL, NULL, &graph, report);
     }
+    if (result == OSSA_OK) {
+        result = ossa_model_check_images(model, NULL, report);
+    }
     ossa_graph_destroy(graph);
     ossa_springs_destroy(springs);
     ossa_ragdoll_destroy(ragdoll);

@@ -13,6 +13,7 @@ static int run(const cli_call *call) {
 }
 
 static const cli_option options[] = {
+    CLI_NAMING_OPTION,
     CLI_INPUT_OPTIONS,
     {"output", CLI_OUTPUT, "OUT.glb", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},

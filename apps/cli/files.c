@@ -50,6 +50,10 @@ static bool holds_text(const char *path, size_t within, const char *text) {
     return found;
 }
 
+bool cli_is_baked(const char *path) {
+    return holds_text(path, 4, "OSSA") || cli_has_extension(path, ".ossa");
+}
+
 // The input that the output holds all of, unless an option takes from it; or NULL.
 static const char *held_input(const cli_call *call, const cli_option *output) {
     if (output->traits & CLI_HOLDS_OPERAND) {
@@ -189,9 +193,11 @@ static bool all_inputs_are(const cli_call *call, const char *formats) {
 }
 
 int cli_check_files(const cli_call *call) {
+    const char *written = cli_text(call, "output");
+    bool writes_bvh = written && cli_has_extension(written, ".bvh");
     int status =
         CLI_REFUSE_IDLE(call,
-                        {all_inputs_are(call, FORMATS_WITH_A_UNIT), "scale",
+                        {all_inputs_are(call, FORMATS_WITH_A_UNIT) && !writes_bvh, "scale",
                          "here: it is for formats that state no unit, such as BVH and OBJ"},
                         {all_inputs_are(call, FORMATS_OF_ONE_FILE), "root",
                          "here: no input refers to other files"});

@@ -7,6 +7,9 @@
 // `extension` has its dot. Case does not matter.
 bool cli_has_extension(const char *path, const char *extension);
 
+// By its content, or else its name.
+bool cli_is_baked(const char *path);
+
 // Each gives a path for free(). A link's target need not exist.
 char *cli_path_beside(const char *path, const char *name) __attribute__((returns_nonnull));
 char *cli_follow_links(const char *path) __attribute__((returns_nonnull));

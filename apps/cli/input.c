@@ -3,20 +3,33 @@
 #include "cli/files.h"
 #include "cli/output.h"
 #include <ossa/attach.h>
+#include <ossa/edit.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { NAMES_SHOWN = 50 };
 
-static ossa_load_options load_options(const cli_call *call) {
+static void note_read(void *list, const char *path) {
+    cli_paths_add(list, path);
+}
+
+ossa_load_options cli_load_options(const cli_call *call) {
     ossa_load_options options = ossa_load_defaults();
     options.scale = (float)cli_number(call, "scale", options.scale);
+    options.root = cli_text(call, "root");
+    options.on_read = note_read;
+    options.user = call->read;
     return options;
 }
 
 int cli_load_other_scene(const cli_call *call, const char *path, ossa_scene **scene) {
-    ossa_load_options options = load_options(call);
-    return cli_check(call, path, ossa_load_scene(path, &options, scene, call->report));
+    ossa_load_options options = cli_load_options(call);
+    int status = cli_check(call, path, ossa_load_scene(path, &options, scene, call->report));
+    if (status == CLI_DONE && (status = cli_check_parts(call)) != CLI_DONE) {
+        ossa_scene_destroy(*scene);
+        *scene = NULL;
+    }
+    return status;
 }
 
 char *cli_file_stem(const char *path) {
@@ -26,10 +39,20 @@ char *cli_file_stem(const char *path) {
     return memcpy(cli_allocate(length + 1, 1), name, length);
 }
 
-static int attach_clips(const cli_call *call, const char *path, ossa_scene *scene) {
+// Returns how many clips took the file's name.
+static uint32_t name_by_file(const cli_call *call, const char *path, ossa_scene *scene) {
+    char *stem = cli_file_stem(path);
+    uint32_t count = cli_has(call, "name-by-file") ? ossa_edit_name_mixamo_clips(scene, stem) : 0;
+    free(stem);
+    return count;
+}
+
+static int attach_clips(const cli_call *call, const char *path, ossa_scene *scene,
+                        uint32_t *named) {
     ossa_scene *source;
     int status = cli_load_other_scene(call, path, &source);
     if (status == CLI_DONE) {
+        *named += name_by_file(call, path, source);
         char *label = cli_file_stem(path);
         status = cli_check(call, path, ossa_scene_attach_clips(scene, source, label, call->report));
         free(label);
@@ -40,9 +63,14 @@ static int attach_clips(const cli_call *call, const char *path, ossa_scene *scen
 
 int cli_load_scene(const cli_call *call, ossa_scene **scene) {
     int status = cli_load_other_scene(call, call->file, scene);
+    uint32_t named = status == CLI_DONE ? name_by_file(call, call->file, *scene) : 0;
     size_t cursor = 0;
     for (const char *path; status == CLI_DONE && (path = cli_next(call, "clips", &cursor));) {
-        status = attach_clips(call, path, *scene);
+        status = attach_clips(call, path, *scene, &named);
+    }
+    if (status == CLI_DONE) {
+        status = CLI_REFUSE_IDLE(
+            call, {named == 0, "name-by-file", "here: no clip is called mixamo.com"});
     }
     if (status != CLI_DONE) {
         ossa_scene_destroy(*scene);
@@ -53,7 +81,7 @@ int cli_load_scene(const cli_call *call, ossa_scene **scene) {
 
 // A baked file is played as it is: going through a scene would compress its clips twice.
 static bool plays_as_baked(const cli_call *call) {
-    return cli_has_extension(call->file, ".ossa") && !cli_has(call, "clips");
+    return cli_is_baked(call->file) && !cli_has(call, "clips");
 }
 
 static int bake_and_destroy(const cli_call *call, ossa_scene *scene, ossa_model **model) {
@@ -64,8 +92,8 @@ static int bake_and_destroy(const cli_call *call, ossa_scene *scene, ossa_model 
 
 int cli_load_model(const cli_call *call, ossa_model **model) {
     *model = NULL;
-    if (!cli_has(call, "clips")) {
-        ossa_load_options options = load_options(call);
+    if (plays_as_baked(call)) {
+        ossa_load_options options = cli_load_options(call);
         return cli_check(call, call->file,
                          ossa_load_model(call->file, &options, model, call->report));
     }

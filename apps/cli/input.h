@@ -11,7 +11,13 @@
 #define CLI_INPUT_OPTIONS                                                                          \
     {"clips", CLI_PATH, "FILE", "adds this file's clips, by joint name", CLI_REPEATABLE},          \
     {"scale", CLI_POSITIVE, "METRES", "the unit of a BVH or OBJ file, which name none",            \
+     CLI_OPTIONAL},                                                                                \
+    {"root", CLI_FOLDER, "DIR", "lets a model read its buffers and textures from here too",        \
      CLI_OPTIONAL}
+
+// For the commands that load through cli_load_scene, and write the clips out.
+#define CLI_NAMING_OPTION                                                                          \
+    {"name-by-file", CLI_FLAG, NULL, "clips called mixamo.com take their file's name", CLI_OPTIONAL}
 
 #define CLI_CLIP_OPTION                                                                            \
     {"clip", CLI_TEXT, "CLIP", "a name or an index; without it, the rest pose", CLI_OPTIONAL}
@@ -19,6 +25,9 @@
     {"time", CLI_NUMBER, "SECONDS", "the moment in the clip, which clamps to its ends",            \
      CLI_OPTIONAL}
 // clang-format on
+
+// What the input options say. Each file that is read with them is added to the call's list.
+ossa_load_options cli_load_options(const cli_call *call);
 
 // Reads the call's FILE as the input options say. On failure the result is NULL.
 int cli_load_scene(const cli_call *call, ossa_scene **scene);

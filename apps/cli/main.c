@@ -9,6 +9,7 @@ extern const cli_command cli_bind_command;
 extern const cli_command cli_check_command;
 extern const cli_command cli_convert_command;
 extern const cli_command cli_demo_command;
+extern const cli_command cli_edit_command;
 extern const cli_command cli_info_command;
 extern const cli_command cli_manual_command;
 extern const cli_command cli_play_command;
@@ -33,6 +34,7 @@ const cli_command *const cli_commands[] = {
     &cli_convert_command,  //
     &cli_play_command,     //
     &cli_retarget_command, //
+    &cli_edit_command,     //
 #ifdef CLI_HAS_BIND
     &cli_bind_command, //
 #endif

@@ -9,6 +9,7 @@ static int run(const cli_call *call) {
     viewer_options options = {.path = call->file,
                               .graph_path = cli_text(call, "graph"),
                               .scale = (float)cli_number(call, "scale", 0),
+                              .root = cli_text(call, "root"),
                               .width = 1280,
                               .height = 800,
                               .validation = cli_has(call, "validate")};

@@ -185,6 +185,7 @@ ossa_result viewer_document_open(const viewer_source *source, ossa_file_access f
     (*document)->source = *source;
     loader load = {*document, ossa_load_defaults(), "", viewer_document_report(*document)};
     load.options.files = files;
+    load.options.root = source->root;
     load.options.scale = source->scale > 0 ? source->scale : load.options.scale;
     ossa_result result = load_all(&load);
     if (result != OSSA_OK) {

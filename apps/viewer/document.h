@@ -24,7 +24,8 @@ typedef struct viewer_source {
     char graph_path[VIEWER_PATH_CAPACITY]; // empty for the model's own graph, if it has one
     const char *const *clip_paths;         // borrowed
     uint32_t clip_path_count;
-    float scale; // as in ossa_load_options; 0 for its default
+    float scale;      // as in ossa_load_options; 0 for its default
+    const char *root; // likewise, and borrowed; or NULL
     viewer_weights weights;
 } viewer_source;
 

@@ -31,7 +31,7 @@ void viewer_session_drop(viewer_session *session, const char *path) {
         *wanted = session->must_load ? *wanted : session->document->source;
         snprintf(wanted->graph_path, sizeof wanted->graph_path, "%s", path);
     } else {
-        *wanted = (viewer_source){.scale = wanted->scale};
+        *wanted = (viewer_source){.scale = wanted->scale, .root = wanted->root};
         snprintf(wanted->path, sizeof wanted->path, "%s", path);
     }
     session->must_load = true;

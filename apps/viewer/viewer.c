@@ -54,7 +54,8 @@ static ossa_result load_first(viewer *app, const viewer_options *options, ossa_r
     viewer_source *source = &session->wanted;
     *source = (viewer_source){.clip_paths = options->clip_paths,
                               .clip_path_count = options->clip_path_count,
-                              .scale = options->scale};
+                              .scale = options->scale,
+                              .root = options->root};
     snprintf(source->path, sizeof source->path, "%s", options->path ? options->path : "");
     snprintf(source->graph_path, sizeof source->graph_path, "%s",
              options->graph_path ? options->graph_path : "");

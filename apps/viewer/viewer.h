@@ -10,6 +10,7 @@ typedef struct viewer_options {
     const char *const *clip_paths;
     uint32_t clip_path_count;
     float scale;            // as in ossa_load_options; 0 for its default
+    const char *root;       // likewise; or NULL
     uint32_t width, height; // of the window
     bool validation;        // runs Vulkan's validation layer, and fails if that had any message
 } viewer_options;

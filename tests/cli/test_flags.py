@@ -1,9 +1,10 @@
 """A flag that is given twice, or that would do nothing, is wrong usage."""
 import json
 import re
+import shutil
 
 from commands import RUN, CommandTest, commands
-from tool import main
+from tool import DATA, main
 
 
 class Flags(CommandTest):
@@ -55,6 +56,21 @@ class Flags(CommandTest):
     def test_scale_needs_only_one_input_without_a_unit(self):
         self.ossa("convert", "arm.bvh", "-o", "arm.glb")
         self.ossa("info", "arm.glb", "--clips", "arm.bvh", "--scale", 2)
+
+    def test_root_widens_what_every_command_may_read(self):
+        shutil.copy(DATA / "cases" / "my rig.bin", self.scratch)
+        document = json.loads((DATA / "cases" / "buffer-name-is-escaped.gltf").read_text())
+        document["buffers"][0]["uri"] = "../my%20rig.bin"
+        (self.scratch / "models").mkdir()
+        (self.scratch / "models/a.gltf").write_text(json.dumps(document))
+        for command in set(commands()) - {"demo", "manual"}:
+            self.assertIn("--root DIR", self.ossa(command, "--help").stdout)
+        for words in (["info"], ["check"], ["pose", "-o", "x.obj"], ["play", *RUN],
+                      ["bake", "--clips", "models/a.gltf", "-o", "x.ossa"]):
+            self.assertIn("--root", self.ossa(*words, "models/a.gltf", status=1).stderr)
+            self.ossa(*words, "models/a.gltf", "--root", ".")
+        self.refused("info", "k.glb", "--root", "absent", saying="takes a folder")
+        self.refused("info", "arm.bvh", "--root", ".", saying="--root does nothing")
 
     def test_retarget_takes_every_clip(self):
         for _ in range(2):

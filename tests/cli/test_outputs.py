@@ -2,11 +2,12 @@
 import fcntl
 import json
 import os
+import shutil
 import signal
 import subprocess
 
 from commands import RUN, CommandTest, commands
-from tool import OSSA, main
+from tool import DATA, OSSA, main
 
 WRITERS = [(("bake",), ".ossa"), (("pose",), ".obj"), (("convert",), ".glb"), (("bind",), ".glb"),
            (("play", *RUN), ".glb"), (("ragdoll", "--seconds", 0.1), ".glb"),
@@ -56,6 +57,19 @@ class Outputs(CommandTest):
                       ("retarget", "k.glb", "--onto", "other.glb", "--map", "graph",
                        "-o", "graph")]:
             self.refused(*words, saying="destroy the input")
+
+    def test_the_buffers_and_textures_of_an_input(self):
+        for name in ("buffer-name-is-escaped.gltf", "my rig.bin"):
+            shutil.copy(DATA / "cases" / name, self.scratch)
+        document = json.loads((self.scratch / "buffer-name-is-escaped.gltf").read_text())
+        document.update(images=[{"uri": "skin.png"}], textures=[{"source": 0}],
+                        materials=[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}])
+        (self.scratch / "a.gltf").write_text(json.dumps(document))
+        (self.scratch / "skin.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+        for command, extension in WRITERS[:-1]:
+            self.refused(*command, "a.gltf", "-o", "my rig.bin", saying="part of an input")
+        self.refused("convert", "k.glb", "--clips", "a.gltf", "-o", "my rig.bin", saying="part of")
+        self.refused("render", "a.gltf", "-o", "./skin.png", saying="part of an input")
 
     def test_an_input_may_be_replaced_by_more_but_not_by_less(self):
         self.ossa("retarget", "other.glb", "--onto", "k.glb", "-o", "k.glb")
