@@ -23,7 +23,8 @@ static void (*const suites[])(bench *b) = {
 };
 
 static const char usage[] =
-    "usage: scripts/bench [--json] [--isa NAME] [--only ROW,...] [--seconds S] [FILE]\n";
+    "usage: scripts/bench [--json] [--isa NAME] [--deterministic] [--only ROW,...]\n"
+    "                     [--seconds S] [FILE]\n";
 
 void *bench_allocate(size_t count, size_t element_size) {
     size_t size = (count * element_size / 64 + 1) * 64;
@@ -75,16 +76,21 @@ static void prepare(bench *b, const ossa_context_options *kernels) {
 }
 
 int main(int count, char **words) {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},       {"isa", required_argument, NULL, 'i'},
-        {"only", required_argument, NULL, 'o'}, {"seconds", required_argument, NULL, 's'},
-        {"help", no_argument, NULL, 'h'},       {0}};
+    static const struct option options[] = {{"json", no_argument, NULL, 'j'},
+                                            {"isa", required_argument, NULL, 'i'},
+                                            {"only", required_argument, NULL, 'o'},
+                                            {"seconds", required_argument, NULL, 's'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"deterministic", no_argument, NULL, 'd'},
+                                            {0}};
     bench b = {.seconds = 1};
     ossa_context_options kernels = ossa_context_defaults();
     bool as_json = false;
     for (int code; (code = getopt_long(count, words, "", options, NULL)) != -1;) {
         if (code == 'j') {
             as_json = true;
+        } else if (code == 'd') {
+            kernels.deterministic = true;
         } else if (code == 'o') {
             b.only = optarg;
         } else if (code == 's') {

@@ -41,8 +41,8 @@ void bench_print_rows(const bench *b, bool as_json) {
         putchar('\n');
         return;
     }
-    printf("%-24s %10s %-14s %10s %7s  (%s kernels)\n", "row", "ossa", "", "peer", "ratio",
-           ossa_isa_name(b->context.isa));
+    printf("%-24s %10s %-14s %10s %7s  (%s kernels%s)\n", "row", "ossa", "", "peer", "ratio",
+           ossa_isa_name(b->context.isa), b->context.deterministic ? ", deterministic" : "");
     for (size_t i = 0; i < json_array_size(b->rows); i++) {
         const json_t *row = json_array_get(b->rows, i), *peer = json_object_get(row, "peer");
         printf("%-24s %10.4g %-14s", json_string_value(json_object_get(row, "name")),

@@ -115,7 +115,8 @@ OSSA_API const char *ossa_isa_name(ossa_isa isa);
 // Says which kernels the per-frame calls run. It owns nothing: make one at start-up, since asking
 // the CPU is slow, and copy or share it freely.
 typedef struct ossa_context {
-    ossa_isa isa; // read only
+    ossa_isa isa;       // read only
+    bool deterministic; // read only
 } ossa_context;
 
 typedef struct ossa_context_options {

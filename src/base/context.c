@@ -79,13 +79,8 @@ static ossa_isa detect_isa(void) {
 }
 #endif
 
-// These kernels fuse multiplies with adds and estimate square roots.
-static bool is_inexact(ossa_isa isa) {
-    return isa == OSSA_ISA_AVX2 || isa == OSSA_ISA_AVX512;
-}
-
 static bool runs_on(ossa_isa isa, ossa_isa best) {
-    bool older_x86 = is_inexact(best) && isa >= OSSA_ISA_SSE2 && isa < best;
+    bool older_x86 = isa >= OSSA_ISA_SSE2 && isa < best && best <= OSSA_ISA_AVX512;
     return isa == best || isa == OSSA_ISA_SCALAR || older_x86;
 }
 
@@ -107,16 +102,16 @@ ossa_result ossa_context_init(const ossa_context_options *options, ossa_context 
         return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT, "options.isa: %d is no ossa_isa", (int)isa);
     }
     if (isa == OSSA_ISA_BEST) {
-        isa = chosen.deterministic && is_inexact(best) ? OSSA_ISA_SSE2 : best;
+        isa = chosen.deterministic && best == OSSA_ISA_AVX512 ? OSSA_ISA_AVX2 : best;
     }
     if (!runs_on(isa, best)) {
         return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED, "this CPU does not run the %s kernels",
                          ossa_isa_name(isa));
     }
-    if (chosen.deterministic && is_inexact(isa)) {
+    if (chosen.deterministic && isa == OSSA_ISA_AVX512) { // built only with fused arithmetic
         return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED, "the %s kernels are not deterministic",
                          ossa_isa_name(isa));
     }
-    context->isa = isa;
+    *context = (ossa_context){isa, chosen.deterministic};
     return OSSA_OK;
 }

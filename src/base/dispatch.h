@@ -8,22 +8,25 @@
 #if defined(__x86_64__) || defined(_M_X64)
 #define OSSA_X86_64 1
 #define OSSA_DECLARE_KERNELS(type, name)                                                           \
-    extern const type name##_scalar, name##_sse2, name##_avx2, name##_avx512
-#define OSSA_SELECT_KERNELS(name, isa)                                                             \
-    ((isa) == OSSA_ISA_AVX512 ? &name##_avx512                                                     \
-     : (isa) == OSSA_ISA_AVX2 ? &name##_avx2                                                       \
-     : (isa) == OSSA_ISA_SSE2 ? &name##_sse2                                                       \
-                              : &name##_scalar)
+    extern const type name##_scalar, name##_sse2, name##_avx2_exact, name##_avx2, name##_avx512
+#define OSSA_SELECT_KERNELS(name, context)                                                         \
+    ((context)->isa == OSSA_ISA_AVX512 ? &name##_avx512                                            \
+     : (context)->isa == OSSA_ISA_AVX2                                                             \
+         ? ((context)->deterministic ? &name##_avx2_exact : &name##_avx2)                          \
+     : (context)->isa == OSSA_ISA_SSE2 ? &name##_sse2                                              \
+                                       : &name##_scalar)
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define OSSA_ARM_64 1
 #define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar, name##_neon
-#define OSSA_SELECT_KERNELS(name, isa) ((isa) == OSSA_ISA_NEON ? &name##_neon : &name##_scalar)
+#define OSSA_SELECT_KERNELS(name, context)                                                         \
+    ((context)->isa == OSSA_ISA_NEON ? &name##_neon : &name##_scalar)
 #elif defined(__wasm_simd128__)
 #define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar, name##_wasm
-#define OSSA_SELECT_KERNELS(name, isa) ((isa) == OSSA_ISA_WASM ? &name##_wasm : &name##_scalar)
+#define OSSA_SELECT_KERNELS(name, context)                                                         \
+    ((context)->isa == OSSA_ISA_WASM ? &name##_wasm : &name##_scalar)
 #else
 #define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar
-#define OSSA_SELECT_KERNELS(name, isa) ((void)(isa), &name##_scalar)
+#define OSSA_SELECT_KERNELS(name, context) ((void)(context), &name##_scalar)
 #endif
 
 #endif

@@ -1,12 +1,18 @@
-// The SIMD wrapper on AVX2 with FMA. simd_scalar.h says what each operation means.
+// The SIMD wrapper on AVX2: with FMA, or for deterministic contexts without it. simd_scalar.h says
+// what each operation means.
 #ifndef OSSA_BASE_SIMD_AVX2_H
 #define OSSA_BASE_SIMD_AVX2_H
 
 #include <immintrin.h>
 
 #define SIMD_LANES 8
+#ifdef OSSA_SIMD_EXACT
+#define SIMD_FUSED 0
+#define OSSA_KERNEL(name) name##_avx2_exact
+#else
 #define SIMD_FUSED 1
 #define OSSA_KERNEL(name) name##_avx2
+#endif
 
 typedef __m256 vfloat;
 typedef __m256i vint;
@@ -23,9 +29,11 @@ SIMD_INLINE vfloat vf_div(vfloat a, vfloat b) { return _mm256_div_ps(a, b); }
 SIMD_INLINE vfloat vf_min(vfloat a, vfloat b) { return _mm256_min_ps(a, b); }
 SIMD_INLINE vfloat vf_max(vfloat a, vfloat b) { return _mm256_max_ps(a, b); }
 SIMD_INLINE vfloat vf_sqrt(vfloat v) { return _mm256_sqrt_ps(v); }
+#if SIMD_FUSED
 SIMD_INLINE vfloat vf_mul_add(vfloat a, vfloat b, vfloat c) { return _mm256_fmadd_ps(a, b, c); }
 SIMD_INLINE vfloat vf_neg_mul_add(vfloat a, vfloat b, vfloat c) { return _mm256_fnmadd_ps(a, b, c); }
 SIMD_INLINE vfloat vf_inverse_sqrt_estimate(vfloat v) { return _mm256_rsqrt_ps(v); }
+#endif
 SIMD_INLINE vmask vf_less(vfloat a, vfloat b) { return _mm256_cmp_ps(a, b, _CMP_LT_OQ); }
 SIMD_INLINE vfloat vf_keep(vmask mask, vfloat v) { return _mm256_and_ps(mask, v); }
 

@@ -112,7 +112,7 @@ static bool start(const ossa_context *context, const ossa_model *model,
     }
     *work = (deformer){.model = model,
                        .geometry = ossa_geometry_of(model, mesh),
-                       .kernels = OSSA_SELECT_KERNELS(ossa_deform_kernels, context->isa),
+                       .kernels = OSSA_SELECT_KERNELS(ossa_deform_kernels, context),
                        .streams = {job->positions, job->normals, job->tangents},
                        .unit_length = job->unit_length};
     for (int i = 0; i < OSSA_ATTRIBUTE_COUNT; i++) {

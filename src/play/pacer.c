@@ -47,7 +47,7 @@ void ossa_pacer_blend(const ossa_context *context, const ossa_pacer *pacer, cons
     const float *newer = pacer->newer ? key_1 : key_0, *older = pacer->newer ? key_0 : key_1;
     float progress = ossa_pacer_progress(pacer);
     if (progress < 1) {
-        OSSA_SELECT_KERNELS(ossa_lerp_kernels, context->isa)
+        OSSA_SELECT_KERNELS(ossa_lerp_kernels, context)
             ->lerp(older, newer, progress, size / sizeof(float), result);
     } else if (size > 0) {
         memcpy(result, newer, size); // At first there is no older key to read.

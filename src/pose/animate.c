@@ -72,7 +72,7 @@ static bool sum_layers(blender *b, const ossa_clip_layer *layers, uint32_t layer
         } else if (weight > 0) {
             return_to_rest(skeleton, b->moved_quads, b->addend);
             ossa_write_clip(b->context, b->model, layer->clip, layer->time, b->addend);
-            OSSA_SELECT_KERNELS(ossa_blend_kernels, b->context->isa)
+            OSSA_SELECT_KERNELS(ossa_blend_kernels, b->context)
                 ->accumulate(&skeleton->layout, b->moved_quads, b->sum, sum_weight, b->addend,
                              weight / total);
             sum_weight = 1;
@@ -87,7 +87,7 @@ void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
     float *addend = ossa_scratch_take(&scratch, model->skeleton->rest.count, sizeof *addend);
     blender b = start_blender(context, model, pose->quads, addend);
     if (sum_layers(&b, layers, layer_count)) {
-        OSSA_SELECT_KERNELS(ossa_blend_kernels, context->isa)
+        OSSA_SELECT_KERNELS(ossa_blend_kernels, context)
             ->normalize(&model->skeleton->layout, pose->quads);
     }
 }
@@ -131,7 +131,7 @@ static void prepare_character(const blender *b, const ossa_batch *batch, size_t 
 void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
                           const ossa_batch *batch, uint32_t first, uint32_t count,
                           ossa_recipe_writer *write, const void *user, void *scratch) {
-    const ossa_compose_kernels *kernels = OSSA_SELECT_KERNELS(ossa_compose_kernels, context->isa);
+    const ossa_compose_kernels *kernels = OSSA_SELECT_KERNELS(ossa_compose_kernels, context);
     const ossa_baked_skeleton *skeleton = model->skeleton;
     float *addend = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *addend);
     float *sum = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *sum);

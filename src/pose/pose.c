@@ -40,36 +40,36 @@ void ossa_pose_set_curve(ossa_pose *pose, uint32_t curve, float value) {
 
 void ossa_blend(const ossa_context *context, const ossa_model *model, const ossa_pose_layer *layers,
                 uint32_t layer_count, ossa_pose *result) {
-    OSSA_SELECT_KERNELS(ossa_blend_kernels, context->isa)
+    OSSA_SELECT_KERNELS(ossa_blend_kernels, context)
         ->mean(model->skeleton, layers, layer_count, result->quads);
 }
 
 void ossa_blend_override(const ossa_context *context, const ossa_pose_layer *layer,
                          ossa_pose *pose) {
     if (layer->weight > 0) {
-        OSSA_SELECT_KERNELS(ossa_blend_kernels, context->isa)->override(layer, pose);
+        OSSA_SELECT_KERNELS(ossa_blend_kernels, context)->override(layer, pose);
     }
 }
 
 void ossa_blend_subtract(const ossa_context *context, const ossa_pose *reference, ossa_pose *pose) {
-    OSSA_SELECT_KERNELS(ossa_blend_kernels, context->isa)->subtract(reference, pose);
+    OSSA_SELECT_KERNELS(ossa_blend_kernels, context)->subtract(reference, pose);
 }
 
 void ossa_blend_add(const ossa_context *context, const ossa_pose_layer *difference,
                     ossa_pose *pose) {
     if (difference->weight > 0) {
-        OSSA_SELECT_KERNELS(ossa_blend_kernels, context->isa)->add(difference, pose);
+        OSSA_SELECT_KERNELS(ossa_blend_kernels, context)->add(difference, pose);
     }
 }
 
 void ossa_compose(const ossa_context *context, const ossa_model *model, const ossa_pose *pose,
                   const ossa_matrix *placement, ossa_matrix *joints) {
-    OSSA_SELECT_KERNELS(ossa_compose_kernels, context->isa)
+    OSSA_SELECT_KERNELS(ossa_compose_kernels, context)
         ->compose(model, &(ossa_composition){pose->quads, placement, joints, NULL});
 }
 
 void ossa_write_palette(const ossa_context *context, const ossa_model *model,
                         const ossa_matrix *joints, ossa_matrix *palette) {
-    OSSA_SELECT_KERNELS(ossa_compose_kernels, context->isa)
+    OSSA_SELECT_KERNELS(ossa_compose_kernels, context)
         ->write_palette(model->skins, joints, palette);
 }

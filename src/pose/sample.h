@@ -8,7 +8,7 @@
 static inline void ossa_write_clip(const ossa_context *context, const ossa_model *model,
                                    const ossa_clip *clip, float time, float *quads) {
     if (ossa_clip_fits(model->skeleton, clip)) {
-        OSSA_SELECT_KERNELS(ossa_sample_kernels, context->isa)
+        OSSA_SELECT_KERNELS(ossa_sample_kernels, context)
             ->write_clip(clip, time > 0 ? time : 0, quads);
     }
 }

@@ -27,12 +27,14 @@ TEST(no_cpu_runs_every_family_of_kernels) {
     assert_contains(report.message, ossa_isa_name(options.isa));
 }
 
-TEST(a_deterministic_context_never_fuses) {
+TEST(a_deterministic_context_takes_the_widest_exact_kernels) {
     ossa_context_options options = ossa_context_defaults();
     options.deterministic = true;
     ossa_context context;
     assert_int_equal(ossa_context_init(&options, &context, NULL), OSSA_OK);
-    assert_true(context.isa != OSSA_ISA_AVX2 && context.isa != OSSA_ISA_AVX512);
+    assert_true(context.deterministic);
+    ossa_isa best = ossa_context_fastest().isa;
+    assert_int_equal(context.isa, best == OSSA_ISA_AVX512 ? OSSA_ISA_AVX2 : best);
 }
 
 TEST(control_characters_and_broken_text_become_harmless) {
@@ -48,7 +50,7 @@ int main(void) {
         cmocka_unit_test(an_older_options_struct_keeps_the_newer_defaults),
         cmocka_unit_test(options_that_did_not_come_from_the_defaults_are_refused),
         cmocka_unit_test(no_cpu_runs_every_family_of_kernels),
-        cmocka_unit_test(a_deterministic_context_never_fuses),
+        cmocka_unit_test(a_deterministic_context_takes_the_widest_exact_kernels),
         cmocka_unit_test(control_characters_and_broken_text_become_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

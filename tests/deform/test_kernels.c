@@ -124,10 +124,8 @@ TEST(leaving_directions_at_any_length_changes_nothing_else) {
 
 static void check_twin(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
     rig_output twin = deform_whole(rig, &(ossa_context){.isa = OSSA_ISA_SCALAR}, skinning);
-    ossa_context_options options = ossa_context_defaults();
-    options.isa = context->isa;
-    options.deterministic = true;
-    if (ossa_context_init(&options, &(ossa_context){0}, NULL) == OSSA_OK) {
+    if (context->deterministic ||
+        (context->isa != OSSA_ISA_AVX2 && context->isa != OSSA_ISA_AVX512)) {
         rig_compare_bits(rig, deform_whole(rig, context, skinning), twin);
     } else {
         rig_compare(rig, deform_whole(rig, context, skinning), twin, 1e-5);

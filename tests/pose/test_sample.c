@@ -95,8 +95,8 @@ TEST(a_single_key_holds) {
 }
 
 static void expect_same_poses(const ossa_model *model, const ossa_pose *pose, const ossa_pose *twin,
-                              ossa_isa isa) {
-    if (isa != OSSA_ISA_AVX2 && isa != OSSA_ISA_AVX512) {
+                              ossa_context context) {
+    if (context.deterministic || (context.isa != OSSA_ISA_AVX2 && context.isa != OSSA_ISA_AVX512)) {
         assert_memory_equal(pose, twin, ossa_pose_size(model));
     }
     for (uint32_t j = 0; j < ossa_model_joint_count(model); j++) {
@@ -124,7 +124,7 @@ TEST(every_family_of_kernels_matches_the_scalar_twin) {
             ossa_sample(&contexts[0], model, clip, time, twin);
             for (uint32_t c = 1; c < context_count; c++) {
                 ossa_sample(&contexts[c], model, clip, time, pose);
-                expect_same_poses(model, pose, twin, contexts[c].isa);
+                expect_same_poses(model, pose, twin, contexts[c]);
             }
             ossa_transform alone = ossa_sample_joint(model, clip, time, i % node_counts[s]);
             ossa_transform among = ossa_pose_joint(twin, i % node_counts[s]);

@@ -110,7 +110,9 @@ uint32_t test_contexts(ossa_context contexts[TEST_MAX_CONTEXTS]) {
     for (options.isa = OSSA_ISA_SCALAR; ossa_isa_name(options.isa); options.isa++) {
         count += ossa_context_init(&options, &contexts[count], NULL) == OSSA_OK;
     }
-    return count;
+    options.isa = OSSA_ISA_AVX2; // the one family with a build of its own for determinism
+    options.deterministic = true;
+    return count + (ossa_context_init(&options, &contexts[count], NULL) == OSSA_OK);
 }
 
 const char *test_require_file(const char *path) {
