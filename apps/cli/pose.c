@@ -42,7 +42,7 @@ static int deform(const cli_call *call, const ossa_model *model, ossa_deform_job
 static void print_vectors(FILE *obj, const char *kind, const ossa_vec3 *vectors,
                           const uint32_t *order, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        ossa_vec3 v = vectors[order[i]];
+        ossa_vec3 v = vectors[order ? order[i] : i];
         fprintf(obj, "%s %.9g %.9g %.9g\n", kind, v.x, v.y, v.z);
     }
 }
@@ -54,21 +54,28 @@ static bool is_mirrored(const ossa_model *model, const ossa_mesh_info *mesh,
     return mesh->rigid && ossa_matrix_determinant(&palette[slot]) < 0;
 }
 
-static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, bool mirrored) {
-    size_t first = mesh->vertex_offset;
+// The file's vertices, in its order. Flat shading has split some, and then each copy has a normal.
+static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, bool mirrored,
+                       size_t *printed_count) {
+    size_t first = mesh->vertex_offset, printed = *printed_count;
     uint32_t *baked_of_source = cli_allocate(mesh->vertex_count, sizeof *baked_of_source);
+    uint32_t count = 0;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         baked_of_source[mesh->source_vertices[v]] = v;
+        count = mesh->source_vertices[v] < count ? count : mesh->source_vertices[v] + 1;
     }
-    print_vectors(obj, "v", deformed.positions + first, baked_of_source, mesh->vertex_count);
-    print_vectors(obj, "vn", deformed.normals + first, baked_of_source, mesh->vertex_count);
+    bool split = count < mesh->vertex_count;
+    print_vectors(obj, "v", deformed.positions + first, baked_of_source, count);
+    print_vectors(obj, "vn", deformed.normals + first, split ? NULL : baked_of_source,
+                  mesh->vertex_count);
     free(baked_of_source);
+    *printed_count += count;
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         fputc('f', obj);
         for (size_t corner = 0; corner < 3; corner++) {
             uint32_t vertex = mesh->indices[3 * t + (mirrored ? 2 - corner : corner)];
-            size_t number = first + mesh->source_vertices[vertex] + 1;
-            fprintf(obj, " %zu//%zu", number, number);
+            uint32_t source = mesh->source_vertices[vertex];
+            fprintf(obj, " %zu//%zu", printed + source + 1, first + (split ? vertex : source) + 1);
         }
         fputc('\n', obj);
     }
@@ -77,7 +84,7 @@ static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, 
 static int save_obj(const char *path, const ossa_model *model, const ossa_matrix *palette,
                     surface deformed) {
     char *text = NULL;
-    size_t size = 0;
+    size_t size = 0, printed_count = 0;
     FILE *obj = open_memstream(&text, &size);
     if (!obj) {
         return cli_fail("out of memory");
@@ -87,7 +94,7 @@ static int save_obj(const char *path, const ossa_model *model, const ossa_matrix
         // The numbers make the name unique, and keep it from ending in a line continuation.
         cli_print_line(obj, "o %s_%u_%u", *mesh.name ? mesh.name : "mesh",
                        ossa_model_joint(model, mesh.joint).node, mesh.primitive);
-        print_mesh(obj, &mesh, deformed, is_mirrored(model, &mesh, palette));
+        print_mesh(obj, &mesh, deformed, is_mirrored(model, &mesh, palette), &printed_count);
     }
     bool failed = ferror(obj);
     int status =

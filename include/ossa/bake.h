@@ -9,10 +9,13 @@ OSSA_BEGIN_DECLARATIONS
 typedef struct ossa_bake_options {
     uint32_t size;
     ossa_allocator allocator; // for the model, and for working memory
-    float tolerance;        // metres that compression may move the skin; 0 scales it with the model
-    bool clips_only;        // leaves out meshes, skins, materials and attachments
+    // Metres that compression may move the skin. 0 scales it with what each clip moves, and is
+    // never looser than the clip's own tolerance.
+    float tolerance;
+    bool clips_only;        // leaves out meshes, skins and materials
     bool generate_tangents; // for the primitives that have none
-    uint8_t reserved[2];
+    bool no_meshes;         // leaves out meshes and materials, as for a server
+    uint8_t reserved[1];
 } ossa_bake_options;
 
 OSSA_DEFAULTS(ossa_bake_options, ossa_bake_defaults, ossa_bake_fill_defaults);
@@ -23,8 +26,8 @@ OSSA_API ossa_result ossa_bake_model(ossa_scene *scene, const ossa_bake_options 
                                      ossa_model **model, ossa_report *report);
 
 // The way back: a validated scene that plays like the model and does not refer to it. Nodes and
-// vertices are in their first order again, and values are as baking rounded them. `allocator` may
-// be NULL.
+// vertices are in their first order again, and values are as baking rounded them. A clip that
+// is left unchanged bakes to the same bytes again. `allocator` may be NULL.
 OSSA_API ossa_result ossa_scene_from_model(const ossa_model *model, const ossa_allocator *allocator,
                                            ossa_scene **scene, ossa_report *report);
 

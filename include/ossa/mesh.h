@@ -2,7 +2,8 @@
 //
 // A mesh is one primitive on one node, in the order of the source's nodes and then of their
 // primitives. Baking reorders its vertices for speed. Everything here, and everything that
-// deforming writes, is in that baked order; `source_vertices` leads back to the file's.
+// deforming writes, is in that baked order; `source_vertices` leads back to the file's. Flat
+// shading splits vertices, so there several may have one source.
 #ifndef OSSA_MESH_H
 #define OSSA_MESH_H
 

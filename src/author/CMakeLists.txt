@@ -8,21 +8,25 @@ ossa_add_library(ossa_author
     bake/clips.c
     bake/materials.c
     bake/mesh.c
+    bake/mesh_flat.c
     bake/mesh_morphs.c
     bake/mesh_order.c
     bake/mesh_tangents.c
     bake/mesh_weights.c
+    bake/node_references.c
     bake/reduce.c
     bake/skeleton.c
     bake_plan.c
     bake_reach.c
     channel.c
     compress/encode.c
+    compress/excerpt.c
     compress/groups.c
     compress/levers.c
     compress/measure.c
     compress/rows.c
     compress/search.c
+    compress/size.c
     compress/tracks.c
     contacts.c
     graph/compile.c
@@ -37,6 +41,7 @@ ossa_add_library(ossa_author
     tracks.c
     unbake/clips.c
     unbake/mesh.c
+    unbake/originals.c
     unbake/unbake.c
     validate/clips.c
     validate/mesh.c

@@ -20,6 +20,15 @@ typedef struct ossa_joint_reach {
     float morph_scale; // of the inverse binds of its meshes that morph; 0 when none do
 } ossa_joint_reach;
 
+// A joint with all that is below it, at rest.
+typedef struct ossa_subtree {
+    uint32_t end;       // one past its last joint
+    bool is_bone;       // the joint is in one of the scene's skins
+    float radius;       // in the joint's own space, around its joints and skin
+    ossa_bounds meshes; // in the world, around the vertices that it moves
+    ossa_bounds joints;
+} ossa_subtree;
+
 typedef struct ossa_bake_plan {
     const ossa_scene *scene; // validated
     ossa_bake_options options;
@@ -43,9 +52,12 @@ typedef struct ossa_bake_plan {
 
     ossa_bounds rest_bounds;
     ossa_joint_reach *joint_reach; // by joint
+    ossa_subtree *subtrees;        // by joint
     float *morph_lengths;          // by curve: the morph's longest offset
 
     const struct ossa_baked_skeleton *skeleton; // once its section is baked
+    bool stripped;                              // of meshes and materials
+    const ossa_attachment *bodies;              // to add to the scene's attachments, or NULL
 } ossa_bake_plan;
 
 // Fills in the fields from `node_of_joint` to `morph_lengths`; the second call is its last step.

@@ -1,2 +1,4 @@
 ossa_add_test(compress LIBRARIES ossa_test_scenes)
 ossa_add_test(unbake LIBRARIES ossa_test_scenes ossa_demo)
+ossa_add_test(scenery LIBRARIES ossa_test_scenes ossa_demo)
+ossa_add_test(keeping LIBRARIES ossa_test_scenes ossa_demo)

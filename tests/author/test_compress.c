@@ -52,7 +52,8 @@ TEST(the_skin_stays_within_the_tolerance_between_keys_too) {
         ossa_model *model = test_bake(scene, tolerances[trial % 3]);
         ossa_clip_info info = ossa_clip_describe(ossa_model_clip(model, 0));
         float size = ossa_bounds_diagonal(ossa_model_rest_bounds(model)), worst = 0;
-        assert_near(info.tolerance, trial % 3 ? tolerances[trial % 3] : 4e-5 * size, 1e-9);
+        assert_true(trial % 3 ? info.tolerance == tolerances[trial % 3]
+                              : info.tolerance <= 4e-5f * size); // less when only a part moves
         assert_true(info.error <= info.tolerance);
         for (int i = 0; i < 300; i++) {
             worst = fmaxf(worst,

@@ -138,7 +138,7 @@ TEST(retargets_other_creatures_by_name) {
         {2, OSSA_PATH_TRANSLATION, OSSA_INTERPOLATION_LINEAR, 2, times, 6,
          (const float[]){0, 1, 0, 0, 1.5f, 0}}};
     ossa_event event = {.name = "snap", .time = 0.5f};
-    ossa_scene_add_clip(source, &(ossa_scene_clip){"reach", 1, 3, channels, 1, &event});
+    ossa_scene_add_clip(source, &(ossa_scene_clip){"reach", 1, 3, channels, 1, .events = &event});
     ossa_model *from = test_bake(source, 0), *to = test_bake(scene, 0);
     ossa_retargeter *retargeter;
     ossa_report report = {0};

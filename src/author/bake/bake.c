@@ -4,6 +4,7 @@
 #include "author/bake_plan.h"
 #include "base/options.h"
 
+#include <ossa/ragdoll.h>
 #include <string.h>
 
 // The skeleton comes first, since clips are measured by playing them on it.
@@ -26,16 +27,15 @@ void ossa_bake_fill_defaults(ossa_bake_options *options, size_t size) {
 }
 
 static ossa_result bake_sections(ossa_bake_plan *plan, ossa_writer *sections, ossa_report *report) {
-    OSSA_TRY(ossa_plan_bake(plan, report));
-    if (plan->options.clips_only) {
-        // Their reach has been measured, so the clips are still as exact as these meshes need.
-        plan->mesh_count = 0;
-        plan->skin_count = 0;
-    }
     for (size_t s = 0; s < SECTION_COUNT; s++) {
-        sections[s].bytes.allocator = plan->options.allocator;
-        OSSA_TRY(bakers[s].bake(plan, &sections[s], report));
-        OSSA_TRY(ossa_writer_status(&sections[s], report));
+        // Stripping changes neither of these.
+        bool stays = bakers[s].tag == OSSA_SECTION_SKELETON || bakers[s].tag == OSSA_SECTION_CLIPS;
+        if (!stays || sections[s].bytes.size == 0) {
+            sections[s].bytes.allocator = plan->options.allocator;
+            ossa_writer_clear(&sections[s]);
+            OSSA_TRY(bakers[s].bake(plan, &sections[s], report));
+            OSSA_TRY(ossa_writer_status(&sections[s], report));
+        }
     }
     return OSSA_OK;
 }
@@ -70,6 +70,59 @@ static ossa_result join_sections(const ossa_writer *sections, ossa_bytes *file,
     return OSSA_OK;
 }
 
+static ossa_result bake_planned(ossa_bake_plan *plan, ossa_writer *sections, ossa_model **model,
+                                ossa_report *report) {
+    ossa_bytes file = {.allocator = plan->options.allocator};
+    OSSA_TRY(bake_sections(plan, sections, report));
+    OSSA_TRY(join_sections(sections, &file, report));
+    return ossa_model_adopt(&file, model, report);
+}
+
+// A character with no saved bodies has them fitted to its skin when a game asks. A file without
+// that skin carries them instead, so that a server has its clients' hitboxes.
+static ossa_result fit_bodies(ossa_bake_plan *plan, ossa_writer *sections, ossa_report *report) {
+    ossa_ragdoll_setup *setup = OSSA_ARENA_NEW(&plan->arena, ossa_ragdoll_setup, 1);
+    ossa_attachment *bodies = OSSA_ARENA_NEW(&plan->arena, ossa_attachment, 1);
+    if (!setup || !bodies) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    ossa_model *whole;
+    OSSA_TRY(bake_planned(plan, sections, &whole, report));
+    ossa_ragdoll_fit_options options = ossa_ragdoll_fit_defaults();
+    options.allocator = plan->options.allocator;
+    ossa_result result = ossa_ragdoll_fit(whole, &options, setup, NULL);
+    ossa_model_destroy(whole);
+    if (result == OSSA_ERROR_OUT_OF_MEMORY) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    if (result == OSSA_OK) {
+        *bodies = ossa_ragdoll_setup_pack(setup);
+        plan->bodies = bodies;
+    }
+    return OSSA_OK;
+}
+
+// The meshes' reach has been measured, so the clips are still as exact as those meshes need.
+static ossa_result strip(ossa_bake_plan *plan, ossa_writer *sections, ossa_report *report) {
+    if (plan->mesh_count > 0 && plan->scene->skin_count > 0 &&
+        ossa_scene_find_attachment(plan->scene, OSSA_RAGDOLL_TAG) == OSSA_NONE) {
+        OSSA_TRY(fit_bodies(plan, sections, report));
+    }
+    plan->stripped = true;
+    plan->mesh_count = 0;
+    plan->skin_count = plan->options.clips_only ? 0 : plan->skin_count;
+    return OSSA_OK;
+}
+
+static ossa_result bake(ossa_bake_plan *plan, ossa_writer *sections, ossa_model **model,
+                        ossa_report *report) {
+    OSSA_TRY(ossa_plan_bake(plan, report));
+    if (plan->options.clips_only || plan->options.no_meshes) {
+        OSSA_TRY(strip(plan, sections, report));
+    }
+    return bake_planned(plan, sections, model, report);
+}
+
 ossa_result ossa_bake_model(ossa_scene *scene, const ossa_bake_options *options, ossa_model **model,
                             ossa_report *report) {
     *model = NULL;
@@ -83,14 +136,10 @@ ossa_result ossa_bake_model(ossa_scene *scene, const ossa_bake_options *options,
 
     plan.arena.allocator = plan.options.allocator;
     ossa_writer sections[SECTION_COUNT] = {0};
-    ossa_bytes file = {.allocator = plan.options.allocator};
-    ossa_result result = bake_sections(&plan, sections, report);
+    ossa_result result = bake(&plan, sections, model, report);
     ossa_arena_release(&plan.arena);
-    if (result == OSSA_OK) {
-        result = join_sections(sections, &file, report);
-    }
     for (size_t s = 0; s < SECTION_COUNT; s++) {
         ossa_bytes_release(&sections[s].bytes);
     }
-    return result == OSSA_OK ? ossa_model_adopt(&file, model, report) : result;
+    return result;
 }

@@ -1,9 +1,10 @@
 // Writes the clips section, compressing one clip at a time.
 #include "author/compress/compress.h"
+#include "author/unbake/originals.h"
 
 #include <stdlib.h>
 
-// As a share of the rest pose's diagonal: 0.1 mm on a human.
+// As a share of the diagonal of what the clip moves: 0.1 mm on a human.
 static const float default_tolerance = 4e-5f;
 
 // The share of the tolerance that choosing rows may use. Errors there need not add up, so it is
@@ -29,28 +30,38 @@ static bool sort_events(ossa_compression *work) {
     return true;
 }
 
+static float choose_tolerance(const ossa_compression *work) {
+    float usual = work->moved_size * default_tolerance, own = work->clip->tolerance;
+    if (work->plan->options.tolerance > 0) {
+        return work->plan->options.tolerance;
+    }
+    return own > 0 && own < usual ? own : usual;
+}
+
 static bool compress(ossa_compression *work, ossa_writer *encoded, bool *within) {
-    bool fine = sort_events(work) && ossa_gather_tracks(work) && ossa_find_levers(work) &&
-                ossa_group_tracks(work);
+    if (!ossa_take_excerpt(work->plan, work->clip, &work->arena, &work->excerpt) ||
+        !sort_events(work) || !ossa_gather_tracks(work) || !ossa_measure_moved_size(work)) {
+        return false;
+    }
+    work->tolerance = choose_tolerance(work);
+    bool fine = ossa_find_levers(work) && ossa_group_tracks(work);
     for (uint32_t s = 0; fine && s < work->set_count; s++) {
         fine = ossa_choose_rows(work, &work->sets[s]);
     }
-    return fine && ossa_search_encoding(work, encoded, within);
+    if (!fine || !ossa_search_encoding(work, encoded, within)) {
+        return false;
+    }
+    ossa_leave_excerpt(work->plan, &work->excerpt, (ossa_clip *)encoded->bytes.data);
+    return true;
 }
 
 static ossa_result bake_clip(const ossa_bake_plan *plan, uint32_t index, ossa_writer *encoded,
                              ossa_report *report) {
-    float diagonal = ossa_bounds_diagonal(plan->rest_bounds);
-    float size = diagonal > 1e-20f && isfinite(diagonal) ? diagonal : 1;
-    float tolerance =
-        plan->options.tolerance > 0 ? plan->options.tolerance : size * default_tolerance;
     bool within = false;
     for (size_t attempt = 0; attempt < OSSA_COUNT_OF(shape_shares) && !within; attempt++) {
         ossa_compression work = {.plan = plan,
                                  .clip = &plan->scene->clips[index],
                                  .arena.allocator = plan->options.allocator,
-                                 .tolerance = tolerance,
-                                 .model_size = size,
                                  .shape_share = shape_shares[attempt]};
         bool fine = compress(&work, encoded, &within);
         ossa_arena_release(&work.arena);
@@ -60,11 +71,11 @@ static ossa_result bake_clip(const ossa_bake_plan *plan, uint32_t index, ossa_wr
         }
     }
     if (!within) {
+        const ossa_clip *clip = (const ossa_clip *)encoded->bytes.data;
         ossa_warn(report,
                   "animations[%u]: its error of %g m is past the tolerance of %g m, which is "
                   "finer than floats can hold its motion",
-                  index, (double)((const ossa_clip *)encoded->bytes.data)->error,
-                  (double)tolerance);
+                  index, (double)clip->error, (double)clip->tolerance);
     }
     return OSSA_OK;
 }
@@ -76,9 +87,13 @@ ossa_result ossa_bake_clips(ossa_bake_plan *plan, ossa_writer *writer, ossa_repo
     ossa_writer encoded = {.bytes.allocator = plan->options.allocator};
     ossa_result result = OSSA_OK;
     for (uint32_t c = 0; c < plan->scene->clip_count && result == OSSA_OK; c++) {
-        result = bake_clip(plan, c, &encoded, report);
+        const ossa_clip *clip =
+            ossa_find_original(plan->scene, &plan->scene->clips[c], plan->skeleton);
+        if (!clip || (plan->options.tolerance > 0 && plan->options.tolerance != clip->tolerance)) {
+            result = bake_clip(plan, c, &encoded, report);
+            clip = (const ossa_clip *)encoded.bytes.data;
+        }
         if (result == OSSA_OK) {
-            const ossa_clip *clip = (const ossa_clip *)encoded.bytes.data;
             ossa_span bytes = ossa_writer_append(writer, clip, clip->size, 1, OSSA_CLIP_ALIGNMENT);
             ossa_writer_set(writer, clips.offsets, c, &bytes.offset, sizeof bytes.offset);
         }

@@ -6,7 +6,7 @@
 ossa_result ossa_bake_materials(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report) {
     (void)report;
     const ossa_scene *scene = plan->scene;
-    bool wanted = !plan->options.clips_only;
+    bool wanted = !plan->stripped;
     ossa_span place = OSSA_WRITE(writer, ossa_baked_materials, NULL, 1);
     ossa_baked_materials root;
     root.materials =
@@ -40,11 +40,12 @@ ossa_result ossa_bake_materials(ossa_bake_plan *plan, ossa_writer *writer, ossa_
 
 ossa_result ossa_bake_attachments(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report) {
     (void)report;
-    uint32_t count = plan->options.clips_only ? 0 : plan->scene->attachment_count;
+    uint32_t count = plan->scene->attachment_count + (plan->bodies != NULL);
     ossa_span place = OSSA_WRITE(writer, ossa_baked_attachments, NULL, 1);
     ossa_baked_attachments root = {OSSA_WRITE(writer, ossa_baked_attachment, NULL, count)};
     for (uint32_t a = 0; a < count; a++) {
-        const ossa_attachment *attachment = &plan->scene->attachments[a];
+        const ossa_attachment *attachment =
+            a < plan->scene->attachment_count ? &plan->scene->attachments[a] : plan->bodies;
         ossa_span data = ossa_writer_append(writer, attachment->data, attachment->size, 1,
                                             OSSA_ATTACHMENT_ALIGNMENT);
         ossa_baked_attachment baked = {attachment->tag, attachment->version, data};

@@ -1,6 +1,8 @@
 // Bakes the mesh section: each geometry once, and a record for each node that shows it.
 #include "author/bake/mesh.h"
 
+#include "author/scene.h"
+
 static void write_rest_vertices(ossa_mesh_baker *baker) {
     const ossa_scene_primitive *source = baker->source;
     uint32_t block_count = ossa_block_count(source->vertex_count);
@@ -47,7 +49,8 @@ static void write_static_vertices(ossa_mesh_baker *baker) {
     geometry->colors = OSSA_WRITE(writer, uint8_t, NULL, source->colors ? count * 4 : 0);
     for (size_t i = 0; i < count; i++) {
         uint32_t vertex = baker->vertices[i].source;
-        ossa_writer_set(writer, geometry->source_vertices, i, &vertex, sizeof vertex);
+        uint32_t origin = baker->origins ? baker->origins[vertex] : vertex;
+        ossa_writer_set(writer, geometry->source_vertices, i, &origin, sizeof origin);
         if (source->uvs) {
             ossa_writer_set(writer, geometry->uvs, i, &source->uvs[vertex], sizeof(ossa_vec2));
         }
@@ -70,9 +73,10 @@ static void write_triangles(ossa_mesh_baker *baker) {
 }
 
 static ossa_result bake_geometry(const ossa_bake_plan *plan, const ossa_scene_primitive *source,
-                                 bool rigid, ossa_writer *writer, ossa_baked_geometry *geometry,
-                                 ossa_report *report) {
+                                 const uint32_t *origins, bool rigid, ossa_writer *writer,
+                                 ossa_baked_geometry *geometry, ossa_report *report) {
     ossa_mesh_baker baker = {.source = source,
+                             .origins = origins,
                              .arena.allocator = plan->options.allocator,
                              .writer = writer,
                              .tangents = source->tangents,
@@ -96,6 +100,26 @@ static ossa_result bake_geometry(const ossa_bake_plan *plan, const ossa_scene_pr
         return OSSA_OUT_OF_MEMORY(report);
     }
     return ossa_writer_status(writer, report);
+}
+
+static ossa_result bake_primitive(const ossa_bake_plan *plan, const ossa_scene_primitive *source,
+                                  bool rigid, ossa_writer *writer, ossa_baked_geometry *geometry,
+                                  ossa_report *report) {
+    if (!source->flat) {
+        return bake_geometry(plan, source, NULL, rigid, writer, geometry, report);
+    }
+    ossa_scene *store;
+    OSSA_TRY(ossa_scene_create(&plan->options.allocator, &store, report));
+    ossa_scene_primitive flat = *source;
+    const uint32_t *origins = NULL;
+    ossa_result result = ossa_is_shaded_flat(source, store)
+                             ? ossa_split_flat_vertices(source, store, &flat, &origins, report)
+                             : ossa_scene_status(store, report);
+    if (result == OSSA_OK) {
+        result = bake_geometry(plan, &flat, origins, rigid, writer, geometry, report);
+    }
+    ossa_scene_destroy(store);
+    return result;
 }
 
 // What has been written of one of the scene's meshes.
@@ -129,8 +153,8 @@ static ossa_result bake_mesh(section_baker *section, const ossa_planned_mesh *pl
     }
     uint32_t *geometry = &written->geometries[planned->primitive][planned->rigid];
     if (*geometry == 0) {
-        OSSA_TRY(bake_geometry(plan, primitive, planned->rigid, section->writer,
-                               &section->geometries[section->geometry_count], report));
+        OSSA_TRY(bake_primitive(plan, primitive, planned->rigid, section->writer,
+                                &section->geometries[section->geometry_count], report));
         *geometry = ++section->geometry_count;
     }
     *mesh = (ossa_baked_mesh){

@@ -15,13 +15,23 @@ typedef struct ossa_sorted_vertex {
 
 typedef struct ossa_mesh_baker {
     const ossa_scene_primitive *source;
-    ossa_arena arena; // working memory, until the primitive is written
+    const uint32_t *origins; // of its vertices in the scene, where they have been split; or NULL
+    ossa_arena arena;        // working memory, until the primitive is written
     ossa_writer *writer;
     const ossa_vec4 *tangents;    // in the source's order, or NULL
     ossa_sorted_vertex *vertices; // in baked order
     uint32_t *baked_of_source;
     ossa_baked_geometry geometry;
 } ossa_mesh_baker;
+
+// Whether a primitive that is marked flat still has the normals that validation gave it, and not
+// a program's own. `store` is for working memory, and remembers running out.
+bool ossa_is_shaded_flat(const ossa_scene_primitive *primitive, ossa_scene *store);
+
+// Makes the primitive that shades `source` flat. Its arrays live in `store`, an empty scene.
+ossa_result ossa_split_flat_vertices(const ossa_scene_primitive *source, ossa_scene *store,
+                                     ossa_scene_primitive *flat, const uint32_t **origins,
+                                     ossa_report *report);
 
 // Fills in `vertices` and `baked_of_source`, which the other steps read.
 void ossa_sort_vertices(ossa_mesh_baker *baker, bool rigid);

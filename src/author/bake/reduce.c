@@ -1,18 +1,19 @@
 // Bakes a view of a scene that lacks its small joints. A slot whose joint is left out goes to the
 // nearest one above that is kept, with the rest pose between them folded into its inverse bind.
+#include "author/bake/node_references.h"
 #include "author/bake_plan.h"
 #include "author/scene.h"
 #include "base/options.h"
 
-#include <ossa/graph.h>
 #include <ossa/reduce.h>
 
-#define DEFAULT_REACH 0.075f // of the model's longest side
+#define DEFAULT_REACH 0.075f // of the longest side of the figure that a joint belongs to
 
 typedef struct reduced_node {
     ossa_bounds box; // in the world, around all that it carries
     float travel;    // metres: the furthest that a clip moves it from rest
-    bool kept;
+    float size;      // of its figure; 0 for scenery
+    bool animated, kept;
     uint32_t carrier;       // in the view: itself, or the kept node that it rides on
     ossa_matrix to_carrier; // from its own space
 } reduced_node;
@@ -23,6 +24,9 @@ void ossa_reduce_fill_defaults(ossa_reduce_options *options, size_t size) {
 
 static void measure_travel(const ossa_bake_plan *plan, const ossa_scene_channel *channel,
                            reduced_node *nodes) {
+    if (channel->path <= OSSA_PATH_SCALE) {
+        nodes[channel->target].animated = true;
+    }
     if (channel->path != OSSA_PATH_TRANSLATION) {
         return;
     }
@@ -48,6 +52,36 @@ static float longest_side(ossa_bounds box) {
     return fmaxf(size.x, fmaxf(size.y, size.z));
 }
 
+static ossa_bounds extent_of(const ossa_bake_plan *plan, uint32_t node) {
+    const ossa_subtree *subtree = &plan->subtrees[plan->joint_of_node[node]];
+    return ossa_bounds_is_empty(subtree->meshes) ? subtree->joints : subtree->meshes;
+}
+
+// A figure is all that a skin's joints carry, or else what hangs from a topmost animated node.
+static void measure_figures(const ossa_bake_plan *plan, reduced_node *nodes) {
+    const ossa_scene *scene = plan->scene;
+    for (uint32_t s = 0; s < scene->skin_count; s++) {
+        const ossa_scene_skin *skin = &scene->skins[s];
+        ossa_bounds box = ossa_bounds_empty();
+        for (uint32_t slot = 0; slot < skin->slot_count; slot++) {
+            box = ossa_bounds_union(box, extent_of(plan, skin->nodes[slot]));
+        }
+        for (uint32_t slot = 0; slot < skin->slot_count; slot++) {
+            nodes[skin->nodes[slot]].size = fmaxf(nodes[skin->nodes[slot]].size, longest_side(box));
+        }
+    }
+    for (uint32_t joint = 0; joint < scene->node_count; joint++) {
+        uint32_t n = plan->node_of_joint[joint], parent = scene->nodes[n].parent;
+        if (nodes[n].size == 0 && parent != OSSA_NONE) {
+            nodes[n].size = nodes[parent].size;
+        }
+        if (nodes[n].size == 0 && nodes[n].animated) {
+            nodes[n].size = longest_side(extent_of(plan, n));
+        }
+    }
+}
+
+// `reach` is 0 for the default.
 static void keep_large_nodes(const ossa_bake_plan *plan, float reach, reduced_node *nodes) {
     const ossa_scene *scene = plan->scene;
     for (uint32_t c = 0; c < scene->clip_count; c++) {
@@ -55,6 +89,7 @@ static void keep_large_nodes(const ossa_bake_plan *plan, float reach, reduced_no
             measure_travel(plan, &scene->clips[c].channels[i], nodes);
         }
     }
+    measure_figures(plan, nodes);
     for (uint32_t n = 0; n < scene->node_count; n++) {
         const ossa_matrix *world = &plan->rest_worlds[n];
         ossa_bounds skin =
@@ -65,8 +100,9 @@ static void keep_large_nodes(const ossa_bake_plan *plan, float reach, reduced_no
         uint32_t n = plan->node_of_joint[joint], parent = scene->nodes[n].parent;
         float own_reach =
             furthest_corner(nodes[n].box, ossa_matrix_column(&plan->rest_worlds[n], 3));
+        float size = nodes[n].size > 0 ? nodes[n].size : longest_side(plan->rest_bounds);
         nodes[n].kept |= parent == OSSA_NONE || scene->nodes[n].mesh != OSSA_NONE ||
-                         own_reach + nodes[n].travel >= reach;
+                         own_reach + nodes[n].travel >= (reach > 0 ? reach : DEFAULT_REACH * size);
         if (parent != OSSA_NONE) {
             nodes[parent].kept |= nodes[n].kept;
             nodes[parent].box = ossa_bounds_union(nodes[parent].box, nodes[n].box);
@@ -146,9 +182,42 @@ static void fill_view(const ossa_bake_plan *plan, reduced_node *nodes, ossa_scen
     for (uint32_t c = 0; c < scene->clip_count; c++) {
         view_clip(scene->clips[c], nodes, view);
     }
-    uint32_t graph = ossa_scene_find_attachment(scene, OSSA_GRAPH_TAG);
-    if (graph != OSSA_NONE) {
-        ossa_scene_set_attachment(view, &scene->attachments[graph]);
+}
+
+// Keeps the nodes that attachments need. One that cannot be read is left with a tag of 0.
+static ossa_node_reference *keep_attached_nodes(ossa_bake_plan *plan, ossa_attachment *attachments,
+                                                reduced_node *nodes, ossa_report *report) {
+    ossa_node_reference *references = NULL;
+    for (uint32_t a = 0; a < plan->scene->attachment_count; a++) {
+        uint32_t tag = (attachments[a] = plan->scene->attachments[a]).tag;
+        if (!ossa_list_node_references(&attachments[a], &plan->arena, &references)) {
+            ossa_warn(report,
+                      "the attachment \"%c%c%c%c\" is left out, since the nodes that it may name "
+                      "have other indices now",
+                      (char)tag, (char)(tag >> 8), (char)(tag >> 16), (char)(tag >> 24));
+            attachments[a].tag = 0;
+        }
+    }
+    for (const ossa_node_reference *use = references; use; use = use->next) {
+        if (!use->optional && *use->node < plan->scene->node_count) {
+            nodes[*use->node].kept = true;
+        }
+    }
+    return references;
+}
+
+static void view_attachments(const ossa_scene *scene, const ossa_attachment *attachments,
+                             const ossa_node_reference *references, const reduced_node *nodes,
+                             ossa_scene *view) {
+    for (const ossa_node_reference *use = references; use; use = use->next) {
+        if (*use->node < scene->node_count) {
+            *use->node = nodes[*use->node].kept ? nodes[*use->node].carrier : OSSA_NONE;
+        }
+    }
+    for (uint32_t a = 0; a < scene->attachment_count; a++) {
+        if (attachments[a].tag != 0) {
+            ossa_scene_set_attachment(view, &attachments[a]);
+        }
     }
 }
 
@@ -156,7 +225,9 @@ static ossa_result reduce(ossa_bake_plan *plan, const ossa_reduce_options *optio
                           ossa_scene *view, ossa_report *report) {
     OSSA_TRY(ossa_plan_bake(plan, report));
     reduced_node *nodes = OSSA_ARENA_NEW(&plan->arena, reduced_node, plan->scene->node_count);
-    if (!nodes) {
+    ossa_attachment *attachments =
+        OSSA_ARENA_NEW(&plan->arena, ossa_attachment, plan->scene->attachment_count);
+    if (!nodes || !attachments) {
         return OSSA_OUT_OF_MEMORY(report);
     }
     for (uint32_t k = 0; k < options->kept_count; k++) {
@@ -167,10 +238,13 @@ static ossa_result reduce(ossa_bake_plan *plan, const ossa_reduce_options *optio
         }
         nodes[node].kept = true;
     }
-    float reach =
-        options->reach > 0 ? options->reach : DEFAULT_REACH * longest_side(plan->rest_bounds);
-    keep_large_nodes(plan, reach, nodes);
+    const ossa_node_reference *references = keep_attached_nodes(plan, attachments, nodes, report);
+    if (plan->arena.failed) {
+        return OSSA_OUT_OF_MEMORY(report);
+    }
+    keep_large_nodes(plan, options->reach, nodes);
     fill_view(plan, nodes, view);
+    view_attachments(plan->scene, attachments, references, nodes, view);
     return ossa_scene_status(view, report);
 }
 

@@ -6,9 +6,8 @@
 #ifndef OSSA_AUTHOR_COMPRESS_H
 #define OSSA_AUTHOR_COMPRESS_H
 
-#include "asset/clip.h"
-#include "author/bake_plan.h"
 #include "author/channel.h"
+#include "author/compress/excerpt.h"
 
 // The source of one quad of the pose. Only a quad of curves draws on several channels.
 typedef struct ossa_track {
@@ -51,9 +50,10 @@ typedef struct ossa_joint_lever {
 typedef struct ossa_compression {
     const ossa_bake_plan *plan;
     const ossa_scene_clip *clip;
-    ossa_arena arena; // until the clip is written
+    ossa_arena arena;     // until the clip is written
+    ossa_excerpt excerpt; // whose joints and quads the steps count in
     float tolerance;
-    float model_size;  // metres
+    float moved_size;  // metres
     float shape_share; // of the tolerance, for choosing rows
 
     const ossa_event **events; // by time
@@ -71,6 +71,9 @@ typedef struct ossa_compression {
 bool ossa_gather_tracks(ossa_compression *work);
 void ossa_sample_track(const ossa_compression *work, const ossa_track *track, float time,
                        ossa_jump_side side, float value[4]);
+
+// size.c
+bool ossa_measure_moved_size(ossa_compression *work);
 
 // levers.c
 bool ossa_find_levers(ossa_compression *work);
@@ -100,7 +103,7 @@ static inline float ossa_shape_error(const ossa_compression *work, const ossa_tr
 }
 
 static inline const float *ossa_track_rest(const ossa_compression *work, const ossa_track *track) {
-    return ossa_rest_quads(work->plan->skeleton) + (size_t)track->quad * 4;
+    return ossa_rest_quads(work->excerpt.skeleton) + (size_t)track->quad * 4;
 }
 
 // Whether two values of the track differ by no more than choosing rows may make them.

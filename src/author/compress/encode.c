@@ -207,8 +207,8 @@ static ossa_span write_events(const ossa_compression *work, ossa_writer *writer)
 void ossa_encode_clip(ossa_compression *work, ossa_writer *writer) {
     ossa_writer_clear(writer);
     ossa_span root = OSSA_WRITE(writer, ossa_clip, NULL, 1);
-    ossa_clip clip = {.skeleton_hash = work->plan->skeleton->hash,
-                      .quad_count = work->plan->skeleton->layout.quad_count,
+    ossa_clip clip = {.skeleton_hash = work->excerpt.skeleton->hash,
+                      .quad_count = work->excerpt.skeleton->layout.quad_count,
                       .duration = work->clip->duration,
                       .tolerance = work->tolerance};
     clip.groups = write_groups(work, writer);

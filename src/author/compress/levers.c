@@ -3,8 +3,8 @@
 
 #include <float.h>
 
-// Every joint is taken to carry something this far away, as a share of the model's size: 3 cm on a
-// human. It keeps normals right, and props that a game hangs on bare joints.
+// Every joint is taken to carry something this far away, as a share of the size of what moves: 3 cm
+// on a human. It keeps normals right, and props that a game hangs on bare joints.
 static const float probe_share = 0.012f;
 
 static const float morph_share = 0.25f;       // of the tolerance, for quantizing morph weights
@@ -36,11 +36,11 @@ static void survey_range(joint_survey *joint, ossa_pose_plane plane, const float
 }
 
 static void survey_joints(const ossa_compression *work, joint_survey *joints) {
-    const ossa_pose_layout *layout = &work->plan->skeleton->layout;
+    const ossa_pose_layout *layout = &work->excerpt.skeleton->layout;
     for (uint32_t j = 0; j < layout->joint_count; j++) {
         for (ossa_pose_plane p = OSSA_PLANE_TRANSLATIONS; p <= OSSA_PLANE_SCALES; p++) {
             const float *rest =
-                ossa_rest_quads(work->plan->skeleton) + ossa_quad_start(layout, p, j);
+                ossa_rest_quads(work->excerpt.skeleton) + ossa_quad_start(layout, p, j);
             survey_range(&joints[j], p, rest, rest);
         }
     }
@@ -54,7 +54,7 @@ static void survey_joints(const ossa_compression *work, joint_survey *joints) {
 }
 
 static float parent_scale(const ossa_compression *work, uint32_t joint) {
-    uint32_t parent = work->plan->parents[joint];
+    uint32_t parent = work->excerpt.parents[joint];
     return parent == OSSA_NONE ? 1 : work->levers[parent].scale;
 }
 
@@ -63,10 +63,10 @@ static ossa_joint_lever find_lever(const ossa_compression *work, uint32_t j,
     float inherited = parent_scale(work, j);
     ossa_joint_lever lever = {.scale = fminf(inherited * joint->own_scale, 1e15f),
                               .bone_length = inherited * joint->offset};
-    float least = work->model_size * probe_share;
+    float least = work->moved_size * probe_share;
     float half = least / sqrtf(3) / fmaxf(lever.scale, 1e-15f);
     ossa_bounds cube = {{-half, -half, -half}, {half, half, half}};
-    lever.probe = ossa_bounds_union(cube, work->plan->joint_reach[j].box);
+    lever.probe = ossa_bounds_union(cube, work->excerpt.reach[j].box);
     ossa_vec3 corner = ossa_vec3_max(lever.probe.max, ossa_vec3_scale(lever.probe.min, -1));
     lever.radius = fmaxf(least, ossa_vec3_length(ossa_vec3_scale(corner, lever.scale)));
     return lever;
@@ -92,7 +92,7 @@ static void weigh_curves(ossa_compression *work, ossa_track *track, float morph_
         if (channel && channel->path == OSSA_PATH_CURVE) {
             error = named_curve_error * magnitude(track->low, track->high, c);
         } else if (channel) {
-            float length = work->plan->morph_lengths[track->index + c] * morph_scale;
+            float length = work->excerpt.morph_lengths[track->index + c] * morph_scale;
             error = fminf(error, work->tolerance * morph_share /
                                      usable(length * (float)ossa_channel_width(channel)));
         }
@@ -101,8 +101,8 @@ static void weigh_curves(ossa_compression *work, ossa_track *track, float morph_
 }
 
 bool ossa_find_levers(ossa_compression *work) {
-    uint32_t joint_count = work->plan->skeleton->layout.joint_count;
-    const uint32_t *parents = work->plan->parents;
+    uint32_t joint_count = work->excerpt.skeleton->layout.joint_count;
+    const uint32_t *parents = work->excerpt.parents;
     joint_survey *joints = OSSA_ARENA_NEW(&work->arena, joint_survey, joint_count);
     work->levers = OSSA_ARENA_NEW(&work->arena, ossa_joint_lever, joint_count);
     if (!joints || !work->levers) {
@@ -115,7 +115,7 @@ bool ossa_find_levers(ossa_compression *work) {
         joints[j].above =
             joints[j].animated + (parents[j] == OSSA_NONE ? 0 : joints[parents[j]].above);
         morph_scale =
-            fmaxf(morph_scale, work->plan->joint_reach[j].morph_scale * work->levers[j].scale);
+            fmaxf(morph_scale, work->excerpt.reach[j].morph_scale * work->levers[j].scale);
     }
     for (uint32_t j = joint_count; j-- > 0;) {
         joints[j].below += joints[j].animated;
@@ -143,7 +143,7 @@ bool ossa_find_levers(ossa_compression *work) {
 // each track an error of 1 / sqrt(sum of weight * lever^2) over the joints that it moves. Those
 // sums follow from three moments of distance, carried up the hierarchy.
 void ossa_divide_error(ossa_compression *work, const float *joint_weights, double (*moments)[3]) {
-    uint32_t joint_count = work->plan->skeleton->layout.joint_count;
+    uint32_t joint_count = work->excerpt.skeleton->layout.joint_count;
     for (uint32_t j = 0; j < joint_count; j++) {
         double radius = work->levers[j].radius;
         moments[j][0] = joint_weights[j];
@@ -151,7 +151,7 @@ void ossa_divide_error(ossa_compression *work, const float *joint_weights, doubl
         moments[j][2] = joint_weights[j] * radius * radius;
     }
     for (uint32_t j = joint_count; j-- > 0;) {
-        uint32_t parent = work->plan->parents[j];
+        uint32_t parent = work->excerpt.parents[j];
         double length = work->levers[j].bone_length;
         if (parent != OSSA_NONE) {
             moments[parent][0] += moments[j][0];

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // Limits on moments times quads of the pose. They keep the work in proportion to the source where
-// every track has times of its own, or few of very many joints move.
+// every track has times of its own.
 enum { KEPT_BUDGET = 1 << 20, BUDGET_PER_KEY = 64, FEWEST_MOMENTS = 4 };
 
 static const float float_noise = 0x1p-20f; // as a share of the distance from the origin
@@ -78,7 +78,7 @@ static void evaluate_source(ossa_meter *meter, float time, ossa_matrix *joints, 
 
 static bool choose_moments(ossa_meter *meter, ossa_compression *work, bool everywhere,
                            ossa_moments *moments) {
-    const ossa_pose_layout *layout = &work->plan->skeleton->layout;
+    const ossa_pose_layout *layout = &work->excerpt.skeleton->layout;
     size_t count = collect_times(work, everywhere, NULL) + 1; // and time 0
     float *times = moments->times = OSSA_ARENA_NEW(&work->arena, float, 2 * count);
     if (!times) {
@@ -111,8 +111,8 @@ static bool choose_moments(ossa_meter *meter, ossa_compression *work, bool every
 }
 
 bool ossa_meter_init(ossa_meter *meter, ossa_compression *work) {
-    uint32_t joint_count = work->plan->skeleton->layout.joint_count;
-    *meter = (ossa_meter){.work = work, .model.skeleton = work->plan->skeleton};
+    uint32_t joint_count = work->excerpt.skeleton->layout.joint_count;
+    *meter = (ossa_meter){.work = work, .model.skeleton = work->excerpt.skeleton};
     ossa_context_options options = ossa_context_defaults();
     options.deterministic = true; // so that every machine bakes the same bytes
     ossa_context_init(&options, &meter->context, NULL);
@@ -155,13 +155,11 @@ static float box_error(const ossa_matrix *a, const ossa_matrix *b, const ossa_bo
 }
 
 // How far the errors in morph weights may move a vertex of any one mesh, before it is skinned.
-static float morph_error(const ossa_bake_plan *plan, const float *played, const float *source) {
-    const ossa_baked_curve *curves =
-        OSSA_SPAN_DATA(plan->skeleton, ossa_baked_curve, plan->skeleton->curves);
+static float morph_error(const ossa_excerpt *excerpt, const float *played, const float *source) {
     float worst = 0, sum = 0;
-    for (uint32_t c = 0; c < plan->first_named_curve; c++) {
-        sum = c > 0 && curves[c].joint == curves[c - 1].joint ? sum : 0;
-        sum += fabsf(played[c] - source[c]) * plan->morph_lengths[c];
+    for (uint32_t c = 0; c < excerpt->skeleton->layout.curve_count; c++) {
+        sum = c > 0 && excerpt->curve_joints[c] == excerpt->curve_joints[c - 1] ? sum : 0;
+        sum += fabsf(played[c] - source[c]) * excerpt->morph_lengths[c];
         worst = sum > worst ? sum : worst;
     }
     return worst;
@@ -169,7 +167,7 @@ static float morph_error(const ossa_bake_plan *plan, const float *played, const 
 
 bool ossa_measure_clip(ossa_meter *meter, const ossa_moments *moments, const ossa_clip *clip) {
     const ossa_compression *work = meter->work;
-    const ossa_pose_layout *layout = &work->plan->skeleton->layout;
+    const ossa_pose_layout *layout = &work->excerpt.skeleton->layout;
     memset(meter->errors, 0, layout->joint_count * sizeof *meter->errors);
     for (size_t i = 0; i < moments->count; i++) {
         ossa_matrix *joints = moments->joints + (moments->kept ? i : 0) * layout->joint_count;
@@ -179,11 +177,11 @@ bool ossa_measure_clip(ossa_meter *meter, const ossa_moments *moments, const oss
         }
         ossa_sample(&meter->context, &meter->model, clip, moments->times[i], meter->pose);
         ossa_compose(&meter->context, &meter->model, meter->pose, NULL, meter->joints);
-        float morphed = morph_error(work->plan, ossa_pose_curves(meter->pose), curves);
+        float morphed = morph_error(&work->excerpt, ossa_pose_curves(meter->pose), curves);
         for (uint32_t j = 0; j < layout->joint_count; j++) {
             const ossa_joint_lever *lever = &work->levers[j];
             float error = box_error(&meter->joints[j], &joints[j], &lever->probe) +
-                          morphed * work->plan->joint_reach[j].morph_scale * lever->scale;
+                          morphed * work->excerpt.reach[j].morph_scale * lever->scale;
             meter->errors[j] = error > meter->errors[j] ? error : meter->errors[j];
         }
     }

@@ -3,22 +3,6 @@
 
 #include <string.h>
 
-// Where a channel's first float lands among the pose's.
-static size_t first_float(const ossa_bake_plan *plan, const ossa_scene_channel *channel) {
-    const ossa_pose_layout *layout = &plan->skeleton->layout;
-    size_t curves = ossa_quad_start(layout, OSSA_PLANE_CURVES, 0);
-    if (channel->path == OSSA_PATH_CURVE) {
-        return curves + plan->first_named_curve + channel->target;
-    }
-    if (channel->path == OSSA_PATH_WEIGHTS) {
-        return curves + plan->first_curve_of_node[channel->target];
-    }
-    ossa_pose_plane plane = channel->path == OSSA_PATH_ROTATION ? OSSA_PLANE_ROTATIONS
-                            : channel->path == OSSA_PATH_SCALE  ? OSSA_PLANE_SCALES
-                                                                : OSSA_PLANE_TRANSLATIONS;
-    return ossa_quad_start(layout, plane, plan->joint_of_node[channel->target]);
-}
-
 static ossa_track empty_track(const ossa_pose_layout *layout, uint32_t quad) {
     uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
     if (quad >= curves) {
@@ -64,7 +48,7 @@ static void find_ranges(ossa_compression *work, ossa_track *track) {
 }
 
 bool ossa_gather_tracks(ossa_compression *work) {
-    const ossa_pose_layout *layout = &work->plan->skeleton->layout;
+    const ossa_pose_layout *layout = &work->excerpt.skeleton->layout;
     const ossa_scene_channel *channels = work->clip->channels;
     const ossa_scene_channel *end = channels ? channels + work->clip->channel_count : NULL;
     uint32_t *track_of_quad = OSSA_ARENA_NEW(&work->arena, uint32_t, layout->quad_count);
@@ -72,7 +56,7 @@ bool ossa_gather_tracks(ossa_compression *work) {
         return false;
     }
     for (const ossa_scene_channel *channel = channels; channel < end; channel++) {
-        size_t first = first_float(work->plan, channel);
+        size_t first = work->excerpt.first_floats[channel - channels];
         for (uint32_t element = 0; element < ossa_channel_width(channel); element++) {
             uint32_t *animated = &track_of_quad[(first + element) / 4];
             work->track_count += !*animated;
@@ -90,7 +74,7 @@ bool ossa_gather_tracks(ossa_compression *work) {
         }
     }
     for (const ossa_scene_channel *channel = channels; channel < end; channel++) {
-        size_t place = first_float(work->plan, channel);
+        size_t place = work->excerpt.first_floats[channel - channels];
         for (uint32_t element = 0; element < ossa_channel_width(channel); element++, place++) {
             ossa_track *track = &work->tracks[track_of_quad[place / 4]];
             track->channels[place % 4] = channel;

@@ -4,7 +4,8 @@
 #include "author/unbake/unbake.h"
 #include "pose/sample.h"
 
-// The runtime does not slerp between rows, so keys are added until the two differ by this angle.
+// The runtime does not slerp between rows, so keys are added until the two differ by this angle,
+// or less in a clip with a finer tolerance than usual.
 #define MAX_SLERP_ERROR 4e-5f
 #define MAX_PIECES 64.0f
 
@@ -15,13 +16,24 @@ typedef struct quad_source {
     const float *constant; // NULL when it is at rest
 } quad_source;
 
+// The curves that one channel animates: a mesh's morph weights, or a named curve.
+typedef struct curve_run {
+    uint32_t first, width;
+    uint32_t target;    // of the channel
+    uint32_t last_clip; // that was given it, counted from 1
+} curve_run;
+
 typedef struct clip_reader {
+    const ossa_model *model;
     const ossa_baked_skeleton *skeleton;
-    const ossa_clip *clip;
     ossa_scene *scene;
+    quad_source *quads; // empty between clips
+    curve_run *runs;    // by curve; the first of a run keeps its state
+
+    const ossa_clip *clip;
     uint32_t index; // of the scene's clip
     ossa_arena arena;
-    quad_source *quads;
+    uint32_t *targets, target_count; // the quads that it animates
 } clip_reader;
 
 static void index_quads(clip_reader *reader) {
@@ -30,11 +42,15 @@ static void index_quads(clip_reader *reader) {
     for (const ossa_track_group *group = groups; group < groups + clip->groups.count; group++) {
         for (uint32_t track = 0; track < group->targets.count; track++) {
             uint32_t quad = OSSA_SPAN_DATA(clip, uint32_t, group->targets)[track];
+            reader->targets[reader->target_count] = quad;
+            reader->target_count += !reader->quads[quad].group;
             reader->quads[quad] = (quad_source){group, track, NULL};
         }
     }
     for (size_t c = 0; c < clip->constant_targets.count; c++) {
         uint32_t quad = OSSA_SPAN_DATA(clip, uint32_t, clip->constant_targets)[c];
+        reader->targets[reader->target_count] = quad;
+        reader->target_count += !reader->quads[quad].group;
         reader->quads[quad].constant = OSSA_SPAN_DATA(clip, float, clip->constants) + c * 4;
     }
 }
@@ -61,6 +77,8 @@ static ossa_quat sample_rotation(const clip_reader *reader, size_t first, float 
 }
 
 static void refine_rotations(const clip_reader *reader, size_t first, ossa_times *times) {
+    float size = ossa_bounds_diagonal(reader->skeleton->rest_bounds);
+    float allowed = ossa_clamp(reader->clip->tolerance / size, 1e-6f, MAX_SLERP_ERROR);
     for (uint32_t t = 1, count = times->count; t < count; t++) {
         float start = times->seconds[t - 1], end = times->seconds[t], error = 0;
         ossa_quat from = sample_rotation(reader, first, start);
@@ -72,7 +90,7 @@ static void refine_rotations(const clip_reader *reader, size_t first, ossa_times
             ossa_quat miss = ossa_quat_mul(played, ossa_quat_inverse(slerped));
             error = fmaxf(error, 2 * ossa_vec3_length(ossa_vec3_make(miss.x, miss.y, miss.z)));
         }
-        float pieces = ceilf(ossa_clamp(sqrtf(error / MAX_SLERP_ERROR), 1, MAX_PIECES));
+        float pieces = ceilf(ossa_clamp(sqrtf(error / allowed), 1, MAX_PIECES));
         for (uint32_t piece = 1; piece < (uint32_t)pieces; piece++) {
             ossa_times_add(times, ossa_lerp(start, end, (float)piece / pieces));
         }
@@ -96,14 +114,10 @@ static void add_channel(clip_reader *reader, ossa_channel_path path, uint32_t ta
                         uint32_t width) {
     const quad_source *begin = &reader->quads[first / 4];
     const quad_source *end = &reader->quads[(first + width + 3) / 4];
-    bool stepped = true, moves = false, leaves_rest = false;
+    bool stepped = true, moves = false;
     for (const quad_source *quad = begin; quad < end; quad++) {
         stepped &= !quad->group || quad->group->stepped;
         moves |= quad->group != NULL;
-        leaves_rest |= quad->group || quad->constant;
-    }
-    if (!leaves_rest) {
-        return;
     }
     ossa_times times = {.arena = &reader->arena};
     ossa_times_add(&times, 0);
@@ -134,49 +148,83 @@ static void add_channel(clip_reader *reader, ossa_channel_path path, uint32_t ta
     ossa_scene_add_channel(reader->scene, reader->index, &channel);
 }
 
-static void add_channels(clip_reader *reader, const ossa_model *model) {
+static void add_curve_channels(clip_reader *reader, uint32_t first_curve) {
     const ossa_pose_layout *layout = &reader->skeleton->layout;
-    for (uint32_t joint = 0; joint < layout->joint_count; joint++) {
-        uint32_t node = ossa_model_joint(model, joint).node;
-        add_channel(reader, OSSA_PATH_TRANSLATION, node,
-                    ossa_quad_start(layout, OSSA_PLANE_TRANSLATIONS, joint), 3);
-        add_channel(reader, OSSA_PATH_ROTATION, node,
-                    ossa_quad_start(layout, OSSA_PLANE_ROTATIONS, joint), 4);
-        add_channel(reader, OSSA_PATH_SCALE, node,
-                    ossa_quad_start(layout, OSSA_PLANE_SCALES, joint), 3);
-    }
-    size_t curves = ossa_quad_start(layout, OSSA_PLANE_CURVES, 0);
-    for (uint32_t curve = 0, named = 0, width; curve < layout->curve_count; curve += width) {
-        uint32_t joint = ossa_model_curve(model, curve).joint;
-        width = 1;
-        while (joint != OSSA_NONE && curve + width < layout->curve_count &&
-               ossa_model_curve(model, curve + width).joint == joint) {
-            width++;
+    for (uint32_t c = first_curve; c < first_curve + 4 && c < layout->curve_count; c++) {
+        curve_run *run = &reader->runs[reader->runs[c].first];
+        if (run->last_clip != reader->index + 1) {
+            run->last_clip = reader->index + 1;
+            bool named = ossa_model_curve(reader->model, c).joint == OSSA_NONE;
+            add_channel(reader, named ? OSSA_PATH_CURVE : OSSA_PATH_WEIGHTS, run->target,
+                        ossa_quad_start(layout, OSSA_PLANE_CURVES, 0) + run->first, run->width);
         }
-        add_channel(reader, joint == OSSA_NONE ? OSSA_PATH_CURVE : OSSA_PATH_WEIGHTS,
-                    joint == OSSA_NONE ? named++ : ossa_model_joint(model, joint).node,
-                    curves + curve, width);
     }
 }
 
-ossa_result ossa_unbake_clip(const ossa_model *model, const ossa_clip *clip, ossa_scene *scene,
-                             ossa_report *report) {
+static void add_channels(clip_reader *reader) {
+    static const ossa_channel_path paths[] = {OSSA_PATH_ROTATION, OSSA_PATH_TRANSLATION,
+                                              OSSA_PATH_SCALE};
+    const ossa_pose_layout *layout = &reader->skeleton->layout;
+    uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
+    for (uint32_t t = 0; t < reader->target_count; t++) {
+        uint32_t quad = reader->targets[t];
+        if (quad >= curves) {
+            add_curve_channels(reader, (quad - curves) * 4);
+        } else if (quad % layout->plane_quads < layout->joint_count) {
+            ossa_channel_path path = paths[quad / layout->plane_quads];
+            add_channel(reader, path,
+                        ossa_model_joint(reader->model, quad % layout->plane_quads).node,
+                        (size_t)quad * 4, path == OSSA_PATH_ROTATION ? 4 : 3);
+        }
+    }
+}
+
+static void find_runs(const ossa_model *model, curve_run *runs) {
+    for (uint32_t c = 0, named = 0; c < ossa_model_curve_count(model); c++) {
+        uint32_t joint = ossa_model_curve(model, c).joint;
+        bool continues =
+            joint != OSSA_NONE && c > 0 && ossa_model_curve(model, c - 1).joint == joint;
+        runs[c].first = continues ? runs[c - 1].first : c;
+        runs[c].target = joint == OSSA_NONE ? named++ : ossa_model_joint(model, joint).node;
+        runs[runs[c].first].width++;
+    }
+}
+
+static void add_clip(clip_reader *reader, const ossa_clip *clip) {
     ossa_clip_info info = ossa_clip_describe(clip);
-    clip_reader reader = {model->skeleton, clip, scene,
-                          .arena = {.allocator = ossa_scene_allocator(scene)}};
-    reader.index = ossa_scene_add_clip(
-        scene, &(ossa_scene_clip){.name = info.name, .duration = info.duration});
+    reader->clip = clip;
+    reader->index =
+        ossa_scene_add_clip(reader->scene, &(ossa_scene_clip){.name = info.name,
+                                                              .duration = info.duration,
+                                                              .tolerance = info.tolerance});
     for (uint32_t e = 0; e < info.event_count; e++) {
         ossa_event event = ossa_clip_event(clip, e);
-        ossa_scene_add_event(scene, reader.index, &event);
+        ossa_scene_add_event(reader->scene, reader->index, &event);
     }
-    reader.quads = OSSA_ARENA_NEW(&reader.arena, quad_source, model->skeleton->layout.quad_count);
-    if (reader.quads && ossa_clip_fits(model->skeleton, clip)) {
-        index_quads(&reader);
-        add_channels(&reader, model);
+    index_quads(reader);
+    add_channels(reader);
+    while (reader->target_count > 0) {
+        reader->quads[reader->targets[--reader->target_count]] = (quad_source){0};
     }
-    bool failed = reader.arena.failed;
-    ossa_arena_release(&reader.arena);
+}
+
+ossa_result ossa_unbake_clips(const ossa_model *model, ossa_scene *scene, ossa_report *report) {
+    const ossa_pose_layout *layout = &model->skeleton->layout;
+    ossa_arena arena = {.allocator = ossa_scene_allocator(scene)};
+    clip_reader reader = {model, model->skeleton, scene, .arena = arena};
+    reader.quads = OSSA_ARENA_NEW(&arena, quad_source, layout->quad_count);
+    reader.runs = OSSA_ARENA_NEW(&arena, curve_run, layout->curve_count);
+    reader.targets = OSSA_ARENA_NEW(&arena, uint32_t, layout->quad_count + (size_t)1);
+    bool failed = arena.failed;
+    if (!failed) {
+        find_runs(model, reader.runs);
+    }
+    for (uint32_t c = 0; !failed && c < ossa_model_clip_count(model); c++) {
+        add_clip(&reader, ossa_model_clip(model, c));
+        failed = reader.arena.failed;
+        ossa_arena_release(&reader.arena);
+    }
+    ossa_arena_release(&arena);
     if (failed) {
         return OSSA_OUT_OF_MEMORY(report);
     }

@@ -28,9 +28,14 @@ static void read_vertices(const ossa_model *model, uint32_t mesh, ossa_scene_pri
         colors[v] = (ossa_vec4){(float)rgba[0] / 255, (float)rgba[1] / 255, (float)rgba[2] / 255,
                                 (float)rgba[3] / 255};
     }
-    primitive->vertex_count = info.vertex_count;
+    for (uint32_t v = 0; v < info.vertex_count; v++) {
+        primitive->vertex_count =
+            ossa_max_u32(primitive->vertex_count, info.source_vertices[v] + 1);
+    }
+    primitive->flat = primitive->vertex_count < info.vertex_count; // only that splits vertices
     primitive->positions = to_source_order(&info, positions, sizeof *positions, arena);
-    primitive->normals = to_source_order(&info, normals, sizeof *normals, arena);
+    primitive->normals =
+        primitive->flat ? NULL : to_source_order(&info, normals, sizeof *normals, arena);
     primitive->tangents = to_source_order(&info, tangents, sizeof *tangents, arena);
     primitive->colors = to_source_order(&info, colors, sizeof *colors, arena);
     primitive->uvs = to_source_order(&info, info.uvs, sizeof *info.uvs, arena);
@@ -75,13 +80,15 @@ static ossa_scene_morph read_morph(const ossa_model *model, uint32_t mesh, uint3
         deltas[d].vertex = info.source_vertices[deltas[d].vertex];
     }
     qsort(deltas, count, sizeof *deltas, compare_deltas);
+    uint32_t kept = 0;
     for (uint32_t d = 0; d < count; d++) {
-        vertices[d] = deltas[d].vertex;
-        positions[d] = deltas[d].position;
-        normals[d] = deltas[d].normal;
-        tangents[d] = deltas[d].tangent;
+        vertices[kept] = deltas[d].vertex;
+        positions[kept] = deltas[d].position;
+        normals[kept] = deltas[d].normal;
+        tangents[kept] = deltas[d].tangent;
+        kept += d + 1 == count || deltas[d + 1].vertex != deltas[d].vertex;
     }
-    return (ossa_scene_morph){count, vertices, positions, normals,
+    return (ossa_scene_morph){kept, vertices, positions, normals,
                               info.has_tangents ? tangents : NULL};
 }
 
@@ -102,6 +109,7 @@ ossa_scene_primitive ossa_unbake_primitive(const ossa_model *model, uint32_t mes
         OSSA_ARENA_NEW(arena, ossa_morph_delta, info.morph_count ? info.vertex_count : 0);
     for (uint32_t m = 0; morphs && deltas && m < info.morph_count; m++) {
         morphs[m] = read_morph(model, mesh, m, deltas, arena);
+        morphs[m].normals = primitive.flat ? NULL : morphs[m].normals;
     }
     primitive.triangle_count = info.triangle_count;
     primitive.indices = indices;

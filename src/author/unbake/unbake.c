@@ -1,6 +1,7 @@
 // From a model back to an editable scene, so that a baked file is as good an input as any.
 #include "author/unbake/unbake.h"
 
+#include "author/unbake/originals.h"
 #include <ossa/bake.h>
 
 static uint32_t node_of(const ossa_model *model, uint32_t joint) {
@@ -124,10 +125,10 @@ static ossa_result fill(const ossa_model *model, ossa_scene *scene, ossa_arena *
         return OSSA_OUT_OF_MEMORY(report);
     }
     OSSA_TRY(ossa_scene_status(scene, report));
-    for (uint32_t c = 0; c < ossa_model_clip_count(model); c++) {
-        OSSA_TRY(ossa_unbake_clip(model, ossa_model_clip(model, c), scene, report));
-    }
-    return ossa_scene_validate(scene, report);
+    OSSA_TRY(ossa_unbake_clips(model, scene, report));
+    OSSA_TRY(ossa_scene_validate(scene, report));
+    ossa_keep_originals(scene, model);
+    return ossa_scene_status(scene, report);
 }
 
 ossa_result ossa_scene_from_model(const ossa_model *model, const ossa_allocator *allocator,

@@ -10,7 +10,6 @@ ossa_scene_primitive ossa_unbake_primitive(const ossa_model *model, uint32_t mes
                                            ossa_arena *arena);
 
 // The scene must have its nodes, meshes and curves.
-ossa_result ossa_unbake_clip(const ossa_model *model, const ossa_clip *clip, ossa_scene *scene,
-                             ossa_report *report);
+ossa_result ossa_unbake_clips(const ossa_model *model, ossa_scene *scene, ossa_report *report);
 
 #endif
