@@ -6,6 +6,9 @@ file(GLOB readers CONFIGURE_DEPENDS ${io}/gltf/*.c ${io}/bvh/*.c)
 list(FILTER readers EXCLUDE REGEX "/(write[a-z_]*|draco|meshopt)\\.c$")
 ossa_add_library(ossa_io ${readers}
     ${io}/assimp/absent.c
+    ${io}/common/base64.c
+    ${io}/common/lookup.c
+    ${io}/common/text.c
     ${io}/confine.c
     ${io}/formats.c
     ${io}/input.c

@@ -12,4 +12,4 @@ ossa_add_library(ossa_io
 target_link_libraries(ossa_io PUBLIC ossa_author PRIVATE PkgConfig::JANSSON)
 
 # Each of these adds its own sources and dependencies to ossa_io.
-ossa_add_folders(image gltf assimp bvh graph)
+ossa_add_folders(common image gltf assimp bvh graph)

@@ -1,0 +1,4 @@
+target_sources(ossa_io PRIVATE
+    base64.c
+    lookup.c
+    text.c)
