@@ -71,7 +71,7 @@ static void create_springs(walk *w) {
     const ossa_spring_collider colliders[] = {
         {node_of(w, "head"), {0, 0.13f, 0}, {0, 0.13f, 0}, 0.15f},
         {node_of(w, "chest"), {0, -0.1f, 0}, {0, 0.15f, 0}, 0.15f}};
-    ossa_spring_setup setup = {HAIR_BONES, 2, 2, bones, colliders, (const uint32_t[]){0, 1}};
+    ossa_spring_setup setup = {HAIR_BONES, 2, 2, bones, colliders, (const uint32_t[]){0, 1}, NULL};
     ossa_report report = {0};
     bench_require(ossa_springs_create(w->model, &setup, NULL, &w->springs, &report), &report);
     w->swing =

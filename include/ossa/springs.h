@@ -11,6 +11,12 @@ OSSA_BEGIN_DECLARATIONS
 
 // The set-up: plain data that names joints by node, so that it holds for a scene and its model.
 
+typedef enum ossa_collider_kind {
+    OSSA_COLLIDER_SOLID,  // keeps tails out
+    OSSA_COLLIDER_HOLLOW, // keeps them in
+    OSSA_COLLIDER_PLANE   // through `start`; keeps them on the side of its normal, which is `end`
+} ossa_collider_kind;
+
 // A capsule that follows a node, or a sphere when its ends are the same.
 typedef struct ossa_spring_collider {
     uint32_t node;
@@ -22,7 +28,7 @@ typedef struct ossa_spring_collider {
 typedef struct ossa_spring_bone {
     uint32_t node;
     uint32_t center;   // a node whose movement causes no swing; OSSA_NONE for the world
-    ossa_vec3 tail;    // in the node's own space
+    ossa_vec3 tail;    // in the node's own space; it follows a joint below that rests there
     float radius;      // metres, of the ball at the tail that colliders push
     float stiffness;   // the pull back to the pose, in metres a second gained in each 1/60 s
     float drag;        // the fraction of its speed that the tail loses in each 1/60 s
@@ -40,6 +46,8 @@ typedef struct ossa_spring_setup {
     const ossa_spring_bone *bones; // in any order, each node at most once
     const ossa_spring_collider *colliders;
     const uint32_t *obstacles; // indices of colliders; bones may share a run of them
+    const uint32_t
+        *collider_kinds; // an ossa_collider_kind for each collider; NULL if all are solid
 } ossa_spring_setup;
 
 #define OSSA_SPRINGS_TAG OSSA_TAG('S', 'P', 'R', 'G')
@@ -78,6 +86,18 @@ OSSA_API size_t ossa_springs_state_size(const ossa_springs *springs);
 // Makes `memory` a state that starts, at rest, from the next pose, and returns it.
 OSSA_API ossa_springs_state *ossa_springs_state_init(const ossa_springs *springs, void *memory);
 
+// Makes the next update a teleport, however short: the swing is taken along undisturbed.
+OSSA_API void ossa_springs_teleport(ossa_springs_state *state);
+
+// For a game that moves its origin: `shift` has been added to every position in the world.
+OSSA_API void ossa_springs_shift_origin(ossa_springs_state *state, ossa_vec3 shift);
+
+// For a reloaded model: makes `memory` a state of `springs` in which each bone swings on as the old
+// one of its name did, and returns it. Other bones start at rest. The two must not overlap.
+OSSA_API ossa_springs_state *ossa_springs_carry_over(const ossa_springs *old_springs,
+                                                     const ossa_springs_state *old_state,
+                                                     const ossa_springs *springs, void *memory);
+
 typedef struct ossa_springs_options {
     uint32_t size;
     float weight;   // from 0 (the pose as it is) to 1; the simulation runs either way
@@ -86,13 +106,18 @@ typedef struct ossa_springs_options {
     // A character that moves more metres than this in one update was put there, and takes its
     // swing along undisturbed. The default is 2; 0 makes this update such a one.
     float teleport_distance;
+
+    // Where the character is in the world, when its matrices are in model space or not composed
+    // yet. NULL takes that from the matrices.
+    const ossa_matrix *placement;
 } ossa_springs_options;
 
 OSSA_DEFAULTS(ossa_springs_options, ossa_springs_defaults, ossa_springs_fill_defaults);
 OSSA_API size_t ossa_springs_scratch_size(const ossa_springs *springs);
 
-// Advances by `seconds`, and turns the bones in a freshly animated pose and in its world matrices.
-// Negative or NaN seconds count as 0, and more than 0.25 as 0.25.
+// Advances by `seconds`, and turns the bones in a freshly animated pose and in its matrices.
+// `joints` may be NULL: compose afterwards. Negative or NaN seconds count as 0, and more than 0.25
+// as 0.25.
 OSSA_API void ossa_springs_update(const ossa_springs *springs, const ossa_springs_options *options,
                                   float seconds, ossa_springs_state *state, ossa_pose *pose,
                                   ossa_matrix *joints, void *scratch);

@@ -1,10 +1,12 @@
 target_sources(ossa PRIVATE
     chain.c
+    constraints.c
     feet.c
     geometry.c
     joints.c
     leg.c
     limit.c
+    locals.c
     look_at.c
     ragdoll/bodies.c
     ragdoll/create.c
@@ -13,8 +15,6 @@ target_sources(ossa PRIVATE
     ragdoll/fit_parts.c
     ragdoll/fit_shapes.c
     ragdoll/fit_surface.c
-    spring_setup.c
-    springs.c
     turn.c
     two_bone.c)
 add_subdirectory(retarget)

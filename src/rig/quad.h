@@ -31,6 +31,10 @@ SIMD_INLINE quad quad_of_vec3(ossa_vec3 v) {
     return quad_make(v.x, v.y, v.z, 0);
 }
 
+SIMD_INLINE quad quad_load_vec3(const ossa_vec3 *v) {
+    return quad_make(v->x, v->y, v->z, 0);
+}
+
 SIMD_INLINE quad quad_of_quat(ossa_quat q) {
     return quad_make(q.x, q.y, q.z, q.w);
 }
@@ -39,6 +43,15 @@ SIMD_INLINE ossa_quat quad_to_quat(quad q) {
     float lanes[4];
     vf_store(lanes, q);
     return (ossa_quat){lanes[0], lanes[1], lanes[2], lanes[3]};
+}
+
+// Gives the four results of quad_sums or quad_squares a name each.
+SIMD_INLINE void quad_unpack(quad q, float *a, float *b, float *c, float *d) {
+    ossa_quat lanes = quad_to_quat(q);
+    *a = lanes.x;
+    *b = lanes.y;
+    *c = lanes.z;
+    *d = lanes.w;
 }
 
 SIMD_INLINE ossa_vec3 quad_to_vec3(quad q) {
@@ -57,12 +70,40 @@ SIMD_INLINE quad quad_only_w(quad q) {
     return vi_as_float(vi_and(vf_as_int(q), vi_load((const uint32_t[4]){0, 0, 0, ~0U})));
 }
 
+// A point's fourth lane is 1.
+SIMD_INLINE quad quad_point(quad v) {
+    return vf_add(quad_only_xyz(v), QUAD_CONSTANT(0, 0, 0, 1));
+}
+
 SIMD_INLINE quad quad_scale(quad q, float factor) {
     return vf_mul(q, vf_set(factor));
 }
 
 SIMD_INLINE float quad_dot(quad a, quad b) {
     return quad_first(vf_quad_dot(a, b));
+}
+
+SIMD_INLINE float quad_length(quad v) {
+    return sqrtf(quad_dot(v, v));
+}
+
+// a + b * factor
+SIMD_INLINE quad quad_add_scaled(quad a, quad b, float factor) {
+    return vf_add(a, quad_scale(b, factor));
+}
+
+SIMD_INLINE quad quad_lerp(quad a, quad b, float amount) {
+    return quad_add_scaled(a, vf_sub(b, a), amount);
+}
+
+// The part of `v` at right angles to a unit axis.
+SIMD_INLINE quad quad_reject(quad v, quad unit_axis) {
+    return vf_sub(v, vf_mul(unit_axis, vf_quad_dot(v, unit_axis)));
+}
+
+SIMD_INLINE quad quad_shorten(quad v, float max_length) {
+    float square = quad_dot(v, v);
+    return square > max_length * max_length ? quad_scale(v, max_length / sqrtf(square)) : v;
 }
 
 // The sum of each argument's first three lanes: four dot products at the price of two.
@@ -111,6 +152,27 @@ SIMD_INLINE quad quad_compose(quad a, quad b) {
 SIMD_INLINE quad quad_unrotate(quad unit, quad v) {
     quad twice = quad_cross(vf_add(v, v), unit);
     return vf_add(vf_add(v, vf_mul(twice, QUAD_LANE(unit, 3))), quad_cross(twice, unit));
+}
+
+SIMD_INLINE quad quad_rotate(quad unit, quad v) {
+    quad twice = quad_cross(unit, vf_add(v, v));
+    return vf_add(vf_add(v, vf_mul(twice, QUAD_LANE(unit, 3))), quad_cross(unit, twice));
+}
+
+SIMD_INLINE quad quad_inverse(quad unit) {
+    return vf_mul(unit, QUAD_CONSTANT(-1, -1, -1, 1));
+}
+
+// The shortest rotation between two vectors of any length; the identity when either is zero or not
+// finite. Its w is not negative.
+SIMD_INLINE quad quad_swing(quad from, quad to) {
+    quad lengths = vf_sqrt(vf_mul(vf_quad_dot(from, from), vf_quad_dot(to, to)));
+    quad w = vf_add(lengths, vf_quad_dot(from, to));
+    float product = quad_first(lengths);
+    if (product > 1e-15f && product < 1e15f && quad_first(w) > 0.01f * product) {
+        return quad_normalize(vf_add(quad_cross(from, to), quad_only_w(w)));
+    }
+    return quad_of_quat(ossa_quat_between(quad_to_vec3(from), quad_to_vec3(to)));
 }
 
 // Part of a rotation whose w is not negative.
@@ -185,10 +247,80 @@ SIMD_INLINE void quad_columns(quad_matrix m, quad columns[4]) {
     vf_transpose_quads(columns);
 }
 
-SIMD_INLINE quad_matrix quad_matrix_of_turn(quad unit) {
-    quad twice = vf_add(unit, unit);
-    quad axis = quad_only_xyz(unit), skew = vf_mul(axis, QUAD_LANE(twice, 3));
-    quad diagonal = vf_sub(QUAD_LANE(vf_mul(unit, twice), 3), vf_set(1));
+SIMD_INLINE quad quad_origin(quad_matrix m) {
+    quad columns[4];
+    quad_columns(m, columns);
+    return columns[3];
+}
+
+// To a vector or to a point. The result's fourth lane is 0.
+SIMD_INLINE quad quad_apply(quad_matrix m, quad v) {
+    quad terms[4];
+    quad_columns((quad_matrix){{vf_mul(m.rows[0], v), vf_mul(m.rows[1], v), vf_mul(m.rows[2], v)}},
+                 terms);
+    return vf_add(vf_add(terms[0], terms[1]), vf_add(terms[2], terms[3]));
+}
+
+// Writes the axes of the inverse, and returns the determinant in every lane: NaN when the origin is
+// not finite.
+SIMD_INLINE quad quad_invert_axes(quad_matrix m, quad inverse_axes[3]) {
+    quad across_x = quad_cross(m.rows[1], m.rows[2]);
+    quad volume = vf_quad_dot(m.rows[0], across_x), inverse = vf_div(vf_set(1), volume);
+    inverse_axes[0] = vf_mul(across_x, inverse);
+    inverse_axes[1] = vf_mul(quad_cross(m.rows[2], m.rows[0]), inverse);
+    inverse_axes[2] = vf_mul(quad_cross(m.rows[0], m.rows[1]), inverse);
+    return volume;
+}
+
+// A plane's normal goes by the inverse's transpose.
+SIMD_INLINE quad quad_apply_normal(quad_matrix m, quad normal) {
+    quad_matrix transposed_inverse;
+    quad_invert_axes(m, transposed_inverse.rows);
+    return quad_apply(transposed_inverse, normal);
+}
+
+SIMD_INLINE quad_matrix quad_identity_matrix(void) {
+    return (quad_matrix){
+        {QUAD_CONSTANT(1, 0, 0, 0), QUAD_CONSTANT(0, 1, 0, 0), QUAD_CONSTANT(0, 0, 1, 0)}};
+}
+
+SIMD_INLINE quad_matrix quad_without_origin(quad_matrix m) {
+    return (quad_matrix){
+        {quad_only_xyz(m.rows[0]), quad_only_xyz(m.rows[1]), quad_only_xyz(m.rows[2])}};
+}
+
+// Whether it only turns, mirrors and scales evenly: then its rows are square and equally long.
+SIMD_INLINE bool quad_keeps_angles(quad_matrix m) {
+    quad x = m.rows[0], y = m.rows[1], z = m.rows[2];
+    quad squares = quad_squares(x, y, z, x);
+    quad products = quad_sums(vf_mul(x, y), vf_mul(y, z), vf_mul(z, x), vf_set(0));
+    quad faults = vf_add(vf_abs(products), vf_abs(vf_sub(squares, QUAD_LANE(squares, 0))));
+    return vm_all(vf_less(faults, quad_scale(squares, 2e-3f)));
+}
+
+// Adds `offset` to the origin.
+SIMD_INLINE quad_matrix quad_translate(quad_matrix m, quad offset) {
+    return (quad_matrix){{vf_add(m.rows[0], quad_only_w(QUAD_LANE(offset, 0))),
+                          vf_add(m.rows[1], quad_only_w(QUAD_LANE(offset, 1))),
+                          vf_add(m.rows[2], quad_only_w(QUAD_LANE(offset, 2)))}};
+}
+
+// The fourth factor scales the origin.
+SIMD_INLINE quad_matrix quad_scale_axes(quad_matrix m, quad factors) {
+    return (quad_matrix){
+        {vf_mul(m.rows[0], factors), vf_mul(m.rows[1], factors), vf_mul(m.rows[2], factors)}};
+}
+
+SIMD_INLINE quad_matrix quad_lerp_matrix(quad_matrix a, quad_matrix b, float amount) {
+    return (quad_matrix){{quad_lerp(a.rows[0], b.rows[0], amount),
+                          quad_lerp(a.rows[1], b.rows[1], amount),
+                          quad_lerp(a.rows[2], b.rows[2], amount)}};
+}
+
+// `twice` is 2 q / |q|^2. The matrix is v twice.v^T + (w twice.w - 1) I + twice.w [v]x.
+SIMD_INLINE quad_matrix quad_expand_rotation(quad q, quad twice) {
+    quad axis = quad_only_xyz(q), skew = vf_mul(axis, QUAD_LANE(twice, 3));
+    quad diagonal = vf_sub(QUAD_LANE(vf_mul(q, twice), 3), vf_set(1));
     quad mixed = vf_add(skew, quad_only_w(diagonal));
     return (quad_matrix){{
         vf_add(vf_mul(axis, QUAD_LANE(twice, 0)),
@@ -198,6 +330,15 @@ SIMD_INLINE quad_matrix quad_matrix_of_turn(quad unit) {
         vf_add(vf_mul(axis, QUAD_LANE(twice, 2)),
                vf_mul(VF_SWIZZLE(mixed, 1, 0, 3, 2), QUAD_CONSTANT(-1, 1, 1, 0))),
     }};
+}
+
+SIMD_INLINE quad_matrix quad_matrix_of_turn(quad unit) {
+    return quad_expand_rotation(unit, vf_add(unit, unit));
+}
+
+// The same for a quaternion of any length.
+SIMD_INLINE quad_matrix quad_matrix_of_rotation(quad q) {
+    return quad_expand_rotation(q, vf_div(vf_add(q, q), vf_max(vf_quad_dot(q, q), vf_set(1e-30f))));
 }
 
 #endif

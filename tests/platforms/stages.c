@@ -307,7 +307,7 @@ static ossa_springs *create_ponytail(const stage *s) {
     ossa_spring_collider back = {.node = ossa_model_joint(s->model, joint(s, "chest")).node,
                                  .end = {0, 0.3f, 0},
                                  .radius = 0.13f};
-    ossa_spring_setup setup = {PONYTAIL_BONES, 1, 1, bones, &back, (const uint32_t[]){0}};
+    ossa_spring_setup setup = {PONYTAIL_BONES, 1, 1, bones, &back, (const uint32_t[]){0}, NULL};
     ossa_report report = {0};
     ossa_springs *springs;
     assert_ok(ossa_springs_create(s->model, &setup, NULL, &springs, &report), &report);

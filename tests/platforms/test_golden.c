@@ -19,7 +19,7 @@ static const struct golden {
     {"ik", run_ik, 0x8957d2ae9e11dc51ULL},
     {"look-at", run_look_at, 0xab7bb7e3af0b0eafULL},
     {"feet", run_feet, 0x48db00f4815b2860ULL},
-    {"springs", run_springs, 0x234a856116aadafdULL},
+    {"springs", run_springs, 0x5c4eb7811f8fef7dULL},
 };
 
 static bool gives_hash(const struct golden *golden, const ossa_model *model, ossa_context context) {

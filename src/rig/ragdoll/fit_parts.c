@@ -1,6 +1,6 @@
 // Chooses the joints that get a body, and gives every patch to one of them. It reads no names.
 #include "rig/ragdoll/fit.h"
-#include "rig/springs.h"
+#include "rig/springs/springs.h"
 
 // Fractions of the character's size.
 #define MIN_BONE_LENGTH 0.04f  // a joint nearer than this to the part above it joins that part
