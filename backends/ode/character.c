@@ -8,35 +8,62 @@ void ossa_ode_fill_defaults(ossa_ode_options *options, size_t size) {
                       .damping = 1.5f, .may_sleep = true);
 }
 
-static void set_mass(const ossa_ode_limb *limb) {
-    // A thin limb spins about its length so easily that the solver would never settle it.
-    ossa_vec3 inertia = limb->info.inertia;
+static void set_mass(const ossa_ragdoll *ragdoll, uint32_t body, const ossa_ode_limb *limb) {
+    // A thin limb spins about its length so easily that the solver would never settle it. So does
+    // one that a clip has shrunk to nothing.
+    ossa_vec3 inertia = ossa_vec3_max(
+        limb->info.inertia, ossa_vec3_scale(ossa_ragdoll_body(ragdoll, body).inertia, 0.04f));
     float least = ossa_max(inertia.x, ossa_max(inertia.y, inertia.z));
     dMass mass;
     dMassSetParameters(&mass, limb->info.mass, 0, 0, 0, least, least, least, 0, 0, 0);
     dBodySetMass(limb->body, &mass);
+    if (!limb->released) {
+        dBodySetKinematic(limb->body);
+    }
 }
 
-static dGeomID create_geom(dSpaceID space, const ossa_shape *shape) {
+static dGeomID create_geom(dSpaceID space, ossa_shape_kind kind) {
+    return kind == OSSA_SHAPE_BOX       ? dCreateBox(space, 1, 1, 1)
+           : kind == OSSA_SHAPE_CAPSULE ? dCreateCapsule(space, 1, 1)
+                                        : dCreateSphere(space, 1);
+}
+
+static void size_geom(dGeomID geom, const ossa_shape *shape) {
     if (shape->kind == OSSA_SHAPE_BOX) {
         ossa_vec3 sides = ossa_vec3_scale(shape->half_extents, 2);
-        return dCreateBox(space, OSSA_XYZ(sides));
+        dGeomBoxSetLengths(geom, OSSA_XYZ(sides));
+    } else if (shape->kind == OSSA_SHAPE_CAPSULE) {
+        dGeomCapsuleSetParams(geom, shape->radius, 2 * shape->half_height);
+    } else {
+        dGeomSphereSetRadius(geom, shape->radius);
     }
-    return shape->kind == OSSA_SHAPE_CAPSULE
-               ? dCreateCapsule(space, shape->radius, 2 * shape->half_height)
-               : dCreateSphere(space, shape->radius);
+}
+
+// Gives the bodies the sizes that the animation has for them.
+static void resize(ossa_ode_character *character) {
+    float volume = 0;
+    for (uint32_t b = 0; b < character->count; b++) {
+        ossa_ode_limb *limb = &character->limbs[b];
+        ossa_vec3 scale = character->animated[b].scale;
+        limb->info = ossa_ragdoll_scaled_body(character->ragdoll, character->animated, b);
+        volume += ossa_shape_volume(&limb->info.shape);
+        if (ossa_vec3_distance(scale, limb->scale) > 1e-4f * ossa_vec3_length(scale)) {
+            limb->scale = scale;
+            size_geom(limb->geom, &limb->info.shape);
+            set_mass(character->ragdoll, b, limb);
+        }
+    }
+    character->size = cbrtf(volume);
 }
 
 static void create_body(ossa_ode_limb *limb, dWorldID world, dSpaceID space) {
     limb->body = dBodyCreate(world);
-    set_mass(limb);
-    dBodySetKinematic(limb->body);
     dBodySetAutoDisableFlag(limb->body, 0);
     dBodySetGyroscopicMode(limb->body, 0);
     dBodySetFiniteRotationMode(limb->body, 1);
     dBodySetDamping(limb->body, 0, 0);
     dBodySetAngularDampingThreshold(limb->body, 0);
-    limb->geom = create_geom(space, &limb->info.shape);
+    limb->geom = create_geom(space, limb->info.shape.kind);
     dGeomSetBody(limb->geom, limb->body);
     if (limb->info.shape.kind == OSSA_SHAPE_CAPSULE) {
         dQuaternion z_to_y;
@@ -86,13 +113,11 @@ ossa_result ossa_ode_character_create(const ossa_ragdoll *ragdoll, dWorldID worl
     made->ray = dCreateRay(NULL, 1);
     for (uint32_t b = 0; b < made->count; b++) {
         made->limbs[b].info = ossa_ragdoll_body(ragdoll, b);
-        made->size += ossa_shape_volume(&made->limbs[b].info.shape);
         create_body(&made->limbs[b], world, space);
         if (made->limbs[b].info.parent != OSSA_NONE) {
             ossa_ode_add_constraint(made, world, b);
         }
     }
-    made->size = cbrtf(made->size);
     ossa_ode_teleport(made, joints);
     *character = made;
     return OSSA_OK;
@@ -187,6 +212,7 @@ void ossa_ode_follow(ossa_ode_character *character, const ossa_matrix *joints, f
             set_velocity(character->limbs[b].body, now[b].linear_velocity, now[b].angular_velocity);
         }
     }
+    resize(character);
     ossa_ode_move_pins(character);
 }
 
@@ -203,10 +229,21 @@ void ossa_ode_teleport(ossa_ode_character *character, const ossa_matrix *joints)
         set_velocity(body, bodies[b].linear_velocity, bodies[b].angular_velocity);
         character->animated[b] = bodies[b];
     }
+    resize(character);
     ossa_ode_move_pins(character);
     ossa_ode_reset_constraints(character);
     ossa_ode_find_tangles(character);
     ossa_ode_wake(character);
+}
+
+void ossa_ode_shift_origin(ossa_ode_character *character, ossa_vec3 shift) {
+    for (uint32_t b = 0; b < character->count && ossa_vec3_is_finite(shift); b++) {
+        const dReal *p = dBodyGetPosition(character->limbs[b].body);
+        dBodySetPosition(character->limbs[b].body, p[0] + shift.x, p[1] + shift.y, p[2] + shift.z);
+        ossa_frame *animated = &character->animated[b].frame, *anchor = &character->anchor[b].frame;
+        animated->position = ossa_vec3_add(animated->position, shift);
+        anchor->position = ossa_vec3_add(anchor->position, shift);
+    }
 }
 
 void ossa_ode_read_bodies(const ossa_ode_character *character, ossa_body_state *bodies) {
@@ -217,7 +254,8 @@ void ossa_ode_read_bodies(const ossa_ode_character *character, ossa_body_state *
             (ossa_body_state){.frame = {ossa_from_ode(dBodyGetPosition(body)),
                                         ossa_quat_of_parts(ossa_from_ode(q + 1), (float)q[0])},
                               .linear_velocity = ossa_from_ode(dBodyGetLinearVel(body)),
-                              .angular_velocity = ossa_from_ode(dBodyGetAngularVel(body))};
+                              .angular_velocity = ossa_from_ode(dBodyGetAngularVel(body)),
+                              .scale = character->limbs[b].scale};
     }
 }
 

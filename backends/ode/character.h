@@ -7,7 +7,8 @@
 #include <ossa/ode.h>
 
 typedef struct ossa_ode_limb {
-    ossa_body_info info;
+    ossa_body_info info; // at this scale
+    ossa_vec3 scale;
     dBodyID body;
     dGeomID geom;
 

@@ -1,5 +1,6 @@
 // The joints between a character's bodies: pins, limits, friction and motors; and sleep.
 #include "character.h"
+#include <float.h>
 
 #define SLACK_RATE 2.0f   // radians a second at which widened limits close again
 #define MUSCLE_RATE 25.0f // the fraction of its error that a motor mends in a second
@@ -44,21 +45,29 @@ void ossa_ode_add_constraint(ossa_ode_character *character, dWorldID world, uint
     limb->muscle = create_motor(world, limb->body, parent);
 }
 
+// Far from the origin the animation's positions are mostly rounding, which would shake the pins. So
+// a pin stays where the rest pose has it, unless the animation clearly has it elsewhere.
+static ossa_vec3 pin_in_parent(const ossa_ode_character *character, uint32_t body) {
+    const ossa_body_info *info = &character->limbs[body].info;
+    ossa_frame own = character->animated[body].frame,
+               above = character->animated[info->parent].frame;
+    ossa_vec3 animated = ossa_frame_apply(ossa_frame_within(above, own), info->in_body.position);
+    float rounding = 4 * FLT_EPSILON * ossa_vec3_length(own.position);
+    return ossa_vec3_distance(animated, info->in_parent.position) > rounding
+               ? animated
+               : info->in_parent.position;
+}
+
 void ossa_ode_move_pins(ossa_ode_character *character) {
-    ossa_body_state now[OSSA_MAX_BODIES];
-    ossa_ode_read_bodies(character, now);
     for (uint32_t b = 0; b < character->count; b++) {
         const ossa_ode_limb *limb = &character->limbs[b];
         if (limb->pin) {
-            uint32_t parent = limb->info.parent;
-            ossa_vec3 own = limb->info.in_body.position;
-            ossa_vec3 in_parent =
-                ossa_frame_unapply(character->animated[parent].frame,
-                                   ossa_frame_apply(character->animated[b].frame, own));
-            ossa_vec3 first = ossa_frame_apply(now[b].frame, own);
-            dJointSetBallAnchor(limb->pin, OSSA_XYZ(first));
-            dJointSetBallAnchor2(limb->pin,
-                                 OSSA_XYZ(in_parent)); // unlike the first, not in world space
+            // ODE takes the first anchor in world space, and the second in its body's.
+            dVector3 first;
+            dBodyGetRelPointPos(limb->body, OSSA_XYZ(limb->info.in_body.position), first);
+            dJointSetBallAnchor(limb->pin, first[0], first[1], first[2]);
+            ossa_vec3 second = pin_in_parent(character, b);
+            dJointSetBallAnchor2(limb->pin, OSSA_XYZ(second));
         }
     }
 }

@@ -55,12 +55,16 @@ OSSA_API void ossa_ode_animate(ossa_ode_character *character, uint32_t body);
 OSSA_API void ossa_ode_release(ossa_ode_character *character, uint32_t body, float strength);
 
 // Gives the animation's world matrices for `seconds` from now: kinematic bodies arrive there after
-// steps of that length in all, and motors aim there. Matrices that are not finite are ignored.
+// steps of that length in all, and motors aim there. Shapes take the bones' scale at once.
+// Matrices that are not finite are ignored.
 OSSA_API void ossa_ode_follow(ossa_ode_character *character, const ossa_matrix *joints,
                               float seconds);
 
 // Puts all bodies there at once, at rest, without pushing anything on the way.
 OSSA_API void ossa_ode_teleport(ossa_ode_character *character, const ossa_matrix *joints);
+
+// For a game that moves its origin: adds `shift` to all its bodies, and disturbs nothing else.
+OSSA_API void ossa_ode_shift_origin(ossa_ode_character *character, ossa_vec3 shift);
 
 // Updates limits and motors. Call it before each step of the world, with the step's length.
 OSSA_API void ossa_ode_prepare_step(ossa_ode_character *character, float seconds);

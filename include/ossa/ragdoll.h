@@ -1,8 +1,8 @@
 // Rigid bodies that stand for a character's bones, described for any physics engine: as proxies
 // that follow the animation, or as a ragdoll that the pose follows. ode.h is one adapter.
 //
-// Bodies are in metres and carry no scale, whatever scale the skeleton has inside it. A placement
-// may move and turn the character, but not scale or mirror it.
+// Bodies are in metres, whatever scale the skeleton has inside it at rest. Where a clip or the
+// placement scales or mirrors a bone from there, its body's state says so.
 #ifndef OSSA_RAGDOLL_H
 #define OSSA_RAGDOLL_H
 
@@ -128,6 +128,10 @@ typedef struct ossa_body_state {
     ossa_frame frame;
     ossa_vec3 linear_velocity;  // metres a second
     ossa_vec3 angular_velocity; // radians a second, about world axes
+
+    // Of the shape along its own axes, from its size at rest. A negative x is a mirror, and all
+    // zeros count as all ones.
+    ossa_vec3 scale;
 } ossa_body_state;
 
 // Puts the bodies where the joints' world matrices have them. Their velocities are those that lead
@@ -136,6 +140,11 @@ typedef struct ossa_body_state {
 OSSA_API void ossa_ragdoll_place_bodies(const ossa_ragdoll *ragdoll, const ossa_matrix *joints,
                                         const ossa_body_state *previous, float seconds,
                                         ossa_body_state *bodies);
+
+// As ossa_ragdoll_body, with the shape, inertia, constraint frames and torque that the states'
+// scales give it. Its mass stays.
+OSSA_API ossa_body_info ossa_ragdoll_scaled_body(const ossa_ragdoll *ragdoll,
+                                                 const ossa_body_state *bodies, uint32_t body);
 
 // Turns the pose's joints to match the bodies, and writes all its world matrices. Bones keep their
 // lengths, and joints with no body keep what the pose gives them. `placement` may be NULL.

@@ -238,8 +238,50 @@ TEST(numbers_that_are_not_finite_never_reach_ode) {
     close_stage(&s);
 }
 
+TEST(a_bone_that_grows_is_hit_where_it_is) {
+    stage s;
+    open_stage(&s, NULL, 1);
+    const ossa_vec3 above = {0, 5, 0}, down = {0, -1, 0};
+    const uint32_t head = figure_joint(&s.body, "head");
+    const float neck = figure_position(&s.body, head).y;
+    ossa_body_hit before, after;
+    assert_true(ossa_ode_cast_ray(s.character, above, down, 9, &before));
+    ossa_transform local = ossa_pose_joint(s.body.pose, head);
+    local.scale = (ossa_vec3){3, 3, 3};
+    ossa_pose_set_joint(s.body.pose, head, local);
+    figure_compose(&s.body);
+    run(&s, NULL, 2);
+    assert_true(ossa_ode_cast_ray(s.character, above, down, 9, &after));
+    assert_near(after.point.y - neck, 3 * (before.point.y - neck), 0.01);
+    assert_near(lag_of(&s, after.body), 0, 1e-4);
+    close_stage(&s);
+}
+
+TEST(ten_kilometres_out_a_ragdoll_settles_and_can_be_shifted_home) {
+    stage s;
+    open_stage(&s, "walk", 1);
+    s.body.placement.m[0][3] = 1e4f;
+    figure_compose(&s.body);
+    ossa_ode_teleport(s.character, s.body.joints);
+    ossa_ode_release(s.character, OSSA_NONE, 0);
+    for (int frame = 0; frame < 400 && !ossa_ode_is_still(s.character); frame++) {
+        run(&s, NULL, 1);
+    }
+    assert_true(ossa_ode_is_still(s.character));
+    const ossa_vec3 hips = s.bodies[0].frame.position, home = {-1e4f, 0, 0};
+    ossa_ode_shift_origin(s.character, home);
+    s.body.placement.m[0][3] = 0;
+    figure_compose(&s.body);
+    run(&s, NULL, 5);
+    assert_true(ossa_ode_is_still(s.character));
+    assert_vec3_near(s.bodies[0].frame.position, ossa_vec3_add(hips, home), 2e-3);
+    close_stage(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_bone_that_grows_is_hit_where_it_is),
+        cmocka_unit_test(ten_kilometres_out_a_ragdoll_settles_and_can_be_shifted_home),
         cmocka_unit_test(proxies_follow_the_clip_and_push_things),
         cmocka_unit_test(a_ray_names_the_bone),
         cmocka_unit_test(the_hand_over_keeps_each_limbs_velocity),

@@ -232,6 +232,63 @@ TEST(every_allocation_may_fail) {
     figure_destroy(&subject);
 }
 
+// The first bone is stretched to twice its length, and the second is also made 3 times as large.
+TEST(bodies_follow_a_clips_bone_scale) {
+    figure subject = figure_chain(3, (ossa_vec3){0, 1, 0});
+    ossa_ragdoll_setup setup = two_parts();
+    ossa_ragdoll *ragdoll = create(&subject, &setup);
+    ossa_pose_set_joint(subject.pose, 0, (ossa_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 2, 1}});
+    ossa_pose_set_joint(subject.pose, 1, (ossa_transform){{0, 1, 0}, {0, 0, 0, 1}, {3, 1.5f, 3}});
+    figure_compose(&subject);
+    ossa_body_state bodies[2];
+    ossa_ragdoll_place_bodies(ragdoll, subject.joints, NULL, 0, bodies);
+    assert_vec3_near(bodies[0].frame.position, ossa_vec3_make(0, 1, 0), 1e-6);
+    assert_vec3_near(bodies[1].frame.position, ossa_vec3_make(0, 3.5f, 0), 1e-6);
+    assert_vec3_near(ossa_ragdoll_scaled_body(ragdoll, bodies, 0).shape.half_extents,
+                     ossa_vec3_make(0.1f, 1, 0.2f), 1e-6);
+    ossa_body_info ball = ossa_ragdoll_scaled_body(ragdoll, bodies, 1);
+    assert_near(ball.shape.radius, 1.5, 1e-6);
+    assert_near(ball.inertia.x, 0.4 * 10 * 1.5 * 1.5, 1e-5);
+    assert_vec3_near(ball.in_body.position, ossa_vec3_make(0, -1.5f, 0), 1e-6);
+    assert_vec3_near(ball.in_parent.position, ossa_vec3_make(0, 1, 0), 1e-6);
+    ossa_ragdoll_write_pose(ragdoll, bodies, NULL, subject.pose, subject.joints);
+    assert_vec3_near(figure_position(&subject, 2), ossa_vec3_make(0, 5, 0), 1e-5);
+    ossa_ragdoll_destroy(ragdoll);
+    figure_destroy(&subject);
+}
+
+TEST(a_placement_may_be_far_scaled_and_mirrored) {
+    figure subject = figure_demo(0.01f);
+    ossa_ragdoll *ragdoll = create(&subject, NULL);
+    ossa_body_state plain[OSSA_MAX_BODIES], placed[OSSA_MAX_BODIES];
+    figure_play(&subject, "get_up", 1.7f);
+    ossa_ragdoll_place_bodies(ragdoll, subject.joints, NULL, 0, plain);
+    const uint32_t hand = figure_joint(&subject, "left_hand");
+    const ossa_vec3 expected = figure_position(&subject, hand);
+
+    subject.placement =
+        ossa_matrix_from_transform((ossa_transform){{0, 0, 0}, {0, 0.6f, 0, 0.8f}, {2, 2, -2}});
+    figure_compose(&subject);
+    ossa_ragdoll_place_bodies(ragdoll, subject.joints, NULL, 0, placed);
+    for (uint32_t b = 0; b < ossa_ragdoll_body_count(ragdoll); b++) {
+        assert_vec3_near(placed[b].frame.position,
+                         ossa_matrix_apply_point(&subject.placement, plain[b].frame.position),
+                         1e-5);
+        assert_near(ossa_ragdoll_angles(ragdoll, placed, b).x,
+                    ossa_ragdoll_angles(ragdoll, plain, b).x, 1e-4);
+    }
+    subject.placement.m[0][3] = 1e4f;
+    for (uint32_t b = 0; b < ossa_ragdoll_body_count(ragdoll); b++) {
+        placed[b].frame.position.x += 1e4f;
+    }
+    figure_play(&subject, NULL, 0);
+    ossa_ragdoll_write_pose(ragdoll, placed, &subject.placement, subject.pose, subject.joints);
+    subject.placement = ossa_matrix_identity();
+    assert_vec3_near(figure_position(&subject, hand), expected, 3e-4); // half of the last bit
+    ossa_ragdoll_destroy(ragdoll);
+    figure_destroy(&subject);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_person_gets_limbs_hinges_and_a_plausible_weight),
@@ -243,6 +300,8 @@ int main(void) {
         cmocka_unit_test(faulty_setups_name_the_part),
         cmocka_unit_test(a_bare_skeleton_is_fitted_and_a_point_refused),
         cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(bodies_follow_a_clips_bone_scale),
+        cmocka_unit_test(a_placement_may_be_far_scaled_and_mirrored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,7 +93,7 @@ ossa_result ossa_ragdoll_setup_unpack(const ossa_attachment *attachment, ossa_ra
     if (attachment->tag != OSSA_RAGDOLL_TAG || attachment->size % sizeof(ossa_ragdoll_part) != 0) {
         return OSSA_FAIL(report, OSSA_ERROR_MALFORMED, "ragdoll: the attachment is not a set-up");
     }
-    if (attachment->version != ATTACHMENT_VERSION) {
+    if (!ossa_reads_version(attachment->version, ATTACHMENT_VERSION)) {
         return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED, "ragdoll: version %u needs a newer ossa",
                          attachment->version);
     }
@@ -103,7 +103,7 @@ ossa_result ossa_ragdoll_setup_unpack(const ossa_attachment *attachment, ossa_ra
     return check_setup(setup, report);
 }
 
-static ossa_vec3 inertia_of(const ossa_shape *shape, float mass) {
+ossa_vec3 ossa_shape_inertia(const ossa_shape *shape, float mass) {
     ossa_vec3 core = ossa_shape_core(shape);
     if (shape->kind == OSSA_SHAPE_BOX) {
         ossa_vec3 third = ossa_vec3_scale(ossa_vec3_mul(core, core), mass / 3);
@@ -136,13 +136,14 @@ static ossa_result add_body(ossa_ragdoll *ragdoll, const ossa_ragdoll_setup *set
     ossa_frame frame = unit_frame(part->frame.position, part->frame.rotation);
     ossa_ragdoll_member *body = &ragdoll->bodies[index];
     body->in_joint = ossa_frame_within(ossa_frame_of(&rest), frame);
+    body->rest_scale = ossa_matrix_to_transform(&rest).scale;
     body->info =
         (ossa_body_info){.name = ossa_model_joint(ragdoll->model, joint).name,
                          .joint = joint,
                          .parent = part->parent,
                          .shape = part->shape,
                          .mass = part->mass,
-                         .inertia = inertia_of(&part->shape, part->mass),
+                         .inertia = ossa_shape_inertia(&part->shape, part->mass),
                          .in_body = ossa_frame_within(frame, unit_frame(anchor, part->axes)),
                          .in_parent.rotation = ossa_quat_identity(),
                          .limits = part->limits};

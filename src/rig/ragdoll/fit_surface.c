@@ -43,6 +43,29 @@ static void share_out(ossa_fit *fit, ossa_patch *const corners[3], float long_ed
     }
 }
 
+// A morph that is on at rest, such as a body shape, is part of the surface.
+static bool add_rest_morphs(const ossa_fit *fit, uint32_t mesh, ossa_vec3 *positions) {
+    ossa_mesh_info info = ossa_model_mesh(fit->model, mesh);
+    for (uint32_t morph = 0; morph < info.morph_count; morph++) {
+        float weight = ossa_model_curve(fit->model, info.first_curve + morph).rest;
+        uint32_t count = weight != 0 ? ossa_mesh_read_morph(fit->model, mesh, morph, NULL, 0) : 0;
+        if (count == 0) {
+            continue;
+        }
+        ossa_morph_delta *deltas = ossa_allocate(&fit->arena.allocator, count, sizeof *deltas);
+        if (!deltas) {
+            return false;
+        }
+        ossa_mesh_read_morph(fit->model, mesh, morph, deltas, count);
+        for (uint32_t i = 0; i < count; i++) {
+            ossa_vec3 *position = &positions[deltas[i].vertex];
+            *position = ossa_vec3_add_scaled(*position, deltas[i].position, weight);
+        }
+        ossa_release(&fit->arena.allocator, deltas);
+    }
+    return true;
+}
+
 static bool add_mesh(ossa_fit *fit, uint32_t mesh) {
     ossa_mesh_info info = ossa_model_mesh(fit->model, mesh);
     ossa_skin_info skin = ossa_model_skin(fit->model, info.skin);
@@ -52,6 +75,10 @@ static bool add_mesh(ossa_fit *fit, uint32_t mesh) {
         return false;
     }
     ossa_mesh_read_vertices(fit->model, mesh, positions, NULL, NULL);
+    if (!add_rest_morphs(fit, mesh, positions)) {
+        ossa_release(&fit->arena.allocator, positions);
+        return false;
+    }
 
     // A rigid mesh on a node of its own belongs to the bone that holds that node.
     uint32_t holder = ossa_model_parents(fit->model)[info.joint];

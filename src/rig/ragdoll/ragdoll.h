@@ -7,9 +7,10 @@
 
 typedef struct ossa_ragdoll_member {
     ossa_body_info info;
-    ossa_frame in_joint; // the body, in its joint's frame without scale
-    uint64_t ignored;    // set on both sides
-    bool moves_freely;   // the skeleton does not hang its joint from its parent's
+    ossa_frame in_joint;  // the body, in its joint's frame without scale
+    ossa_vec3 rest_scale; // of its joint's matrix
+    uint64_t ignored;     // set on both sides
+    bool moves_freely;    // the skeleton does not hang its joint from its parent's
 } ossa_ragdoll_member;
 
 struct ossa_ragdoll {
@@ -67,6 +68,9 @@ static inline ossa_vec3 ossa_shape_core(const ossa_shape *shape) {
 static inline float ossa_shape_rounding(const ossa_shape *shape) {
     return shape->kind == OSSA_SHAPE_BOX ? 0 : shape->radius;
 }
+
+// About the shape's own axes.
+ossa_vec3 ossa_shape_inertia(const ossa_shape *shape, float mass);
 
 static inline float ossa_shape_volume(const ossa_shape *shape) {
     ossa_vec3 core = ossa_shape_core(shape);
