@@ -2,7 +2,8 @@
 //
 // A solver takes a pose and its joint matrices from ossa_compose, and changes both, so solvers can
 // follow one another without composing again. Targets are in the space of those matrices: model
-// space, or world space when they were composed with a placement.
+// space, or world space when they were composed with a placement. Far from the origin they solve
+// relative to the character, and lose only the last bit of the placement and the target.
 //
 // Solvers return whether they reached the target at full weight. Out of reach, they come as near
 // as they can. They change nothing when a joint is out of range or not below the one before it,
@@ -49,10 +50,13 @@ typedef struct ossa_limb_goal {
     float softness;
     float weight;
     bool keep_end_rotation; // the hand or foot stays turned as it was
-    uint8_t reserved[3];
+
+    // The end joint's own, in the space of the matrices, as ossa_matrix_to_transform gives it.
+    ossa_quat rotation;
+    float rotation_weight; // multiplies `weight`; 0, the default, for no rotation
 } ossa_limb_goal;
 
-// Full weight, no pole and no softness.
+// Full weight, no pole, no softness and no rotation.
 OSSA_DEFAULTS(ossa_limb_goal, ossa_limb_goal_defaults, ossa_limb_goal_fill_defaults);
 
 OSSA_API bool ossa_ik_two_bone(const ossa_model *model, const ossa_limb *limb,
@@ -79,7 +83,7 @@ OSSA_API ossa_quat ossa_limit_rotation(const ossa_joint_limit *limit, ossa_quat 
                                        ossa_quat rotation);
 
 typedef struct ossa_chain {
-    const uint32_t *joints;         // from the root down; the last reaches, and is not turned
+    const uint32_t *joints;         // from the root down; the last reaches
     const ossa_joint_limit *limits; // one for each joint but the last; or NULL
     uint32_t joint_count;
 } ossa_chain;
@@ -90,6 +94,8 @@ typedef struct ossa_chain_goal {
     float weight;    // limits hold at any weight above 0
     float tolerance; // the fraction of the chain's length that counts as reached
     uint32_t max_iterations;
+    ossa_quat rotation; // of the last joint, as in ossa_limb_goal
+    float rotation_weight;
 } ossa_chain_goal;
 
 // Full weight, a tolerance of 0.001 and 32 iterations.
@@ -115,9 +121,19 @@ typedef struct ossa_gaze {
     ossa_vec3 eye, forward, up; // in the head's own space
 } ossa_gaze;
 
-// A gaze from the head's origin, for a model that faces +Z at rest. It borrows `joints`.
+// A gaze from the head's origin, in the direction that the model faces at rest: its left and right
+// joints tell that, or else its shape. It borrows `joints`.
 OSSA_API ossa_gaze ossa_gaze_of(const ossa_model *model, const ossa_gaze_joint *joints,
                                 uint32_t joint_count);
+
+#define OSSA_MAX_FOUND_GAZE_JOINTS 4
+
+// A humanoid's chest, neck and head, or an animal's neck and head, with usual shares and angles.
+// The gaze borrows `joints`, which this fills. Fails with OSSA_ERROR_UNSUPPORTED when there is no
+// head. `allocator` is for working memory, and may be NULL.
+OSSA_API ossa_result ossa_find_gaze(const ossa_model *model, const ossa_allocator *allocator,
+                                    ossa_gaze_joint joints[OSSA_MAX_FOUND_GAZE_JOINTS],
+                                    ossa_gaze *gaze, ossa_report *report);
 
 typedef struct ossa_gaze_goal {
     uint32_t size;

@@ -1,13 +1,20 @@
 target_sources(ossa PRIVATE
     chain.c
     constraints.c
-    feet.c
+    feet/apply.c
+    feet/find.c
+    feet/lean.c
+    feet/leg.c
+    feet/place.c
+    feet/query.c
+    feet/solve.c
+    gaze.c
     geometry.c
     joints.c
-    leg.c
     limit.c
     locals.c
     look_at.c
+    posture.c
     ragdoll/bodies.c
     ragdoll/create.c
     ragdoll/fit.c
@@ -15,6 +22,12 @@ target_sources(ossa PRIVATE
     ragdoll/fit_parts.c
     ragdoll/fit_shapes.c
     ragdoll/fit_surface.c
+    springs/collide.c
+    springs/create.c
+    springs/setup.c
+    springs/state.c
+    springs/swing.c
+    springs/update.c
     turn.c
     two_bone.c)
 add_subdirectory(retarget)

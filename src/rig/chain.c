@@ -1,5 +1,5 @@
-// FABRIK and CCD. Both work on the joints' own rotations, so that limits hold after every step and
-// bones keep their lengths and twist.
+// FABRIK (Aristidou and Lasenby, 2011) and cyclic coordinate descent. Both work on the joints' own
+// rotations, so that limits hold after every step and bones keep their lengths and twist.
 #include "rig/turn.h"
 
 #include "base/options.h"
@@ -22,7 +22,7 @@ typedef struct solver {
 } solver;
 
 void ossa_chain_goal_fill_defaults(ossa_chain_goal *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_chain_goal, max_iterations, options, size, .weight = 1,
+    OSSA_FILL_OPTIONS(ossa_chain_goal, rotation_weight, options, size, .weight = 1,
                       .tolerance = 1e-3f, .max_iterations = 32);
 }
 
@@ -195,18 +195,26 @@ static float iterate(solver *chain, void (*sweep)(solver *), const ossa_chain_go
     return least;
 }
 
-static bool find_pivots(const ossa_model *model, const ossa_chain *chain, const ossa_pose *pose,
-                        const ossa_matrix *joints, ossa_pivot *pivots) {
+static bool is_in_order(const ossa_model *model, const ossa_chain *chain) {
     if (chain->joint_count < 2 || chain->joint_count > OSSA_MAX_CHAIN_LENGTH) {
         return false;
     }
-    for (uint32_t i = 0; i + 1 < chain->joint_count; i++) {
-        if (!ossa_joint_is_below(model, chain->joints[i + 1], chain->joints[i]) ||
-            !ossa_pivot_init(pose, joints, chain->joints[i], &pivots[i])) {
+    for (uint32_t i = 1; i < chain->joint_count; i++) {
+        if (!ossa_joint_is_below(model, chain->joints[i], chain->joints[i - 1])) {
             return false;
         }
     }
     return true;
+}
+
+static bool find_pivots(const ossa_chain *chain, const ossa_pose *pose, const ossa_matrix *joints,
+                        ossa_pivot *pivots) {
+    for (uint32_t i = 0; i < chain->joint_count - 1; i++) {
+        if (!ossa_pivot_init(pose, joints, chain->joints[i], &pivots[i])) {
+            return false;
+        }
+    }
+    return chain->joint_count > 1;
 }
 
 // The base of `next`, or else the point `tip`, in the space of `pivot`.
@@ -249,31 +257,47 @@ static void set_up(const ossa_model *model, const ossa_chain *given, const ossa_
     }
 }
 
-static bool reach(const ossa_model *model, const ossa_chain *given, const ossa_chain_goal *goal,
-                  void (*sweep)(solver *), ossa_pose *pose, ossa_matrix *joints) {
-    ossa_chain_goal wanted = ossa_chain_goal_defaults();
+static bool pose_chain(const ossa_model *model, const ossa_chain *given,
+                       const ossa_chain_goal *goal, void (*sweep)(solver *), ossa_pose *pose,
+                       ossa_matrix *joints) {
+    const uint32_t tip = given->joints[given->joint_count - 1];
+    const float weight = ossa_min(goal->weight, 1);
     ossa_pivot pivots[OSSA_MAX_CHAIN_LENGTH];
-    if (ossa_read_options(goal, &wanted, sizeof wanted, NULL) != OSSA_OK || !(wanted.weight > 0) ||
-        !ossa_tame_target(&wanted.target) || !find_pivots(model, given, pose, joints, pivots)) {
+    if (!find_pivots(given, pose, joints, pivots)) {
         return false;
     }
-
     solver chain;
-    set_up(model, given, pivots, ossa_origin(&joints[given->joints[given->joint_count - 1]]),
-           &chain);
+    set_up(model, given, pivots, ossa_origin(&joints[tip]), &chain);
     chain.target = ossa_quat_rotate(quad_to_quat(pivots[0].rotation),
-                                    ossa_point_into(&pivots[0], wanted.target));
+                                    ossa_point_into(&pivots[0], goal->target));
     ossa_quat best[OSSA_MAX_CHAIN_LENGTH];
-    float miss = iterate(&chain, sweep, &wanted, best);
+    float miss = iterate(&chain, sweep, goal, best);
 
     for (uint32_t i = 0; i < chain.count; i++) {
         ossa_quat posed = quad_to_quat(pivots[i].rotation);
-        set_rotation(&chain.links[i], ossa_quat_nlerp(posed, best[i], ossa_min(wanted.weight, 1)));
+        set_rotation(&chain.links[i], ossa_quat_nlerp(posed, best[i], weight));
         pivots[i].turn = quad_of_quat(
             ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(posed), chain.links[i].rotation)));
     }
     ossa_apply_turns(model, pivots, chain.count, pose, joints);
-    return miss <= wanted.tolerance * chain.length && wanted.weight >= 1;
+    ossa_orient_joint(model, tip, goal->rotation, weight * ossa_clamp(goal->rotation_weight, 0, 1),
+                      pose, joints);
+    return miss <= goal->tolerance * chain.length && weight >= 1;
+}
+
+static bool reach(const ossa_model *model, const ossa_chain *chain, const ossa_chain_goal *goal,
+                  void (*sweep)(solver *), ossa_pose *pose, ossa_matrix *joints) {
+    ossa_chain_goal wanted = ossa_chain_goal_defaults();
+    if (ossa_read_options(goal, &wanted, sizeof wanted, NULL) != OSSA_OK || !(wanted.weight > 0) ||
+        !ossa_tame_target(&wanted.target) || !is_in_order(model, chain)) {
+        return false;
+    }
+    const uint32_t top = chain->joints[0], tip = chain->joints[chain->joint_count - 1];
+    ossa_vec3 shift = ossa_bring_near(model, pose, top, tip, joints);
+    wanted.target = ossa_vec3_sub(wanted.target, shift);
+    bool reached = pose_chain(model, chain, &wanted, sweep, pose, joints);
+    ossa_put_back(model, top, shift, joints);
+    return reached;
 }
 
 bool ossa_ik_fabrik(const ossa_model *model, const ossa_chain *chain, const ossa_chain_goal *goal,

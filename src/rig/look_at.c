@@ -11,17 +11,6 @@ typedef struct sight {
     quad target, pole;
 } sight;
 
-ossa_gaze ossa_gaze_of(const ossa_model *model, const ossa_gaze_joint *joints,
-                       uint32_t joint_count) {
-    uint32_t head = joint_count > 0 ? joints[joint_count - 1].joint : OSSA_NONE;
-    ossa_matrix rest = ossa_rest_matrix(model, head), into_head;
-    ossa_matrix_invert(&rest, &into_head);
-    return (ossa_gaze){.joints = joints,
-                       .joint_count = joint_count,
-                       .forward = ossa_direction(ossa_matrix_column(&into_head, 2)),
-                       .up = ossa_direction(ossa_matrix_column(&into_head, 1))};
-}
-
 void ossa_gaze_goal_fill_defaults(ossa_gaze_goal *options, size_t size) {
     OSSA_FILL_OPTIONS(ossa_gaze_goal, weight, options, size, .up = {0, 1, 0}, .weight = 1);
 }
@@ -30,17 +19,20 @@ void ossa_gaze_goal_fill_defaults(ossa_gaze_goal *options, size_t size) {
 // target is nearer to the origin than that line ever comes.
 SIMD_INLINE bool aim(const sight *view, quad *turn) {
     // The point of the line that is as far from the origin as the target is the one to move there.
-    ossa_quat dots = quad_to_quat(
-        quad_sums(vf_mul(view->eye, view->forward), vf_mul(view->forward, view->forward),
-                  vf_mul(view->eye, view->eye), vf_mul(view->target, view->target)));
-    float ahead = dots.x, farther = dots.w - dots.z;
-    float range = sqrtf(ossa_max(ahead * ahead + farther * dots.y, 0)) - ahead;
-    quad seen = vf_add(quad_scale(view->eye, dots.y), quad_scale(view->forward, range));
+    // It is eye + t forward, where t is the larger root of |eye + t forward|^2 = |target|^2. Only
+    // its direction matters, so all is multiplied by |forward|^2.
+    float ahead, forward_squared, eye_squared, target_squared;
+    quad_unpack(quad_sums(vf_mul(view->eye, view->forward), vf_mul(view->forward, view->forward),
+                          vf_mul(view->eye, view->eye), vf_mul(view->target, view->target)),
+                &ahead, &forward_squared, &eye_squared, &target_squared);
+    float farther = target_squared - eye_squared;
+    float range = sqrtf(ossa_max(ahead * ahead + farther * forward_squared, 0)) - ahead;
+    quad seen = vf_add(quad_scale(view->eye, forward_squared), quad_scale(view->forward, range));
     *turn = quad_aim(seen, view->up, view->target, view->pole);
 
     // So near a target would throw the head about, so the turn fades out toward the origin.
     if (farther < 0) {
-        *turn = quad_part_of_turn(*turn, dots.w / dots.z);
+        *turn = quad_part_of_turn(*turn, target_squared / eye_squared);
     }
     return farther > 0;
 }
@@ -56,20 +48,16 @@ SIMD_INLINE bool limit_turn(quad *turn, float max_angle) {
     return false;
 }
 
-static bool find_pivots(const ossa_model *model, const ossa_gaze *gaze, const ossa_pose *pose,
-                        const ossa_matrix *joints, ossa_pivot *pivots) {
+static bool is_in_order(const ossa_model *model, const ossa_gaze *gaze) {
     if (gaze->joint_count == 0 || gaze->joint_count > OSSA_MAX_CHAIN_LENGTH) {
         return false;
     }
-    for (uint32_t i = 0; i < gaze->joint_count; i++) {
-        uint32_t joint = gaze->joints[i].joint;
-        bool in_order = i == 0 ? joint < pose->layout.joint_count
-                               : ossa_joint_is_below(model, joint, gaze->joints[i - 1].joint);
-        if (!in_order || !ossa_pivot_init(pose, joints, joint, &pivots[i])) {
+    for (uint32_t i = 1; i < gaze->joint_count; i++) {
+        if (!ossa_joint_is_below(model, gaze->joints[i].joint, gaze->joints[i - 1].joint)) {
             return false;
         }
     }
-    return true;
+    return gaze->joints[0].joint < model->skeleton->layout.joint_count;
 }
 
 static float shares_from(const ossa_gaze *gaze, uint32_t first) {
@@ -107,6 +95,27 @@ static bool solve(const ossa_gaze *gaze, sight world, float weight, ossa_pivot *
     return reached;
 }
 
+SIMD_INLINE bool pose_gaze(const ossa_model *model, const ossa_gaze *gaze,
+                           const ossa_gaze_goal *goal, ossa_vec3 target, ossa_pose *pose,
+                           ossa_matrix *joints) {
+    ossa_pivot pivots[OSSA_MAX_CHAIN_LENGTH];
+    for (uint32_t i = 0; i < gaze->joint_count; i++) {
+        if (!ossa_pivot_init(pose, joints, gaze->joints[i].joint, &pivots[i])) {
+            return false;
+        }
+    }
+    quad head[4];
+    quad_columns(quad_load_matrix(&joints[gaze->joints[gaze->joint_count - 1].joint]), head);
+    sight world = {.eye = vf_add(quad_combine(head, quad_of_vec3(gaze->eye)), head[3]),
+                   .forward = quad_combine(head, quad_of_vec3(gaze->forward)),
+                   .up = quad_combine(head, quad_of_vec3(gaze->up)),
+                   .target = quad_of_vec3(target),
+                   .pole = quad_of_vec3(goal->up)};
+    bool reached = solve(gaze, world, goal->weight, pivots);
+    ossa_apply_turns(model, pivots, gaze->joint_count, pose, joints);
+    return reached && goal->weight >= 1;
+}
+
 bool ossa_ik_look_at(const ossa_model *model, const ossa_gaze *gaze, const ossa_gaze_goal *goal,
                      ossa_pose *pose, ossa_matrix *joints) {
     ossa_gaze_goal completed;
@@ -118,20 +127,13 @@ bool ossa_ik_look_at(const ossa_model *model, const ossa_gaze *gaze, const ossa_
         goal = &completed;
     }
     ossa_vec3 target = goal->target;
-    ossa_pivot pivots[OSSA_MAX_CHAIN_LENGTH];
-    if (!(goal->weight > 0) || !ossa_tame_target(&target) ||
-        !find_pivots(model, gaze, pose, joints, pivots)) {
+    if (!(goal->weight > 0) || !ossa_tame_target(&target) || !is_in_order(model, gaze)) {
         return false;
     }
 
-    quad head[4];
-    quad_columns(quad_load_matrix(&joints[gaze->joints[gaze->joint_count - 1].joint]), head);
-    sight world = {.eye = vf_add(quad_combine(head, quad_of_vec3(gaze->eye)), head[3]),
-                   .forward = quad_combine(head, quad_of_vec3(gaze->forward)),
-                   .up = quad_combine(head, quad_of_vec3(gaze->up)),
-                   .target = quad_of_vec3(target),
-                   .pole = quad_of_vec3(goal->up)};
-    bool reached = solve(gaze, world, goal->weight, pivots);
-    ossa_apply_turns(model, pivots, gaze->joint_count, pose, joints);
-    return reached && goal->weight >= 1;
+    const uint32_t top = gaze->joints[0].joint, head = gaze->joints[gaze->joint_count - 1].joint;
+    ossa_vec3 shift = ossa_bring_near(model, pose, top, head, joints);
+    bool reached = pose_gaze(model, gaze, goal, ossa_vec3_sub(target, shift), pose, joints);
+    ossa_put_back(model, top, shift, joints);
+    return reached;
 }

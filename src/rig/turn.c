@@ -4,13 +4,10 @@
 // above it, and the result is that turned.
 SIMD_INLINE quad_matrix turn_pivot(const ossa_pivot *pivot, quad_matrix space, ossa_pose *pose,
                                    ossa_matrix *joints) {
-    vf_store(pose->quads + ossa_quad_start(&pose->layout, OSSA_PLANE_ROTATIONS, pivot->joint),
-             quad_normalize(quad_compose(pivot->rotation, pivot->turn)));
+    ossa_store_local(pose, OSSA_PLANE_ROTATIONS, pivot->joint,
+                     quad_normalize(quad_compose(pivot->rotation, pivot->turn)));
     quad_matrix turned = quad_multiply(space, quad_matrix_of_turn(pivot->turn));
-    SIMD_UNROLL
-    for (int row = 0; row < 3; row++) {
-        vf_store(joints[pivot->joint].m[row], vf_mul(turned.rows[row], pivot->scale));
-    }
+    quad_store_matrix(&joints[pivot->joint], quad_scale_axes(turned, pivot->scale));
     return turned;
 }
 
@@ -62,10 +59,28 @@ static void turn_by(ossa_pivot *pivot, ossa_quat rotation) {
 
 void ossa_turn_joint(const ossa_model *model, uint32_t joint, ossa_quat rotation, ossa_pose *pose,
                      ossa_matrix *joints) {
+    if (joint >= ossa_model_joint_count(model)) {
+        return;
+    }
+    ossa_vec3 shift =
+        ossa_bring_near(model, pose, joint, ossa_subtree_end(model, joint) - 1, joints);
     ossa_pivot pivot;
-    if (joint < ossa_model_joint_count(model) && ossa_pivot_init(pose, joints, joint, &pivot)) {
+    if (ossa_pivot_init(pose, joints, joint, &pivot)) {
         turn_by(&pivot, rotation);
         ossa_apply_turns(model, &pivot, 1, pose, joints);
+    }
+    ossa_put_back(model, joint, shift, joints);
+}
+
+void ossa_orient_joint(const ossa_model *model, uint32_t joint, ossa_quat rotation, float weight,
+                       ossa_pose *pose, ossa_matrix *joints) {
+    if (weight > 0) {
+        ossa_quat turn =
+            ossa_quat_mul(rotation, ossa_quat_inverse(ossa_rotation_of(&joints[joint])));
+        if (weight < 1) {
+            turn = ossa_quat_slerp(ossa_quat_identity(), ossa_unit_quat(turn), weight);
+        }
+        ossa_turn_joint(model, joint, turn, pose, joints);
     }
 }
 
@@ -89,9 +104,5 @@ void ossa_move_joint(const ossa_model *model, uint32_t joint, ossa_vec3 offset, 
     ossa_vec3 in_parent = ossa_quat_rotate(local.rotation, ossa_vector_into(&pivot, offset));
     local.translation = ossa_vec3_add(local.translation, in_parent);
     ossa_pose_set_joint(pose, joint, local);
-    for (uint32_t end = ossa_subtree_end(model, joint); joint < end; joint++) {
-        joints[joint].m[0][3] += offset.x;
-        joints[joint].m[1][3] += offset.y;
-        joints[joint].m[2][3] += offset.z;
-    }
+    ossa_shift_subtree(model, joint, offset, joints);
 }

@@ -2,9 +2,7 @@
 #ifndef OSSA_RIG_TURN_H
 #define OSSA_RIG_TURN_H
 
-#include "pose/pose.h"
-#include "rig/joints.h"
-#include "rig/quad.h"
+#include "rig/locals.h"
 #include <ossa/ik.h>
 
 // The space in which a joint turns: its matrix without its own scale. Solving there is exact
@@ -23,31 +21,21 @@ typedef struct ossa_pivot {
 // Returns false when the space is flat or not finite. The joint must be in range.
 SIMD_INLINE bool ossa_pivot_init(const ossa_pose *pose, const ossa_matrix *joints, uint32_t joint,
                                  ossa_pivot *pivot) {
-    const float *scale = pose->quads + ossa_quad_start(&pose->layout, OSSA_PLANE_SCALES, joint);
-    pivot->scale = vf_add(quad_only_xyz(vf_load(scale)), quad_identity());
-    quad unscale = vf_div(vf_set(1), pivot->scale);
-    quad_matrix m = quad_load_matrix(&joints[joint]);
-    quad x = vf_mul(m.rows[0], unscale), y = vf_mul(m.rows[1], unscale);
-    quad z = vf_mul(m.rows[2], unscale);
-    quad across_x = quad_cross(y, z);
-    quad volume = vf_quad_dot(x, across_x); // NaN when the origin is not finite
-    quad inverse = vf_div(vf_set(1), volume);
-    pivot->matrix = (quad_matrix){{x, y, z}};
-    pivot->inverse_axes[0] = vf_mul(across_x, inverse);
-    pivot->inverse_axes[1] = vf_mul(quad_cross(z, x), inverse);
-    pivot->inverse_axes[2] = vf_mul(quad_cross(x, y), inverse);
+    pivot->scale = ossa_local_scale(pose, joint);
+    pivot->matrix =
+        quad_scale_axes(quad_load_matrix(&joints[joint]), vf_div(vf_set(1), pivot->scale));
+    float volume = quad_first(quad_invert_axes(pivot->matrix, pivot->inverse_axes));
     quad columns[4];
     quad_columns(pivot->matrix, columns);
     pivot->axes[0] = columns[0];
     pivot->axes[1] = columns[1];
     pivot->axes[2] = columns[2];
     pivot->origin = columns[3];
-    pivot->rotation =
-        vf_load(pose->quads + ossa_quad_start(&pose->layout, OSSA_PLANE_ROTATIONS, joint));
+    pivot->rotation = ossa_load_local(pose, OSSA_PLANE_ROTATIONS, joint);
     pivot->turn = quad_identity();
     pivot->joint = joint;
-    pivot->handedness = copysignf(1, quad_first(volume));
-    return fabsf(quad_first(volume)) > 1e-30f && fabsf(quad_first(volume)) < 1e30f;
+    pivot->handedness = copysignf(1, volume);
+    return fabsf(volume) > 1e-30f && fabsf(volume) < 1e30f;
 }
 
 // Vectors into and out of a pivot's space.
@@ -75,6 +63,10 @@ static inline ossa_vec3 ossa_vector_out_of(const ossa_pivot *pivot, ossa_vec3 v)
 // Applies the turns of from 1 to OSSA_MAX_CHAIN_LENGTH pivots, each below the one before.
 void ossa_apply_turns(const ossa_model *model, const ossa_pivot *pivots, uint32_t count,
                       ossa_pose *pose, ossa_matrix *joints);
+
+// Turns a joint by `weight` of the way to a rotation in the space of the matrices.
+void ossa_orient_joint(const ossa_model *model, uint32_t joint, ossa_quat rotation, float weight,
+                       ossa_pose *pose, ossa_matrix *joints);
 
 // Like ossa_turn_joint, but it leaves the matrices below the joint for the caller to compose.
 void ossa_turn_joint_alone(uint32_t joint, ossa_quat rotation, ossa_pose *pose,

@@ -1,6 +1,13 @@
-// Two-bone IK in closed form: bend the middle joint until the end is as far from the root as the
-// target is, and then swing the root. A bend is kept as its openness, the squared cosine of its
-// half: 0 is folded, 1 is straight, and the squared distance to the end is linear between them.
+// Two-bone IK in closed form, in four steps: soften the target, bend the middle joint until the end
+// is as far from the root as the target is, swing the root, and apply the weight.
+//
+// Seen along the hinge, the bones are two sides of a triangle, a and b. Along the hinge they add a
+// fixed offset h. By the law of cosines, a bend t from straight puts the end at a distance d with
+//
+//     d^2 = h^2 + a^2 + b^2 + 2 a b cos t = h^2 + (a - b)^2 + 4 a b cos^2(t / 2).
+//
+// So a bend is kept as its openness, cos^2(t / 2): 0 is folded, 1 is straight, and d^2 is linear
+// between them. No trigonometry is needed.
 #include "rig/turn.h"
 
 #include "base/options.h"
@@ -13,11 +20,13 @@ enum { ROOT, MIDDLE };
 // A limb in its middle joint's space. The hinge need not be at right angles to the bones.
 typedef struct limb_shape {
     quad upper, hinge;    // the hinge is of unit length
-    quad straight, aside; // the lower bone's part across the hinge, unbent and at a right angle
-    quad along_hinge;     // its other part
-    float folded, span;   // squared distances: the least, and from that to the most
+    quad lower_straight;  // the lower bone's part across the hinge, with no bend
+    quad lower_square;    // the same, bent to a right angle
+    quad lower_along;     // its part along the hinge, which bending leaves alone
+    float folded_squared; // h^2 + (a - b)^2
+    float unfolding;      // 4 a b: what straightening adds to that
     float least, most;    // the openness that the limits allow
-    ossa_vec2 posed;      // the cosine and sine of half of the pose's bend
+    ossa_vec2 posed_half; // the cosine and sine of half of the pose's bend
 } limb_shape;
 
 ossa_limb ossa_limb_of(const ossa_model *model, uint32_t end) {
@@ -28,12 +37,14 @@ ossa_limb ossa_limb_of(const ossa_model *model, uint32_t end) {
 }
 
 void ossa_limb_goal_fill_defaults(ossa_limb_goal *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_limb_goal, reserved, options, size, .weight = 1);
+    OSSA_FILL_OPTIONS(ossa_limb_goal, rotation_weight, options, size, .weight = 1);
 }
 
+// |a x b| is |a| |b| times the sine between them.
 SIMD_INLINE bool are_parallel(quad a, quad b, quad cross) {
-    ossa_quat squares = quad_to_quat(quad_squares(a, b, cross, cross));
-    return !(squares.z > 1e-9f * squares.x * squares.y);
+    float a_squared, b_squared, cross_squared, unused;
+    quad_unpack(quad_squares(a, b, cross, cross), &a_squared, &b_squared, &cross_squared, &unused);
+    return !(cross_squared > 1e-9f * a_squared * b_squared);
 }
 
 // The axis of the bend that the limb has, or else of one toward the pole.
@@ -52,37 +63,48 @@ SIMD_INLINE quad natural_hinge(quad upper, quad lower, quad pole) {
 
 SIMD_INLINE limb_shape measure(const ossa_limb *limb, quad upper, quad lower, quad hinge) {
     limb_shape shape = {.upper = upper, .hinge = quad_normalize(hinge)};
-    quad upper_aside = quad_cross(shape.hinge, upper), lower_aside = quad_cross(shape.hinge, lower);
-    quad lengths = vf_sqrt(quad_squares(upper_aside, lower_aside, upper_aside, lower_aside));
-    ossa_quat across = quad_to_quat(lengths);
-    ossa_quat dots =
-        quad_to_quat(quad_sums(vf_mul(upper_aside, lower_aside), vf_mul(upper_aside, lower),
-                               vf_mul(upper, shape.hinge), vf_mul(lower, shape.hinge)));
-    shape.folded = ossa_square(dots.z + dots.w) + ossa_square(across.x - across.y);
-    shape.span = 4 * across.x * across.y;
-    if (!(shape.span > 1e-6f * shape.folded)) { // a bone has no length, so bending does nothing
-        return (limb_shape){upper,      shape.hinge, .along_hinge = lower, .folded = shape.folded,
-                            .least = 1, .most = 1,   .posed = {1, 0}};
+
+    // The triangle's sides, each turned a quarter about the hinge.
+    quad side_a = quad_cross(shape.hinge, upper), side_b = quad_cross(shape.hinge, lower);
+    float a, b, unused;
+    quad_unpack(vf_sqrt(quad_squares(side_a, side_b, side_a, side_b)), &a, &b, &unused, &unused);
+    float ab_cosine, ab_sine, upper_along, lower_along;
+    quad_unpack(quad_sums(vf_mul(side_a, side_b), vf_mul(side_a, lower), vf_mul(upper, shape.hinge),
+                          vf_mul(lower, shape.hinge)),
+                &ab_cosine, &ab_sine, &upper_along, &lower_along);
+    shape.folded_squared = ossa_square(upper_along + lower_along) + ossa_square(a - b);
+    shape.unfolding = 4 * a * b;
+    if (!(shape.unfolding > 1e-6f * shape.folded_squared)) {
+        // A bone has no length, so bending does nothing.
+        return (limb_shape){.upper = upper,
+                            .hinge = shape.hinge,
+                            .lower_along = lower,
+                            .folded_squared = shape.folded_squared,
+                            .least = 1,
+                            .most = 1,
+                            .posed_half = {1, 0}};
     }
-    shape.aside = quad_scale(upper_aside, across.y / across.x);
-    shape.straight = quad_cross(shape.aside, shape.hinge);
-    shape.along_hinge = quad_scale(shape.hinge, dots.w);
+    shape.lower_square = quad_scale(side_a, b / a);
+    shape.lower_straight = quad_cross(shape.lower_square, shape.hinge);
+    shape.lower_along = quad_scale(shape.hinge, lower_along);
     shape.least = limb->max_bend < OSSA_PI ? ossa_square(ossa_cos(limb->max_bend / 2)) : 0;
     shape.most = limb->min_bend > 0 ? ossa_square(ossa_cos(limb->min_bend / 2)) : 1;
 
-    ossa_vec2 half = ossa_half_angle(dots.x, dots.y, across.x * across.y);
+    ossa_vec2 half = ossa_half_angle(ab_cosine, ab_sine, a * b);
     float inverse = 1 / sqrtf(half.x * half.x + half.y * half.y);
-    shape.posed = (ossa_vec2){half.x * inverse, half.y * inverse};
+    shape.posed_half = (ossa_vec2){half.x * inverse, half.y * inverse};
     return shape;
 }
 
-// From the root to the end.
+// From the root to the end, by the double-angle formulas.
 SIMD_INLINE quad bent_limb(const limb_shape *shape, float openness) {
-    quad lower = vf_add(quad_scale(shape->straight, 2 * openness - 1),
-                        quad_scale(shape->aside, 2 * sqrtf(openness * (1 - openness))));
-    return vf_add(vf_add(shape->upper, shape->along_hinge), lower);
+    float cosine = 2 * openness - 1, sine = 2 * sqrtf(openness * (1 - openness));
+    quad lower =
+        vf_add(quad_scale(shape->lower_straight, cosine), quad_scale(shape->lower_square, sine));
+    return vf_add(vf_add(shape->upper, shape->lower_along), lower);
 }
 
+// A vector of the middle joint's space, in the root's.
 SIMD_INLINE quad at_root(const ossa_pivot pivots[2], quad at_middle) {
     return quad_into(&pivots[ROOT], quad_out_of(&pivots[MIDDLE], at_middle));
 }
@@ -132,9 +154,10 @@ static float search_openness(limb_shape shape, const ossa_pivot pivots[2], float
     return best;
 }
 
-// The middle joint's turn, `weight` of the way to that openness, and within the limits.
+// The middle joint's turn, `weight` of the way to that openness, and within the limits. It is
+// by the difference of the two half angles.
 SIMD_INLINE quad bend_toward(const limb_shape *shape, float openness, float weight) {
-    ossa_vec2 posed = shape->posed, wanted = {sqrtf(openness), sqrtf(1 - openness)};
+    ossa_vec2 posed = shape->posed_half, wanted = {sqrtf(openness), sqrtf(1 - openness)};
     if (weight < 1) {
         float x = ossa_square(ossa_max(ossa_lerp(posed.x, wanted.x, weight), 0));
         float y = ossa_square(ossa_max(ossa_lerp(posed.y, wanted.y, weight), 0));
@@ -143,6 +166,47 @@ SIMD_INLINE quad bend_toward(const limb_shape *shape, float openness, float weig
     }
     return vf_add(quad_scale(shape->hinge, wanted.y * posed.x - wanted.x * posed.y),
                   quad_scale(quad_identity(), wanted.x * posed.x + wanted.y * posed.y));
+}
+
+// The limb bent to suit a target, before its root swings.
+typedef struct bend {
+    float openness;
+    quad at_middle, at_root; // from the root to the end, in each joint's space
+    bool reaches;
+} bend;
+
+SIMD_INLINE bool is_reached(float miss, float reach_squared) {
+    return miss * miss <= ossa_square(REACH_TOLERANCE) * reach_squared;
+}
+
+// The targets are the same vector from the root, in each joint's space.
+SIMD_INLINE bend choose_bend(const limb_shape *shape, const ossa_pivot pivots[2],
+                             quad middle_target, quad root_target, float softness) {
+    float reach_squared = shape->folded_squared + shape->unfolding;
+    float wanted = quad_dot(middle_target, middle_target);
+    if (softness > 0) {
+        wanted = soften(wanted, reach_squared, softness);
+    }
+    bend chosen;
+    chosen.openness =
+        ossa_clamp((wanted - shape->folded_squared) / shape->unfolding, shape->least, shape->most);
+    chosen.at_middle = bent_limb(shape, chosen.openness);
+    chosen.at_root = at_root(pivots, chosen.at_middle);
+
+    // That holds if the two spaces agree on how the limb's squared length compares with the
+    // target's.
+    float limb, target, root_limb, target_at_root;
+    quad_unpack(quad_squares(chosen.at_middle, middle_target, chosen.at_root, root_target), &limb,
+                &target, &root_limb, &target_at_root);
+    chosen.reaches = is_reached(sqrtf(limb) - sqrtf(target), reach_squared);
+    if (fabsf(limb * target_at_root - target * root_limb) > 2e-5f * limb * target_at_root) {
+        chosen.openness = search_openness(*shape, pivots, target_at_root, softness);
+        chosen.at_middle = bent_limb(shape, chosen.openness);
+        chosen.at_root = at_root(pivots, chosen.at_middle);
+        chosen.reaches = is_reached(quad_length(chosen.at_root) - sqrtf(target_at_root),
+                                    distance_squared_at(*shape, pivots, 1));
+    }
+    return chosen;
 }
 
 // Sets both pivots' turns, and returns whether the target is within reach.
@@ -156,29 +220,41 @@ SIMD_INLINE bool solve(const ossa_limb *limb, const ossa_limb_goal *goal, ossa_v
                                            : quad_of_vec3(limb->hinge);
     const limb_shape shape = measure(limb, upper, lower, hinge);
 
-    quad middle_target = quad_into(middle, to_target), root_target = quad_into(root, to_target);
-    float wanted = quad_dot(middle_target, middle_target);
-    if (goal->softness > 0) {
-        wanted = soften(wanted, shape.folded + shape.span, goal->softness);
-    }
-    float openness = ossa_clamp((wanted - shape.folded) / shape.span, shape.least, shape.most);
-    quad bent = bent_limb(&shape, openness), root_bent = at_root(pivots, bent);
+    quad root_target = quad_into(root, to_target);
+    bend bent =
+        choose_bend(&shape, pivots, quad_into(middle, to_target), root_target, goal->softness);
 
-    // That holds if the two spaces agree on how the limb's length compares with the target's.
-    ossa_quat squares = quad_to_quat(quad_squares(bent, middle_target, root_bent, root_target));
-    float miss = sqrtf(squares.x) - sqrtf(squares.y), reach_squared = shape.folded + shape.span;
-    if (fabsf(squares.x * squares.w - squares.y * squares.z) > 2e-5f * squares.x * squares.w) {
-        openness = search_openness(shape, pivots, squares.w, goal->softness);
-        bent = bent_limb(&shape, openness);
-        root_bent = at_root(pivots, bent);
-        miss = sqrtf(quad_dot(root_bent, root_bent)) - sqrtf(squares.w);
-        reach_squared = distance_squared_at(shape, pivots, 1);
+    // The knee points across both the hinge and the line from the root to the end.
+    quad knee = at_root(pivots, quad_cross(bent.at_middle, shape.hinge));
+    quad swing = quad_aim(bent.at_root, knee, root_target, quad_into(root, pole));
+    root->turn = quad_part_of_turn(swing, goal->weight);
+    middle->turn = bend_toward(&shape, bent.openness, goal->weight);
+    return bent.reaches;
+}
+
+SIMD_INLINE bool pose_limb(const ossa_model *model, const ossa_limb *limb,
+                           const ossa_limb_goal *goal, ossa_vec3 target, ossa_pose *pose,
+                           ossa_matrix *joints) {
+    ossa_pivot pivots[2];
+    if (!ossa_pivot_init(pose, joints, limb->root, &pivots[ROOT]) ||
+        !ossa_pivot_init(pose, joints, limb->middle, &pivots[MIDDLE])) {
+        return false;
     }
-    quad knee = at_root(pivots, quad_cross(bent, shape.hinge));
-    quad turn = quad_aim(root_bent, knee, root_target, quad_into(root, pole));
-    root->turn = quad_part_of_turn(turn, goal->weight);
-    middle->turn = bend_toward(&shape, openness, goal->weight);
-    return miss * miss <= ossa_square(REACH_TOLERANCE) * reach_squared;
+    const ossa_matrix end = joints[limb->end];
+    bool reached = solve(limb, goal, target, ossa_origin(&end), pivots);
+    if (!isfinite(quad_dot(pivots[ROOT].turn, pivots[MIDDLE].turn))) {
+        return false;
+    }
+    ossa_apply_turns(model, pivots, 2, pose, joints);
+    if (goal->keep_end_rotation) {
+        ossa_orient_joint(model, limb->end, ossa_rotation_of(&end), 1, pose, joints);
+    }
+    if (goal->rotation_weight > 0) {
+        ossa_orient_joint(model, limb->end, goal->rotation,
+                          ossa_min(goal->weight, 1) * ossa_min(goal->rotation_weight, 1), pose,
+                          joints);
+    }
+    return reached && goal->weight >= 1;
 }
 
 bool ossa_ik_two_bone(const ossa_model *model, const ossa_limb *limb, const ossa_limb_goal *goal,
@@ -192,25 +268,13 @@ bool ossa_ik_two_bone(const ossa_model *model, const ossa_limb *limb, const ossa
         goal = &completed;
     }
     ossa_vec3 target = goal->target;
-    ossa_pivot pivots[2];
     if (!(goal->weight > 0) || !ossa_tame_target(&target) ||
         !ossa_joint_is_below(model, limb->end, limb->middle) ||
-        !ossa_joint_is_below(model, limb->middle, limb->root) ||
-        !ossa_pivot_init(pose, joints, limb->root, &pivots[ROOT]) ||
-        !ossa_pivot_init(pose, joints, limb->middle, &pivots[MIDDLE])) {
+        !ossa_joint_is_below(model, limb->middle, limb->root)) {
         return false;
     }
-
-    const ossa_matrix end = joints[limb->end];
-    bool reached = solve(limb, goal, target, ossa_origin(&end), pivots);
-    if (!isfinite(quad_dot(pivots[ROOT].turn, pivots[MIDDLE].turn))) {
-        return false;
-    }
-    ossa_apply_turns(model, pivots, 2, pose, joints);
-    if (goal->keep_end_rotation) {
-        ossa_quat undo = ossa_quat_inverse(ossa_rotation_of(&joints[limb->end]));
-        ossa_turn_joint(model, limb->end, ossa_quat_mul(ossa_rotation_of(&end), undo), pose,
-                        joints);
-    }
-    return reached && goal->weight >= 1;
+    ossa_vec3 shift = ossa_bring_near(model, pose, limb->root, limb->end, joints);
+    bool reached = pose_limb(model, limb, goal, ossa_vec3_sub(target, shift), pose, joints);
+    ossa_put_back(model, limb->root, shift, joints);
+    return reached;
 }

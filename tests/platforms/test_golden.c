@@ -18,7 +18,7 @@ static const struct golden {
     {"graph", run_graph, 0x6405c23b79053c8eULL},
     {"ik", run_ik, 0x8957d2ae9e11dc51ULL},
     {"look-at", run_look_at, 0xab7bb7e3af0b0eafULL},
-    {"feet", run_feet, 0x48db00f4815b2860ULL},
+    {"feet", run_feet, 0xace2c0559e0d52a2ULL},
     {"springs", run_springs, 0x5c4eb7811f8fef7dULL},
 };
 

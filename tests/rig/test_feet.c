@@ -34,7 +34,7 @@ typedef struct walker {
 static bool cast_ray(void *user, ossa_vec3 origin, ossa_vec3 direction, float length,
                      ossa_ground_hit *hit) {
     height_field *ground = ((walker *)user)->ground;
-    const float x = origin.x, z = origin.z, step = 1e-3f;
+    const float x = origin.x, z = origin.z, step = 1.0f / 512;
     assert_vec3_near(direction, ossa_vec3_make(0, -1, 0), 1e-6);
     hit->point = (ossa_vec3){x, ground(x, z), z};
     hit->normal = (ossa_vec3){ground(x - step, z) - ground(x + step, z), 2 * step,
@@ -62,13 +62,17 @@ static void place(walker *w, float seconds) {
 }
 
 // The placement rides on the ground under the root, as a character controller's would.
-static void walk_to(walker *w, float time, float seconds) {
+static void pose_walk(walker *w, float time) {
     const ossa_clip *clip =
         ossa_model_clip(w->body.model, ossa_model_find_clip(w->body.model, "walk"));
     float cycle = ossa_clip_describe(clip).duration, phase = fmodf(time, cycle);
     w->body.placement.m[2][3] = (time - phase) * DEMO_WALK_SPEED;
-    w->body.placement.m[1][3] = w->ground(0, time * DEMO_WALK_SPEED);
+    w->body.placement.m[1][3] = w->ground(w->body.placement.m[0][3], time * DEMO_WALK_SPEED);
     figure_play(&w->body, "walk", phase);
+}
+
+static void walk_to(walker *w, float time, float seconds) {
+    pose_walk(w, time);
     place(w, seconds);
 }
 
@@ -199,6 +203,125 @@ TEST(no_ground_or_no_weight_changes_nothing) {
     figure_destroy(&w.body);
 }
 
+TEST(legs_are_found_with_no_options) {
+    walker w;
+    start(&w, flat, 0.01f);
+    ossa_legs found;
+    ossa_report report = {0};
+    for (size_t fail_at = 1;; fail_at++) {
+        test_memory memory = {.fail_at = fail_at};
+        ossa_allocator allocator = test_allocator(&memory);
+        ossa_result result = ossa_find_legs(w.body.model, &allocator, &found, &report);
+        assert_int_equal(memory.live_count, 0);
+        if (result != OSSA_ERROR_OUT_OF_MEMORY) {
+            break;
+        }
+    }
+    assert_true(found.count == 2 && found.pelvis == figure_joint(&w.body, "hips"));
+    assert_int_equal(found.legs[0].limb.root, figure_joint(&w.body, "left_upper_leg"));
+    assert_int_equal(found.legs[1].limb.end, figure_joint(&w.body, "right_foot"));
+    figure_destroy(&w.body);
+
+    figure rope = figure_chain(9, (ossa_vec3){0, -1, 0});
+    assert_int_equal(ossa_find_legs(rope.model, NULL, &found, &report), OSSA_ERROR_UNSUPPORTED);
+    assert_contains(report.message, "ossa_leg_of");
+    figure_destroy(&rope);
+}
+
+TEST(two_steps_on_the_pose_alone_give_what_one_call_does) {
+    walker one, two;
+    start(&one, stairs, 1);
+    start(&two, stairs, 1);
+    ossa_stance *stance = malloc(ossa_stance_size(2));
+    for (int frame = 0; frame < 90; frame++) {
+        walk_to(&one, (float)frame / 60, 1.0f / 60);
+        pose_walk(&two, (float)frame / 60);
+        ossa_ground_query queries[2 * OSSA_MAX_QUERIES_PER_LEG];
+        ossa_ground_hit hits[2 * OSSA_MAX_QUERIES_PER_LEG];
+        uint32_t count = ossa_feet_query(two.body.model, &two.options, &two.body.placement,
+                                         1.0f / 60, &two.state, two.body.pose, stance, queries);
+        for (uint32_t i = 0; i < count; i++) {
+            assert_true(cast_ray(&two, queries[i].origin, queries[i].direction, queries[i].length,
+                                 &hits[i]));
+        }
+        ossa_feet_apply(two.body.model, stance, hits, &two.state, two.body.pose);
+        assert_memory_equal(one.body.pose, two.body.pose, ossa_pose_size(one.body.model));
+    }
+    free(stance);
+    figure_destroy(&one.body);
+    figure_destroy(&two.body);
+}
+
+static float far_slope(float x, float z) {
+    return side_slope(x - 1e4f, z);
+}
+
+// Halfway through, the game moves its origin under the character.
+TEST(ten_kilometres_out_the_pose_is_the_same) {
+    walker near, far;
+    start(&near, side_slope, 0.01f);
+    start(&far, far_slope, 0.01f);
+    far.body.placement.m[0][3] = 1e4f;
+    for (int frame = 0; frame < 120; frame++) {
+        if (frame == 70) {
+            far.body.placement.m[0][3] = 0;
+            far.ground = side_slope;
+            ossa_feet_shift_origin(&far.state, (ossa_vec3){-1e4f, 0, 0});
+        }
+        walk_to(&near, (float)frame / 60, 1.0f / 60);
+        walk_to(&far, (float)frame / 60, 1.0f / 60);
+        figure_check_matrices(&far.body, 6e-3);
+        figure moved = far.body;
+        moved.placement.m[0][3] = 0;
+        for (int leg = 0; leg < 2; leg++) {
+            assert_vec3_near(figure_position(&moved, near.legs[leg].toes),
+                             figure_position(&near.body, near.legs[leg].toes), 1e-3);
+        }
+    }
+    figure_destroy(&near.body);
+    figure_destroy(&far.body);
+}
+
+TEST(a_stretched_or_mirrored_placement_still_stands_on_the_ground) {
+    static const ossa_vec3 scales[] = {{-1, 1, 1}, {1.3f, 0.9f, 1.4f}};
+    for (int i = 0; i < 2; i++) {
+        walker w;
+        start(&w, side_slope, 1);
+        w.body.placement = ossa_matrix_from_transform(
+            (ossa_transform){.rotation = {0, 0, 0, 1}, .scale = scales[i]});
+        for (int frame = 0; frame < 60; frame += 6) {
+            walk_to(&w, (float)frame / 60, 0.1f);
+            assert_near(clearance(&w), 0, 0.008);
+        }
+        figure_check_matrices(&w.body, 1e-4);
+        figure_destroy(&w.body);
+    }
+}
+
+// The new model has one joint more, and lists its legs the other way round.
+TEST(a_reloaded_model_keeps_its_feet_planted) {
+    walker old, new;
+    start(&old, flat, 1);
+    start(&new, flat, 2);
+    for (int frame = 0; frame <= 10; frame++) {
+        old.body.placement.m[0][3] = 0.008f * (float)frame;
+        figure_play(&old.body, "idle", 0);
+        place(&old, 1.0f / 60);
+    }
+    const ossa_legs old_legs = {.count = 2, .legs = {old.legs[0], old.legs[1]}};
+    const ossa_legs new_legs = {.count = 2, .legs = {new.legs[1], new.legs[0]}};
+    new.options.legs = new_legs.legs;
+    new.state = old.state;
+    new.body.placement = old.body.placement;
+    ossa_feet_carry_over(old.body.model, &old_legs, new.body.model, &new_legs, &new.state);
+    figure_play(&new.body, "idle", 0);
+    place(&new, 1.0f / 60);
+    assert_vec3_near(figure_position(&new.body, new.legs[0].limb.end),
+                     figure_position(&old.body, old.legs[0].limb.end), 2e-3);
+    figure_destroy(&old.body);
+    figure_destroy(&new.body);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skin_neither_sinks_nor_floats),
@@ -207,6 +330,11 @@ int main(void) {
         cmocka_unit_test(a_planted_foot_stays_while_the_character_slides),
         cmocka_unit_test(the_pelvis_glides_up_stairs),
         cmocka_unit_test(no_ground_or_no_weight_changes_nothing),
+        cmocka_unit_test(legs_are_found_with_no_options),
+        cmocka_unit_test(two_steps_on_the_pose_alone_give_what_one_call_does),
+        cmocka_unit_test(ten_kilometres_out_the_pose_is_the_same),
+        cmocka_unit_test(a_stretched_or_mirrored_placement_still_stands_on_the_ground),
+        cmocka_unit_test(a_reloaded_model_keeps_its_feet_planted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

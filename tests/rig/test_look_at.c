@@ -1,3 +1,4 @@
+#include "demo/demo.h"
 #include "rig/figure.h"
 #include <ossa/ik.h>
 
@@ -92,12 +93,66 @@ TEST(awkward_targets_stay_finite) {
     figure_destroy(&subject);
 }
 
+// The built-in character, turned on the spot inside its file.
+static figure make_turned(float angle, bool named) {
+    ossa_scene *scene;
+    assert_int_equal(demo_create_character(NULL, &scene, NULL), OSSA_OK);
+    scene->nodes[ossa_scene_find_node(scene, "root")].rest.rotation =
+        ossa_quat_from_axis_angle((ossa_vec3){0, 1, 0}, angle);
+    for (uint32_t node = 0; !named && node < scene->node_count; node++) {
+        scene->nodes[node].name = "";
+    }
+    return figure_of_scene(scene);
+}
+
+TEST(a_head_looks_the_way_that_its_model_faces) {
+    static const float angles[] = {0, OSSA_PI, OSSA_PI / 2, 0.8f, OSSA_PI, -OSSA_PI / 2};
+    ossa_gaze_joint joints[OSSA_MAX_FOUND_GAZE_JOINTS];
+    for (int i = 0; i < 6; i++) {
+        const bool named = i < 4;
+        figure subject = make_turned(angles[i], named);
+        ossa_gaze gazes[2];
+        if (named) {
+            assert_int_equal(ossa_find_gaze(subject.model, NULL, joints, &gazes[1], NULL), OSSA_OK);
+            assert_true(gazes[1].joint_count == 3 &&
+                        joints[2].joint == figure_joint(&subject, "head"));
+        }
+        gazes[0] = ossa_gaze_of(subject.model, joints, 3);
+        for (int g = 0; g <= named; g++) {
+            assert_vec3_near(
+                ossa_matrix_apply_vector(&subject.joints[joints[2].joint], gazes[g].forward),
+                ossa_vec3_make(sinf(angles[i]), 0, cosf(angles[i])), 1e-5);
+        }
+        figure_destroy(&subject);
+    }
+}
+
+TEST(ten_kilometres_out_the_head_turns_alike) {
+    figure near = figure_demo(0.01f), far = figure_demo(0.01f);
+    ossa_gaze_joint joints[OSSA_MAX_FOUND_GAZE_JOINTS];
+    ossa_gaze gaze;
+    assert_int_equal(ossa_find_gaze(near.model, NULL, joints, &gaze, NULL), OSSA_OK);
+    far.placement.m[0][3] = 1e4f;
+    figure_play(&near, "walk", 0.3f);
+    figure_play(&far, "walk", 0.3f);
+    look(&near, &gaze, (ossa_vec3){0.25f, 1.5f, 0.75f}, 1);
+    look(&far, &gaze, (ossa_vec3){10000.25f, 1.5f, 0.75f}, 1);
+    for (uint32_t i = 0; i < gaze.joint_count; i++) {
+        assert_vec3_near(turn_of(&far, joints[i].joint), turn_of(&near, joints[i].joint), 2e-5);
+    }
+    figure_check_matrices(&far, 6e-3);
+    figure_destroy(&near);
+    figure_destroy(&far);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_eye_looks_at_any_target_with_the_head_level),
         cmocka_unit_test(the_turn_is_shared_out_and_weighted),
         cmocka_unit_test(limits_hold_and_later_joints_make_up_for_them),
         cmocka_unit_test(awkward_targets_stay_finite),
+        cmocka_unit_test(a_head_looks_the_way_that_its_model_faces),
+        cmocka_unit_test(ten_kilometres_out_the_head_turns_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

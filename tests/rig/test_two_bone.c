@@ -257,6 +257,57 @@ TEST(nonsense_changes_nothing) {
     figure_destroy(&subject);
 }
 
+// 0 is the limb solver, and 1 and 2 are the chain solvers.
+static void reach_with(int solver, figure *subject, ossa_vec3 target, ossa_quat rotation,
+                       float rotation_weight) {
+    ossa_limb arm = ossa_limb_of(subject->model, figure_joint(subject, "left_hand"));
+    ossa_limb_goal goal = goal_at(target);
+    ossa_chain chain = {(const uint32_t[]){arm.root, arm.middle, arm.end}, NULL, 3};
+    ossa_chain_goal pull = ossa_chain_goal_defaults();
+    pull.target = target;
+    pull.tolerance = 1e-4f;
+    pull.rotation = goal.rotation = rotation;
+    pull.rotation_weight = goal.rotation_weight = rotation_weight;
+    figure_play(subject, "idle", 0.5f);
+    assert_true(solver == 0 ? reach(subject, &arm, goal)
+                            : (solver == 1 ? ossa_ik_fabrik : ossa_ik_ccd)(
+                                  subject->model, &chain, &pull, subject->pose, subject->joints));
+}
+
+TEST(ten_kilometres_out_hands_still_reach) {
+    figure subject = figure_demo(0.01f);
+    for (int solver = 0; solver < 3; solver++) {
+        subject.placement.m[0][3] = subject.placement.m[2][3] = 1e4f;
+        reach_with(solver, &subject, (ossa_vec3){10000.25f, 1.25f, 10000.25f}, ossa_quat_identity(),
+                   0);
+        figure_check_matrices(&subject, 0.01);
+        subject.placement = ossa_matrix_identity();
+        assert_vec3_near(figure_position(&subject, figure_joint(&subject, "left_hand")),
+                         ossa_vec3_make(0.25f, 1.25f, 0.25f), 1e-4);
+    }
+    figure_destroy(&subject);
+}
+
+TEST(a_goal_may_have_a_rotation) {
+    test_random random = {9};
+    figure subject = figure_demo(0.01f);
+    const ossa_matrix *hand = &subject.joints[figure_joint(&subject, "left_hand")];
+    for (int round = 0; round < 12; round++) {
+        subject.placement.m[0][0] = round % 2 ? -1 : 1;
+        const ossa_vec3 grip = {0.25f * subject.placement.m[0][0], 1.25f, 0.25f};
+        ossa_quat wanted = test_random_rotation(&random);
+        reach_with(round % 3, &subject, grip, wanted, 0);
+        ossa_quat free = ossa_matrix_to_transform(hand).rotation;
+        float weight = round < 6 ? 1 : 0.3f;
+        reach_with(round % 3, &subject, grip, wanted, weight);
+        figure_compose(&subject);
+        assert_rotation_near(ossa_matrix_to_transform(hand).rotation,
+                             ossa_quat_slerp(free, wanted, weight), 1e-4);
+        assert_vec3_near(ossa_matrix_column(hand, 3), grip, 1e-4);
+    }
+    figure_destroy(&subject);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lands_on_any_reachable_target),
@@ -269,6 +320,8 @@ int main(void) {
         cmocka_unit_test(joints_between_the_three_keep_their_place),
         cmocka_unit_test(bones_without_length_still_aim),
         cmocka_unit_test(nonsense_changes_nothing),
+        cmocka_unit_test(ten_kilometres_out_hands_still_reach),
+        cmocka_unit_test(a_goal_may_have_a_rotation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
