@@ -43,7 +43,8 @@ static void set_entry(writer *w, uint32_t table, uint32_t quad, uint32_t value, 
 }
 
 // From all the tracks' x, y, z and w to a quad for each track.
-static uint32_t append_by_track(writer *w, const uint8_t *words, size_t track_count) {
+static uint32_t append_by_track(writer *w, const void *components, size_t track_count) {
+    const uint8_t *words = components;
     uint32_t address = reserve(w, track_count * QUAD_SIZE);
     for (size_t i = 0; i < 4 * track_count; i++) {
         write_at(w, address, i % track_count * QUAD_SIZE + i / track_count * 4, words + 4 * i, 4);
@@ -52,39 +53,35 @@ static uint32_t append_by_track(writer *w, const uint8_t *words, size_t track_co
 }
 
 // The rows keep their bits, but each starts at a word.
-static void pack_group(writer *w, const ossa_clip *clip, const ossa_track_group *group,
-                       uint32_t table) {
-    uint32_t track_count = group->targets.count, row_words = (group->row_size + 3) / 4;
-    struct ossa_vk_track_group record = {.row_count = group->times.count,
+static void pack_group(writer *w, const ossa_clip_group *group, uint32_t table) {
+    uint32_t track_count = group->track_count, row_words = (group->row_size + 3) / 4;
+    struct ossa_vk_track_group record = {.row_count = group->row_count,
                                          .shape = row_words | track_count << 16 |
                                                   (uint32_t)group->stepped << 31};
-    record.times =
-        append(w, ossa_span_data(clip, group->times), group->times.count * sizeof(float));
+    record.times = append(w, group->times, group->row_count * sizeof(float));
     record.rows = reserve(w, 4 * (uint64_t)row_words * record.row_count);
-    const uint8_t *rows = ossa_span_data(clip, group->rows);
+    const uint8_t *rows = group->rows;
     for (size_t row = 0; row < record.row_count; row++) {
         write_at(w, record.rows, 4 * row * row_words, rows + row * group->row_size,
                  group->row_size);
     }
     uint32_t address = append(w, &record, sizeof record);
-    uint32_t bases = append_by_track(w, ossa_span_data(clip, group->bases), track_count);
-    append_by_track(w, ossa_span_data(clip, group->fields), track_count);
-    const uint32_t *targets = ossa_span_data(clip, group->targets);
+    uint32_t bases = append_by_track(w, group->bases, track_count);
+    append_by_track(w, group->fields, track_count);
+    const uint32_t *targets = group->targets;
     for (uint32_t track = 0; track < track_count; track++) {
         set_entry(w, table, targets[track], bases + track, address);
     }
 }
 
 static void pack_clip(writer *w, const ossa_clip *clip, uint32_t table) {
-    uint32_t values =
-        append(w, ossa_span_data(clip, clip->constants), clip->constants.count * sizeof(float));
-    const uint32_t *targets = ossa_span_data(clip, clip->constant_targets);
-    for (uint32_t i = 0; i < clip->constant_targets.count; i++) {
+    uint32_t values = append(w, clip->constants, (size_t)clip->constant_count * QUAD_SIZE);
+    const uint32_t *targets = clip->constant_targets;
+    for (uint32_t i = 0; i < clip->constant_count; i++) {
         set_entry(w, table, targets[i], values + i, 0);
     }
-    const ossa_track_group *groups = ossa_span_data(clip, clip->groups);
-    for (uint32_t group = 0; group < clip->groups.count; group++) {
-        pack_group(w, clip, &groups[group], table);
+    for (uint32_t group = 0; group < clip->group_count; group++) {
+        pack_group(w, &clip->groups[group], table);
     }
 }
 
@@ -92,16 +89,23 @@ static void pack_clip(writer *w, const ossa_clip *clip, uint32_t table) {
 static uint32_t pack_clips(writer *w, const ossa_model *model,
                            const ossa_vulkan_crowd_options *options) {
     uint32_t quad_count = model->skeleton->layout.quad_count;
-    uint32_t rest = append(w, ossa_rest_quads(model->skeleton), (size_t)quad_count * QUAD_SIZE);
+    const float *packed_rest = NULL; // the clips of one library share a rest pose
+    uint32_t rest = 0;
     uint32_t tables = reserve(w, ((uint64_t)options->clip_count + 1) * quad_count * ENTRY_SIZE);
-    for (uint32_t clip = 0; clip <= options->clip_count; clip++) {
-        uint32_t table = tables + clip * (quad_count / 2);
+    for (uint32_t c = 0; c <= options->clip_count; c++) {
+        const ossa_clip *clip = c == options->clip_count ? NULL
+                                : options->clips         ? options->clips[c]
+                                                         : ossa_model_clip(model, c);
+        if (packed_rest != ossa_clip_rest(model->skeleton, clip)) {
+            packed_rest = ossa_clip_rest(model->skeleton, clip);
+            rest = append(w, packed_rest, (size_t)quad_count * QUAD_SIZE);
+        }
+        uint32_t table = tables + c * (quad_count / 2);
         for (uint32_t quad = 0; w->bytes && quad < quad_count; quad++) {
             set_entry(w, table, quad, rest + quad, 0);
         }
-        if (clip < options->clip_count) {
-            pack_clip(w, options->clips ? options->clips[clip] : ossa_model_clip(model, clip),
-                      table);
+        if (clip) {
+            pack_clip(w, clip, table);
         }
     }
     return tables;

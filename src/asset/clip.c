@@ -1,184 +1,100 @@
-// Validates and describes clips.
+// Finds and describes clips.
 #include "asset/clip.h"
 
-#include <string.h>
-
-static bool targets_are_valid(ossa_section clip, ossa_span span, const ossa_pose_layout *layout) {
-    if (!OSSA_SPAN_FITS(clip, uint32_t, span)) {
-        return false;
+ossa_clip ossa_view_clip(const ossa_baked_skeleton *skeleton, const ossa_baked_clip *baked,
+                         ossa_clip_group *groups) {
+    const ossa_track_group *group = OSSA_SPAN_DATA(baked, ossa_track_group, baked->groups);
+    for (uint32_t g = 0; g < baked->groups.count; g++, group++) {
+        groups[g] = (ossa_clip_group){.times = OSSA_SPAN_DATA(baked, float, group->times),
+                                      .targets = OSSA_SPAN_DATA(baked, uint32_t, group->targets),
+                                      .fields = OSSA_SPAN_DATA(baked, uint32_t, group->fields),
+                                      .bases = OSSA_SPAN_DATA(baked, float, group->bases),
+                                      .rows = OSSA_SPAN_DATA(baked, uint8_t, group->rows),
+                                      .row_count = group->times.count,
+                                      .row_size = group->row_size,
+                                      .track_count = (uint16_t)group->targets.count,
+                                      .rotation_count = group->rotation_count,
+                                      .stepped = group->stepped != 0};
     }
-    uint32_t moved_quads = ((const ossa_clip *)clip.data)->moved_quads;
-    uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
-    const uint32_t *targets = OSSA_SPAN_DATA(clip.data, uint32_t, span);
-    for (uint32_t i = 0; i < span.count; i++) {
-        uint32_t limit = targets[i] < curves ? moved_quads : curves + (layout->curve_count + 3) / 4;
-        if (targets[i] >= limit || (i > 0 && targets[i] <= targets[i - 1])) {
-            return false;
-        }
-    }
-    return moved_quads % 4 == 0;
+    return (ossa_clip){.skeleton_hash = baked->skeleton_hash,
+                       .quad_count = baked->quad_count,
+                       .moved_quads = baked->moved_quads,
+                       .rest = ossa_rest_quads(skeleton),
+                       .groups = groups,
+                       .constant_targets = OSSA_SPAN_DATA(baked, uint32_t, baked->constant_targets),
+                       .constants = OSSA_SPAN_DATA(baked, float, baked->constants),
+                       .group_count = baked->groups.count,
+                       .constant_count = baked->constant_targets.count,
+                       .baked = baked};
 }
 
-static bool times_are_valid(ossa_section clip, ossa_span span) {
-    if (span.count < 2 || !OSSA_SPAN_FITS(clip, float, span)) {
-        return false;
-    }
-    const float *times = OSSA_SPAN_DATA(clip.data, float, span);
-    bool ordered = times[0] >= 0 && isfinite(times[span.count - 1]);
-    for (uint32_t i = 1; i < span.count; i++) {
-        ordered = ordered && times[i] >= times[i - 1];
-    }
-    return ordered;
-}
-
-// The kernels rely on each code starting where the one before it ends.
-static bool fields_fill_row(ossa_section clip, const ossa_track_group *group) {
-    const uint32_t *fields = OSSA_SPAN_DATA(clip.data, uint32_t, group->fields);
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < group->fields.count; i++) {
-        uint32_t width = ossa_field_width(fields[i]);
-        if (ossa_field_offset(fields[i]) != bits || width > OSSA_MAX_CODE_BITS) {
-            return false;
-        }
-        bits += width;
-    }
-    return group->row_size == (bits + 7) / 8;
-}
-
-static bool group_is_valid(ossa_section clip, const ossa_track_group *group,
-                           const ossa_pose_layout *layout) {
-    uint32_t track_count = group->targets.count;
-    return track_count > 0 && track_count <= OSSA_MAX_GROUP_TRACKS &&
-           group->rotation_count <= track_count && group->stepped <= 1 &&
-           group->fields.count == 4 * track_count && group->bases.count == 4 * track_count &&
-           group->rows.count == (uint64_t)group->times.count * group->row_size &&
-           OSSA_SPAN_FITS(clip, uint32_t, group->fields) &&
-           OSSA_SPAN_FITS(clip, float, group->bases) &&
-           OSSA_SPAN_FITS(clip, uint8_t, group->rows) && times_are_valid(clip, group->times) &&
-           targets_are_valid(clip, group->targets, layout) && fields_fill_row(clip, group);
-}
-
-static bool groups_are_valid(ossa_section bytes, const ossa_clip *clip,
-                             const ossa_pose_layout *layout) {
-    if (!OSSA_SPAN_FITS(bytes, ossa_track_group, clip->groups)) {
-        return false;
-    }
-    // Groups that shared their arrays could make a small file slow to check and to sample.
-    const ossa_track_group *group = OSSA_SPAN_DATA(clip, ossa_track_group, clip->groups);
-    uint64_t words = 0;
-    for (uint32_t g = 0; g < clip->groups.count; g++, group++) {
-        words += (uint64_t)group->times.count + group->fields.count;
-        if (words * 4 > bytes.size || !group_is_valid(bytes, group, layout)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool events_are_valid(ossa_section bytes, const ossa_clip *clip) {
-    if (!OSSA_SPAN_FITS(bytes, ossa_baked_event, clip->events)) {
-        return false;
-    }
-    const ossa_baked_event *event = OSSA_SPAN_DATA(clip, ossa_baked_event, clip->events);
-    float previous = 0;
-    for (uint32_t e = 0; e < clip->events.count; e++, event++) {
-        if (!ossa_text_fits(bytes, event->name) || event->kind > OSSA_EVENT_MARKER ||
-            !(event->time >= previous && event->time <= clip->duration) ||
-            !(event->duration >= 0 && isfinite(event->duration))) {
-            return false;
-        }
-        previous = event->time;
-    }
-    return true;
-}
-
-// Names the part of the clip that is wrong, or returns NULL.
-static const char *find_fault(const ossa_model *model, const ossa_clip *clip) {
-    ossa_section bytes = {.data = (const uint8_t *)clip, .size = clip->size};
-    if (!ossa_clip_fits(model->skeleton, clip)) {
-        return "skeleton";
-    }
-    if (!ossa_text_fits(bytes, clip->name) || !(clip->duration >= 0 && isfinite(clip->duration))) {
-        return "name or duration";
-    }
-    if (!targets_are_valid(bytes, clip->constant_targets, &model->skeleton->layout) ||
-        clip->constants.count != 4 * clip->constant_targets.count ||
-        !OSSA_SPAN_FITS(bytes, float, clip->constants)) {
-        return "constants";
-    }
-    if (!groups_are_valid(bytes, clip, &model->skeleton->layout)) {
-        return "keys";
-    }
-    return events_are_valid(bytes, clip) ? NULL : "events";
-}
-
-ossa_result ossa_open_clips(ossa_model *model, ossa_section section, ossa_report *report) {
-    const ossa_baked_clips *root = (const ossa_baked_clips *)section.data;
-    if (section.size < sizeof *root || !OSSA_SPAN_FITS(section, uint32_t, root->offsets)) {
-        return OSSA_CORRUPT(report, "the list of clips does not fit its section");
-    }
-    const uint32_t *offsets = OSSA_SPAN_DATA(root, uint32_t, root->offsets);
-    uint64_t end = 0;
-    for (uint32_t c = 0; c < root->offsets.count; c++) {
-        if (offsets[c] < end || offsets[c] % OSSA_CLIP_ALIGNMENT != 0 ||
-            (uint64_t)offsets[c] + sizeof(ossa_clip) > section.size) {
-            return OSSA_CORRUPT(report, "clip %u is out of place", c);
-        }
-        const ossa_clip *clip = (const ossa_clip *)(section.data + offsets[c]);
-        end = (uint64_t)offsets[c] + clip->size;
-        if (clip->size < sizeof *clip || end + OSSA_CLIP_OVERREAD > section.size) {
-            return OSSA_CORRUPT(report, "clip %u does not fit its section", c);
-        }
-        const char *fault = find_fault(model, clip);
-        if (fault) {
-            return OSSA_CORRUPT(report, "clip %u is wrong in its %s", c, fault);
-        }
-    }
-    model->clips = root;
-    return OSSA_OK;
-}
-
-uint32_t ossa_model_clip_count(const ossa_model *model) {
-    return model->clips->offsets.count;
-}
-
-const ossa_clip *ossa_model_clip(const ossa_model *model, uint32_t clip) {
-    const ossa_baked_clips *root = model->clips;
-    if (clip >= root->offsets.count) {
-        return NULL;
-    }
+static const ossa_baked_clip *baked_clip(const ossa_baked_clips *root, uint32_t clip) {
     uint32_t offset = OSSA_SPAN_DATA(root, uint32_t, root->offsets)[clip];
-    return (const ossa_clip *)((const uint8_t *)root + offset);
+    return (const ossa_baked_clip *)((const uint8_t *)root + offset);
 }
 
-uint32_t ossa_model_find_clip(const ossa_model *model, const char *name) {
-    for (uint32_t c = 0; c < ossa_model_clip_count(model); c++) {
-        if (strcmp(ossa_clip_describe(ossa_model_clip(model, c)).name, name) == 0) {
+size_t ossa_clip_handles_size(const ossa_model *model) {
+    size_t size = 0;
+    for (uint32_t c = 0; c < model->baked_clips->offsets.count; c++) {
+        size += sizeof(ossa_clip) +
+                baked_clip(model->baked_clips, c)->groups.count * sizeof(ossa_clip_group);
+    }
+    return size;
+}
+
+void ossa_make_clip_handles(ossa_model *model, void *memory) {
+    model->clip_count = model->baked_clips->offsets.count;
+    model->clips = memory;
+    ossa_clip_group *groups = (ossa_clip_group *)(model->clips + model->clip_count);
+    for (uint32_t c = 0; c < model->clip_count; c++) {
+        model->clips[c] =
+            ossa_view_clip(model->skeleton, baked_clip(model->baked_clips, c), groups);
+        groups += model->clips[c].group_count;
+    }
+}
+
+uint32_t ossa_find_clip(const ossa_clip *clips, uint32_t count, const char *name) {
+    for (uint32_t c = 0; c < count; c++) {
+        if (strcmp(ossa_clip_describe(&clips[c]).name, name) == 0) {
             return c;
         }
     }
     return OSSA_NONE;
 }
 
+uint32_t ossa_model_clip_count(const ossa_model *model) {
+    return model->clip_count;
+}
+
+const ossa_clip *ossa_model_clip(const ossa_model *model, uint32_t clip) {
+    return clip < model->clip_count ? &model->clips[clip] : NULL;
+}
+
+uint32_t ossa_model_find_clip(const ossa_model *model, const char *name) {
+    return ossa_find_clip(model->clips, model->clip_count, name);
+}
+
 ossa_clip_info ossa_clip_describe(const ossa_clip *clip) {
     if (!clip) {
         return (ossa_clip_info){.name = ""};
     }
-    return (ossa_clip_info){.name = OSSA_SPAN_DATA(clip, char, clip->name),
-                            .duration = clip->duration,
-                            .error = clip->error,
-                            .tolerance = clip->tolerance,
-                            .bytes = clip->size,
-                            .event_count = clip->events.count};
+    const ossa_baked_clip *baked = clip->baked;
+    return (ossa_clip_info){.name = OSSA_SPAN_DATA(baked, char, baked->name),
+                            .duration = baked->duration,
+                            .error = baked->error,
+                            .tolerance = baked->tolerance,
+                            .bytes = baked->size,
+                            .event_count = baked->events.count};
 }
 
 ossa_event ossa_clip_event(const ossa_clip *clip, uint32_t event) {
-    if (!clip || event >= clip->events.count) {
+    if (!clip || event >= clip->baked->events.count) {
         return (ossa_event){0};
     }
-    const ossa_baked_event *baked = OSSA_SPAN_DATA(clip, ossa_baked_event, clip->events) + event;
-    return (ossa_event){OSSA_SPAN_DATA(clip, char, baked->name), baked->time, baked->duration,
-                        (ossa_event_kind)baked->kind};
+    const ossa_baked_event *baked =
+        OSSA_SPAN_DATA(clip->baked, ossa_baked_event, clip->baked->events) + event;
+    return (ossa_event){OSSA_SPAN_DATA(clip->baked, char, baked->name), baked->time,
+                        baked->duration, (ossa_event_kind)baked->kind};
 }
 
 bool ossa_model_accepts_clip(const ossa_model *model, const ossa_clip *clip) {

@@ -1,80 +1,63 @@
-// The clips section.
-//
-// A track animates one quad of the pose. Tracks that share a table of times form a group, which
-// stores one row of bits for each time: all its tracks' x, then their y, z and w. Sampling reads
-// two neighbouring rows and needs no cursor. A component is `base + step * code`, with as many bits
-// in its code as its motion needs, and none if it never changes.
-//
-// A rotation key may have any length. The baker scales the keys of a track so that one component is
-// the same in all of them and costs no bits; sampling normalises.
+// The handle behind an ossa_clip. It points into a file's bytes, or into what binding a library
+// made of them; clip_format.h says what the arrays hold.
 #ifndef OSSA_ASSET_CLIP_H
 #define OSSA_ASSET_CLIP_H
 
-#include "asset/skeleton.h"
+#include "asset/clip_format.h"
+#include <string.h>
 
-enum {
-    OSSA_MAX_GROUP_TRACKS = 256,
-    OSSA_MAX_CODE_BITS = 24,
-    OSSA_CLIP_ALIGNMENT = 8,
-    OSSA_CLIP_OVERREAD = 128 // bytes after a clip that vector loads may touch
-};
-
-// One word describes a component. Its step is a float cut to three bits of mantissa, in place.
-enum {
-    OSSA_FIELD_OFFSET_MASK = 0x7FFF, // bits from the start of the row
-    OSSA_FIELD_WIDTH_SHIFT = 15,
-    OSSA_FIELD_WIDTH_MASK = 31,
-    OSSA_FIELD_STEP_MASK = 0x7FF00000
-};
-
-static inline uint32_t ossa_field_offset(uint32_t field) {
-    return field & OSSA_FIELD_OFFSET_MASK;
-}
-
-static inline uint32_t ossa_field_width(uint32_t field) {
-    return field >> OSSA_FIELD_WIDTH_SHIFT & OSSA_FIELD_WIDTH_MASK;
-}
-
-// Spans in a clip count from the start of the clip, so that it can be used without its model.
-typedef struct ossa_track_group {
-    uint16_t rotation_count; // the first tracks are rotations
-    uint16_t stepped;        // 1 holds each row until the next, and 0 interpolates
-    uint32_t row_size;       // bytes
-    ossa_span times;         // float: one for each row, never decreasing; a repeat is a jump
-    ossa_span targets;       // uint32_t: each track's quad, ascending
-    ossa_span fields;        // uint32_t: four for each track, in the order of a row
-    ossa_span bases;         // float: as many
-    ossa_span rows;          // uint8_t
-} ossa_track_group;
-
-typedef struct ossa_baked_event {
-    ossa_span name;
-    float time, duration;
-    uint32_t kind;
-} ossa_baked_event;
+// Tracks that share a table of times. OSSA_CLIP_OVERREAD readable bytes follow each array.
+typedef struct ossa_clip_group {
+    const float *times;
+    const uint32_t *targets; // ascending
+    const uint32_t *fields;
+    const float *bases;
+    const uint8_t *rows;
+    uint32_t row_count, row_size;
+    uint16_t track_count, rotation_count;
+    bool stepped;
+} ossa_clip_group;
 
 struct ossa_clip {
     uint64_t skeleton_hash;
-    uint32_t quad_count; // of the poses that it writes
-    uint32_t size;       // bytes, with all that its spans cover
-    float duration, error, tolerance;
-    uint32_t moved_quads;       // a multiple of 4; from here up to the curves it leaves all at rest
-    ossa_span groups;           // ossa_track_group
-    ossa_span constant_targets; // uint32_t: the quads that hold still away from rest, ascending
-    ossa_span constants;        // float: four for each
-    ossa_span events;           // ossa_baked_event
-    ossa_span name;
+    uint32_t quad_count;
+    uint32_t moved_quads; // a multiple of 4; from here up to the curves all is at the model's rest
+    const float *rest;    // a whole pose, for the quads that are no track's or constant's target
+    ossa_clip_group *groups;
+    const uint32_t *constant_targets; // ascending
+    const float *constants;
+    uint32_t group_count, constant_count;
+    const ossa_baked_clip *baked; // for the name, duration and events, but not the keys
 };
 
-typedef struct ossa_baked_clips {
-    ossa_span offsets; // uint32_t: where each clip starts in the section
-} ossa_baked_clips;
+// A handle on a valid clip. `groups` has room for all of its groups.
+ossa_clip ossa_view_clip(const ossa_baked_skeleton *skeleton, const ossa_baked_clip *baked,
+                         ossa_clip_group *groups);
+
+// The bytes that the handles of an open model's clips take, and the call that makes them there.
+size_t ossa_clip_handles_size(const ossa_model *model);
+void ossa_make_clip_handles(ossa_model *model, void *memory);
+
+// The first clip of that name, or OSSA_NONE.
+uint32_t ossa_find_clip(const ossa_clip *clips, uint32_t count, const char *name);
 
 // Comparing the sizes too keeps sampling in bounds even when a file lies about its hash.
 static inline bool ossa_clip_fits(const ossa_baked_skeleton *skeleton, const ossa_clip *clip) {
     return clip && clip->skeleton_hash == skeleton->hash &&
            clip->quad_count == skeleton->layout.quad_count &&
            clip->moved_quads <= ossa_quad_index(&skeleton->layout, OSSA_PLANE_CURVES, 0);
+}
+
+// The pose that sampling starts from: the model's rest when the clip does not fit.
+static inline const float *ossa_clip_rest(const ossa_baked_skeleton *skeleton,
+                                          const ossa_clip *clip) {
+    return ossa_clip_fits(skeleton, clip) ? clip->rest : ossa_rest_quads(skeleton);
+}
+
+static inline uint32_t ossa_read_code(const uint8_t *row, uint32_t field) {
+    uint32_t word;
+    memcpy(&word, row + ossa_field_offset(field) / 8, sizeof word);
+    return word >> (field & 7) & ((1U << ossa_field_width(field)) - 1);
 }
 
 #endif

@@ -1,6 +1,7 @@
 // Opens a .ossa file: checks the container, and hands each section to its validator.
 #include "asset/model.h"
 
+#include "asset/clip.h"
 #include "asset/file.h"
 #include "base/memory.h"
 #include "base/options.h"
@@ -104,11 +105,13 @@ ossa_result ossa_model_open(const void *data, size_t size, const ossa_open_optio
     for (size_t i = 0; i < OSSA_COUNT_OF(section_kinds); i++) {
         OSSA_TRY(open_section(&opened, &section_kinds[i], report));
     }
-    *model = ossa_allocate(&chosen.allocator, 1, sizeof opened);
+    size_t own_size = ossa_round_up(sizeof opened, OSSA_CACHE_LINE);
+    *model = ossa_allocate(&chosen.allocator, 1, own_size + ossa_clip_handles_size(&opened));
     if (!*model) {
         return OSSA_OUT_OF_MEMORY(report);
     }
     **model = opened;
+    ossa_make_clip_handles(*model, (uint8_t *)*model + own_size);
     return OSSA_OK;
 }
 

@@ -1,4 +1,5 @@
-// What an open model holds: its bytes, and pointers to their validated sections.
+// What an open model holds: its bytes, pointers to their validated sections, and its clips'
+// handles.
 #ifndef OSSA_ASSET_MODEL_H
 #define OSSA_ASSET_MODEL_H
 
@@ -14,8 +15,10 @@ struct ossa_model {
     const struct ossa_baked_skins *skins;
     const struct ossa_baked_materials *materials;
     const struct ossa_baked_meshes *meshes;
-    const struct ossa_baked_clips *clips;
+    const struct ossa_baked_clips *baked_clips;
     const struct ossa_baked_attachments *attachments;
+    uint32_t clip_count;
+    ossa_clip *clips; // in the same allocation as the model, with their groups
 };
 
 // Opens the bytes like ossa_model_open, and takes them over whether or not that succeeds.

@@ -38,9 +38,9 @@ static blender start_blender(const ossa_context *context, const ossa_model *mode
     return (blender){context, model, sum, addend, 0};
 }
 
-static void return_to_rest(const ossa_baked_skeleton *skeleton, uint32_t moved_quads,
-                           float *quads) {
-    const float *rest = ossa_rest_quads(skeleton);
+static void return_to_rest(const ossa_baked_skeleton *skeleton, const ossa_clip *clip,
+                           uint32_t moved_quads, float *quads) {
+    const float *rest = ossa_clip_rest(skeleton, clip);
     memcpy(quads, rest, (size_t)moved_quads * 4 * sizeof *quads);
     if (skeleton->layout.curve_count > 0) {
         size_t curves = ossa_quad_start(&skeleton->layout, OSSA_PLANE_CURVES, 0);
@@ -51,7 +51,7 @@ static void return_to_rest(const ossa_baked_skeleton *skeleton, uint32_t moved_q
 // Returns whether layers were summed, which leaves the rotations short of unit length.
 static bool sum_layers(blender *b, const ossa_clip_layer *layers, uint32_t layer_count) {
     const ossa_baked_skeleton *skeleton = b->model->skeleton;
-    return_to_rest(skeleton, b->moved_quads, b->sum);
+    return_to_rest(skeleton, NULL, b->moved_quads, b->sum);
     b->moved_quads = 0;
     float total = 0;
     for (uint32_t i = 0; i < layer_count; i++) {
@@ -67,10 +67,11 @@ static bool sum_layers(blender *b, const ossa_clip_layer *layers, uint32_t layer
         const ossa_clip_layer *layer = &layers[i];
         float weight = usable_weight(layer);
         if (weight > 0 && sampled++ == 0) {
+            return_to_rest(skeleton, layer->clip, b->moved_quads, b->sum);
             ossa_write_clip(b->context, b->model, layer->clip, layer->time, b->sum);
             sum_weight = weight / total;
         } else if (weight > 0) {
-            return_to_rest(skeleton, b->moved_quads, b->addend);
+            return_to_rest(skeleton, layer->clip, b->moved_quads, b->addend);
             ossa_write_clip(b->context, b->model, layer->clip, layer->time, b->addend);
             OSSA_SELECT_KERNELS(ossa_blend_kernels, b->context)
                 ->accumulate(&skeleton->layout, b->moved_quads, b->sum, sum_weight, b->addend,

@@ -9,8 +9,7 @@
 typedef struct ossa_sample_kernels {
     // Writes only the quads that the clip moves. `time` is not NaN.
     void (*write_clip)(const ossa_clip *clip, float time, float *quads);
-    void (*sample_track)(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
-                         float time, float quad[4]);
+    void (*sample_track)(const ossa_clip_group *group, uint32_t track, float time, float quad[4]);
 } ossa_sample_kernels;
 
 typedef struct ossa_blend_kernels {

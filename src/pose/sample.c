@@ -5,20 +5,19 @@
 
 void ossa_sample(const ossa_context *context, const ossa_model *model, const ossa_clip *clip,
                  float time, ossa_pose *pose) {
-    memcpy(pose->quads, ossa_rest_quads(model->skeleton),
+    memcpy(pose->quads, ossa_clip_rest(model->skeleton, clip),
            model->skeleton->rest.count * sizeof(float));
     ossa_write_clip(context, model, clip, time, pose->quads);
 }
 
-void ossa_sample_baked_track(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
-                             float time, float value[4]) {
-    ossa_sample_kernels_scalar.sample_track(clip, group, track, time, value);
+void ossa_sample_clip_track(const ossa_clip_group *group, uint32_t track, float time,
+                            float value[4]) {
+    ossa_sample_kernels_scalar.sample_track(group, track, time, value);
 }
 
 // The place of `quad` in an ascending list, or OSSA_NONE.
-static uint32_t find_target(const ossa_clip *clip, ossa_span list, uint32_t quad) {
-    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, list);
-    uint32_t low = 0, high = list.count;
+static uint32_t find_target(const uint32_t *targets, uint32_t count, uint32_t quad) {
+    uint32_t low = 0, high = count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
         if (targets[middle] < quad) {
@@ -27,23 +26,22 @@ static uint32_t find_target(const ossa_clip *clip, ossa_span list, uint32_t quad
             high = middle;
         }
     }
-    return low < list.count && targets[low] == quad ? low : OSSA_NONE;
+    return low < count && targets[low] == quad ? low : OSSA_NONE;
 }
 
 // Leaves `value` alone when the clip leaves the quad at rest.
 static void sample_quad(const ossa_clip *clip, uint32_t quad, float time, float value[4]) {
-    const ossa_track_group *groups = OSSA_SPAN_DATA(clip, ossa_track_group, clip->groups);
-    for (uint32_t g = 0; g < clip->groups.count; g++) {
-        uint32_t track = find_target(clip, groups[g].targets, quad);
+    const ossa_clip_group *groups = clip->groups;
+    for (uint32_t g = 0; g < clip->group_count; g++) {
+        uint32_t track = find_target(groups[g].targets, groups[g].track_count, quad);
         if (track != OSSA_NONE) {
-            ossa_sample_kernels_scalar.sample_track(clip, &groups[g], track, time, value);
+            ossa_sample_clip_track(&groups[g], track, time, value);
             return;
         }
     }
-    size_t constant = find_target(clip, clip->constant_targets, quad);
+    size_t constant = find_target(clip->constant_targets, clip->constant_count, quad);
     if (constant != OSSA_NONE) {
-        memcpy(value, OSSA_SPAN_DATA(clip, float, clip->constants) + constant * 4,
-               4 * sizeof *value);
+        memcpy(value, clip->constants + constant * 4, 4 * sizeof *value);
     }
 }
 
@@ -58,10 +56,51 @@ ossa_transform ossa_sample_joint(const ossa_model *model, const ossa_clip *clip,
     for (ossa_pose_plane plane = OSSA_PLANE_ROTATIONS; plane <= OSSA_PLANE_SCALES; plane++) {
         uint32_t quad = ossa_quad_index(&skeleton->layout, plane, joint);
         float *value = quads + ossa_quad_start(&alone, plane, 0);
-        memcpy(value, ossa_rest_quads(skeleton) + (size_t)quad * 4, 4 * sizeof *value);
+        memcpy(value, ossa_clip_rest(skeleton, clip) + (size_t)quad * 4, 4 * sizeof *value);
         if (ossa_clip_fits(skeleton, clip)) {
             sample_quad(clip, quad, time > 0 ? time : 0, value);
         }
     }
     return ossa_read_joint(&alone, quads, 0);
+}
+
+// Four curves share a track, so each is told apart by whether it leaves its rest.
+static void mark_quad(const ossa_pose_layout *layout, uint32_t quad, const bool moves[4],
+                      float factor, float *mask) {
+    uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
+    if (quad < curves && quad % layout->plane_quads < layout->joint_count) {
+        mask[quad % layout->plane_quads] = factor;
+    }
+    for (uint32_t c = 0; quad >= curves && c < 4; c++) {
+        uint32_t curve = 4 * (quad - curves) + c;
+        if (moves[c] && curve < layout->curve_count) {
+            mask[layout->joint_count + curve] = factor;
+        }
+    }
+}
+
+void ossa_clip_mark_keyed(const ossa_model *model, const ossa_clip *clip, float factor,
+                          float *mask) {
+    if (!ossa_clip_fits(model->skeleton, clip)) {
+        return;
+    }
+    const ossa_pose_layout *layout = &model->skeleton->layout;
+    bool moves[4];
+    for (size_t i = 0; i < clip->constant_count; i++) {
+        const float *rest = clip->rest + 4 * (size_t)clip->constant_targets[i];
+        for (size_t c = 0; c < 4; c++) {
+            moves[c] = clip->constants[4 * i + c] != rest[c];
+        }
+        mark_quad(layout, clip->constant_targets[i], moves, factor, mask);
+    }
+    for (uint32_t g = 0; g < clip->group_count; g++) {
+        const ossa_clip_group *group = &clip->groups[g];
+        for (uint32_t t = 0; t < group->track_count; t++) {
+            const float *rest = clip->rest + 4 * (size_t)group->targets[t];
+            for (uint32_t c = 0, at = t; c < 4; c++, at += group->track_count) {
+                moves[c] = ossa_field_width(group->fields[at]) > 0 || group->bases[at] != rest[c];
+            }
+            mark_quad(layout, group->targets[t], moves, factor, mask);
+        }
+    }
 }

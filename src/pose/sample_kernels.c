@@ -38,15 +38,14 @@ SIMD_INLINE void expand_weight(float share, float series[SLERP_TERMS + 1]) {
     }
 }
 
-SIMD_INLINE void find_interval(const ossa_clip *clip, const ossa_track_group *group, float time,
-                               interval *found) {
-    const float *times = OSSA_SPAN_DATA(clip, float, group->times);
-    uint32_t row = find_row(times, group->times.count, time);
+SIMD_INLINE void find_interval(const ossa_clip_group *group, float time, interval *found) {
+    const float *times = group->times;
+    uint32_t row = find_row(times, group->row_count, time);
     float start = times[row], end = times[row + 1];
     float share = time >= end                       ? 1.0f
                   : time <= start || group->stepped ? 0.0f
                                                     : (time - start) / (end - start);
-    found->rows[0] = OSSA_SPAN_DATA(clip, uint8_t, group->rows) + (size_t)row * group->row_size;
+    found->rows[0] = group->rows + (size_t)row * group->row_size;
     found->rows[1] = found->rows[0] + group->row_size;
     expand_weight(1 - share, found->series[0]);
     expand_weight(share, found->series[1]);
@@ -57,11 +56,11 @@ SIMD_INLINE vfloat dot(const vfloat a[4], const vfloat b[4]) {
                   vf_mul_add(a[3], b[3], vf_mul(a[2], b[2])));
 }
 
-SIMD_INLINE void decode_keys(const ossa_clip *clip, const ossa_track_group *group,
-                             const interval *moment, uint32_t first, vfloat keys[2][4]) {
-    uint32_t track_count = group->targets.count;
-    const uint32_t *fields = OSSA_SPAN_DATA(clip, uint32_t, group->fields) + first;
-    const float *bases = OSSA_SPAN_DATA(clip, float, group->bases) + first;
+SIMD_INLINE void decode_keys(const ossa_clip_group *group, const interval *moment, uint32_t first,
+                             vfloat keys[2][4]) {
+    uint32_t track_count = group->track_count;
+    const uint32_t *fields = group->fields + first;
+    const float *bases = group->bases + first;
     // Spare lanes are zeroed, as the bytes in them could be slow subnormal numbers.
     vmask live = vm_first(track_count - first);
     SIMD_UNROLL
@@ -86,16 +85,16 @@ typedef struct strip {
     uint32_t starts[SIMD_LANES]; // of each track's quad in the pose
 } strip;
 
-SIMD_INLINE void read_strip(const ossa_clip *clip, const ossa_track_group *group,
-                            const interval *moment, uint32_t first, strip *s) {
-    decode_keys(clip, group, moment, first, s->keys);
+SIMD_INLINE void read_strip(const ossa_clip_group *group, const interval *moment, uint32_t first,
+                            strip *s) {
+    decode_keys(group, moment, first, s->keys);
     s->norms[0] = dot(s->keys[0], s->keys[0]);
     s->norms[1] = dot(s->keys[1], s->keys[1]);
     s->product = dot(s->keys[0], s->keys[1]);
 
     // Spare lanes aim at the last track's quad, and it overwrites them: no branches.
-    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, group->targets);
-    uint32_t count = group->targets.count;
+    const uint32_t *targets = group->targets;
+    uint32_t count = group->track_count;
     vfloat aims = vf_select(vm_first(count - first), vi_as_float(vi_load(targets + first)),
                             vi_as_float(vi_set(targets[count - 1])));
     vint starts = vi_shift_left(vf_as_int(aims), 2);
@@ -103,7 +102,7 @@ SIMD_INLINE void read_strip(const ossa_clip *clip, const ossa_track_group *group
 }
 
 // Other tracks go through the same slerp as rotations, as unit keys with no angle between them.
-SIMD_INLINE void weigh_keys(const ossa_track_group *group, const interval *moment, uint32_t first,
+SIMD_INLINE void weigh_keys(const ossa_clip_group *group, const interval *moment, uint32_t first,
                             strip *s) {
     vmask rotation = vm_first(group->rotation_count > first ? group->rotation_count - first : 0);
     vfloat one = vf_set(1), scales[2];
@@ -146,16 +145,15 @@ SIMD_INLINE void write_strip(const strip *s, float *restrict quads) {
 
 // Weighing is one long chain of dependent operations. With a loop of its own, the chains of several
 // strips lie near enough together for the processor to overlap them.
-static void sample_group(const ossa_clip *clip, const ossa_track_group *group, float time,
-                         float *restrict quads) {
+static void sample_group(const ossa_clip_group *group, float time, float *restrict quads) {
     interval moment;
-    find_interval(clip, group, time, &moment);
+    find_interval(group, time, &moment);
     strip strips[CHUNK_TRACKS / SIMD_LANES];
-    for (uint32_t first = 0; first < group->targets.count; first += CHUNK_TRACKS) {
-        uint32_t tracks = ossa_min_u32(group->targets.count - first, CHUNK_TRACKS);
+    for (uint32_t first = 0; first < group->track_count; first += CHUNK_TRACKS) {
+        uint32_t tracks = ossa_min_u32(group->track_count - first, CHUNK_TRACKS);
         uint32_t count = (tracks - 1) / SIMD_LANES + 1;
         for (uint32_t i = 0; i < count; i++) {
-            read_strip(clip, group, &moment, first + i * SIMD_LANES, &strips[i]);
+            read_strip(group, &moment, first + i * SIMD_LANES, &strips[i]);
         }
         for (uint32_t i = 0; i < count; i++) {
             weigh_keys(group, &moment, first + i * SIMD_LANES, &strips[i]);
@@ -167,24 +165,22 @@ static void sample_group(const ossa_clip *clip, const ossa_track_group *group, f
 }
 
 static void write_clip(const ossa_clip *clip, float time, float *restrict quads) {
-    const uint32_t *targets = OSSA_SPAN_DATA(clip, uint32_t, clip->constant_targets);
-    const float *constants = OSSA_SPAN_DATA(clip, float, clip->constants);
-    for (size_t i = 0, count = clip->constant_targets.count; i < count; i++) {
+    const uint32_t *targets = clip->constant_targets;
+    const float *constants = clip->constants;
+    for (size_t i = 0, count = clip->constant_count; i < count; i++) {
         memcpy(quads + (size_t)targets[i] * 4, constants + i * 4, 4 * sizeof(float));
     }
-    const ossa_track_group *groups = OSSA_SPAN_DATA(clip, ossa_track_group, clip->groups);
-    for (uint32_t g = 0; g < clip->groups.count; g++) {
-        sample_group(clip, &groups[g], time, quads);
+    for (uint32_t g = 0; g < clip->group_count; g++) {
+        sample_group(&clip->groups[g], time, quads);
     }
 }
 
-static void sample_track(const ossa_clip *clip, const ossa_track_group *group, uint32_t track,
-                         float time, float quad[4]) {
+static void sample_track(const ossa_clip_group *group, uint32_t track, float time, float quad[4]) {
     interval moment;
     strip s;
     vfloat values[4];
-    find_interval(clip, group, time, &moment);
-    read_strip(clip, group, &moment, track, &s);
+    find_interval(group, time, &moment);
+    read_strip(group, &moment, track, &s);
     weigh_keys(group, &moment, track, &s);
     mix_keys(&s, values);
     vf_store_quad(quad, values[0], 0);

@@ -43,20 +43,14 @@ SIMD_INLINE void unpack_codes(const uint32_t *fields, uint32_t count, const uint
     }
 }
 #else
-SIMD_INLINE uint32_t read_code(const uint8_t *row, uint32_t field) {
-    uint32_t word;
-    memcpy(&word, row + ossa_field_offset(field) / 8, sizeof word);
-    return word >> (field & 7) & ((1U << ossa_field_width(field)) - 1);
-}
-
 SIMD_INLINE void unpack_codes(const uint32_t *fields, uint32_t count, const uint8_t *const rows[2],
                               vint codes[2]) {
     uint32_t lanes[2][SIMD_LANES];
     SIMD_UNROLL
     for (uint32_t lane = 0; lane < SIMD_LANES; lane++) {
         uint32_t field = lane < count ? fields[lane] : 0;
-        lanes[0][lane] = read_code(rows[0], field);
-        lanes[1][lane] = read_code(rows[1], field);
+        lanes[0][lane] = ossa_read_code(rows[0], field);
+        lanes[1][lane] = ossa_read_code(rows[1], field);
     }
     codes[0] = vi_load(lanes[0]);
     codes[1] = vi_load(lanes[1]);

@@ -1,6 +1,7 @@
 // Opening baked bytes: in place, and only when they are whole.
 #include "support/random_scene.h"
 
+#include "asset/clip.h"
 #include "base/memory.h"
 #include <ossa/deform.h>
 #include <stdlib.h>
@@ -133,7 +134,8 @@ TEST(a_clip_only_file_plays_on_the_same_skeleton_alone) {
     assert_int_equal(ossa_model_mesh_count(clips), 0);
     const ossa_clip *clip = ossa_model_clip(clips, 0);
     assert_true(ossa_model_accepts_clip(whole, clip));
-    assert_memory_equal(clip, ossa_model_clip(whole, 0), ossa_clip_describe(clip).bytes);
+    assert_memory_equal(clip->baked, ossa_model_clip(whole, 0)->baked,
+                        ossa_clip_describe(clip).bytes);
     scene->nodes[3].rest.translation.x += 0.1f;
     ossa_model *longer = test_bake(scene, 0);
     assert_false(ossa_model_accepts_clip(longer, clip));

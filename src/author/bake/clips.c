@@ -51,7 +51,7 @@ static bool compress(ossa_compression *work, ossa_writer *encoded, bool *within)
     if (!fine || !ossa_search_encoding(work, encoded, within)) {
         return false;
     }
-    ossa_leave_excerpt(work->plan, &work->excerpt, (ossa_clip *)encoded->bytes.data);
+    ossa_leave_excerpt(work->plan, &work->excerpt, (ossa_baked_clip *)encoded->bytes.data);
     return true;
 }
 
@@ -71,7 +71,7 @@ static ossa_result bake_clip(const ossa_bake_plan *plan, uint32_t index, ossa_wr
         }
     }
     if (!within) {
-        const ossa_clip *clip = (const ossa_clip *)encoded->bytes.data;
+        const ossa_baked_clip *clip = (const ossa_baked_clip *)encoded->bytes.data;
         ossa_warn(report,
                   "animations[%u]: its error of %g m is past the tolerance of %g m, which is "
                   "finer than floats can hold its motion",
@@ -87,11 +87,11 @@ ossa_result ossa_bake_clips(ossa_bake_plan *plan, ossa_writer *writer, ossa_repo
     ossa_writer encoded = {.bytes.allocator = plan->options.allocator};
     ossa_result result = OSSA_OK;
     for (uint32_t c = 0; c < plan->scene->clip_count && result == OSSA_OK; c++) {
-        const ossa_clip *clip =
+        const ossa_baked_clip *clip =
             ossa_find_original(plan->scene, &plan->scene->clips[c], plan->skeleton);
         if (!clip || (plan->options.tolerance > 0 && plan->options.tolerance != clip->tolerance)) {
             result = bake_clip(plan, c, &encoded, report);
-            clip = (const ossa_clip *)encoded.bytes.data;
+            clip = (const ossa_baked_clip *)encoded.bytes.data;
         }
         if (result == OSSA_OK) {
             ossa_span bytes = ossa_writer_append(writer, clip, clip->size, 1, OSSA_CLIP_ALIGNMENT);

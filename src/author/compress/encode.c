@@ -165,7 +165,8 @@ static bool is_constant(const ossa_compression *work, const ossa_track *track) {
            !ossa_values_agree(work, track, track->held, ossa_track_rest(work, track));
 }
 
-static void write_constants(const ossa_compression *work, ossa_writer *writer, ossa_clip *clip) {
+static void write_constants(const ossa_compression *work, ossa_writer *writer,
+                            ossa_baked_clip *clip) {
     uint32_t count = 0;
     for (uint32_t t = 0; t < work->track_count; t++) {
         count += is_constant(work, &work->tracks[t]);
@@ -206,11 +207,11 @@ static ossa_span write_events(const ossa_compression *work, ossa_writer *writer)
 
 void ossa_encode_clip(ossa_compression *work, ossa_writer *writer) {
     ossa_writer_clear(writer);
-    ossa_span root = OSSA_WRITE(writer, ossa_clip, NULL, 1);
-    ossa_clip clip = {.skeleton_hash = work->excerpt.skeleton->hash,
-                      .quad_count = work->excerpt.skeleton->layout.quad_count,
-                      .duration = work->clip->duration,
-                      .tolerance = work->tolerance};
+    ossa_span root = OSSA_WRITE(writer, ossa_baked_clip, NULL, 1);
+    ossa_baked_clip clip = {.skeleton_hash = work->excerpt.skeleton->hash,
+                            .quad_count = work->excerpt.skeleton->layout.quad_count,
+                            .duration = work->clip->duration,
+                            .tolerance = work->tolerance};
     clip.groups = write_groups(work, writer);
     write_constants(work, writer, &clip);
     clip.moved_quads = count_moved_quads(work);

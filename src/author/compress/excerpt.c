@@ -275,8 +275,8 @@ bool ossa_take_excerpt(const ossa_bake_plan *plan, const ossa_scene_clip *clip, 
     return true;
 }
 
-static void renumber(const ossa_pose_layout *layout, const ossa_excerpt *excerpt, ossa_clip *clip,
-                     ossa_span targets) {
+static void renumber(const ossa_pose_layout *layout, const ossa_excerpt *excerpt,
+                     ossa_baked_clip *clip, ossa_span targets) {
     const ossa_pose_layout *own = &excerpt->skeleton->layout;
     uint32_t curves = ossa_quad_index(own, OSSA_PLANE_CURVES, 0);
     uint32_t *quad = (uint32_t *)((uint8_t *)clip + targets.offset);
@@ -292,7 +292,8 @@ static void renumber(const ossa_pose_layout *layout, const ossa_excerpt *excerpt
     }
 }
 
-void ossa_leave_excerpt(const ossa_bake_plan *plan, const ossa_excerpt *excerpt, ossa_clip *clip) {
+void ossa_leave_excerpt(const ossa_bake_plan *plan, const ossa_excerpt *excerpt,
+                        ossa_baked_clip *clip) {
     const ossa_pose_layout *layout = &plan->skeleton->layout;
     clip->skeleton_hash = plan->skeleton->hash;
     clip->quad_count = layout->quad_count;

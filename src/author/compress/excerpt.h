@@ -24,6 +24,7 @@ bool ossa_take_excerpt(const ossa_bake_plan *plan, const ossa_scene_clip *clip, 
                        ossa_excerpt *excerpt);
 
 // Makes a clip that was encoded for the excerpt one of the model's.
-void ossa_leave_excerpt(const ossa_bake_plan *plan, const ossa_excerpt *excerpt, ossa_clip *clip);
+void ossa_leave_excerpt(const ossa_bake_plan *plan, const ossa_excerpt *excerpt,
+                        ossa_baked_clip *clip);
 
 #endif

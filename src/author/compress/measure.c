@@ -121,7 +121,8 @@ bool ossa_meter_init(ossa_meter *meter, ossa_compression *work) {
     meter->joints = OSSA_ARENA_NEW(&work->arena, ossa_matrix, joint_count);
     meter->errors = OSSA_ARENA_NEW(&work->arena, float, joint_count);
     meter->limits = OSSA_ARENA_NEW(&work->arena, float, joint_count);
-    if (!pose || !meter->joints || !meter->errors || !meter->limits) {
+    meter->groups = OSSA_ARENA_NEW(&work->arena, ossa_clip_group, work->set_count);
+    if (!pose || !meter->groups || !meter->joints || !meter->errors || !meter->limits) {
         return false;
     }
     for (uint32_t j = 0; j < joint_count; j++) {
@@ -165,9 +166,11 @@ static float morph_error(const ossa_excerpt *excerpt, const float *played, const
     return worst;
 }
 
-bool ossa_measure_clip(ossa_meter *meter, const ossa_moments *moments, const ossa_clip *clip) {
+bool ossa_measure_clip(ossa_meter *meter, const ossa_moments *moments,
+                       const ossa_baked_clip *clip) {
     const ossa_compression *work = meter->work;
     const ossa_pose_layout *layout = &work->excerpt.skeleton->layout;
+    ossa_clip handle = ossa_view_clip(work->excerpt.skeleton, clip, meter->groups);
     memset(meter->errors, 0, layout->joint_count * sizeof *meter->errors);
     for (size_t i = 0; i < moments->count; i++) {
         ossa_matrix *joints = moments->joints + (moments->kept ? i : 0) * layout->joint_count;
@@ -175,7 +178,7 @@ bool ossa_measure_clip(ossa_meter *meter, const ossa_moments *moments, const oss
         if (!moments->kept) {
             evaluate_source(meter, moments->times[i], joints, curves);
         }
-        ossa_sample(&meter->context, &meter->model, clip, moments->times[i], meter->pose);
+        ossa_sample(&meter->context, &meter->model, &handle, moments->times[i], meter->pose);
         ossa_compose(&meter->context, &meter->model, meter->pose, NULL, meter->joints);
         float morphed = morph_error(&work->excerpt, ossa_pose_curves(meter->pose), curves);
         for (uint32_t j = 0; j < layout->joint_count; j++) {

@@ -18,6 +18,7 @@ typedef struct ossa_meter {
     const ossa_compression *work;
     ossa_model model; // only its skeleton
     ossa_context context;
+    ossa_clip_group *groups; // for the handle of the clip on trial
     ossa_pose *pose;
     ossa_matrix *joints;
     ossa_moments rows;       // the times of the rows, or an even sample of them
@@ -30,6 +31,6 @@ typedef struct ossa_meter {
 bool ossa_meter_init(ossa_meter *meter, ossa_compression *work);
 
 // Fills in the errors, and returns whether all are within their limits.
-bool ossa_measure_clip(ossa_meter *meter, const ossa_moments *moments, const ossa_clip *clip);
+bool ossa_measure_clip(ossa_meter *meter, const ossa_moments *moments, const ossa_baked_clip *clip);
 
 #endif

@@ -22,7 +22,7 @@ static bool encode(search *state) {
 }
 
 static bool measure(search *state, const ossa_moments *moments) {
-    return ossa_measure_clip(&state->meter, moments, (ossa_clip *)state->writer->bytes.data);
+    return ossa_measure_clip(&state->meter, moments, (ossa_baked_clip *)state->writer->bytes.data);
 }
 
 // Errors go with one over the square root of the weights. `aim` is a share of the limits.
@@ -71,6 +71,6 @@ bool ossa_search_encoding(ossa_compression *work, ossa_writer *writer, bool *wit
                   measure(&state, &state.meter.everywhere);
         reweigh(&state, 0.95f - 0.03f * (float)trial, false);
     }
-    ((ossa_clip *)writer->bytes.data)->error = worst_error(&state);
+    ((ossa_baked_clip *)writer->bytes.data)->error = worst_error(&state);
     return true;
 }

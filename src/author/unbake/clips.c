@@ -11,7 +11,7 @@
 
 // Where one quad of the pose gets its value.
 typedef struct quad_source {
-    const ossa_track_group *group; // NULL when it holds still
+    const ossa_clip_group *group; // NULL when it holds still
     uint32_t track;
     const float *constant; // NULL when it is at rest
 } quad_source;
@@ -38,20 +38,20 @@ typedef struct clip_reader {
 
 static void index_quads(clip_reader *reader) {
     const ossa_clip *clip = reader->clip;
-    const ossa_track_group *groups = OSSA_SPAN_DATA(clip, ossa_track_group, clip->groups);
-    for (const ossa_track_group *group = groups; group < groups + clip->groups.count; group++) {
-        for (uint32_t track = 0; track < group->targets.count; track++) {
-            uint32_t quad = OSSA_SPAN_DATA(clip, uint32_t, group->targets)[track];
+    const ossa_clip_group *groups = clip->groups;
+    for (const ossa_clip_group *group = groups; group < groups + clip->group_count; group++) {
+        for (uint32_t track = 0; track < group->track_count; track++) {
+            uint32_t quad = group->targets[track];
             reader->targets[reader->target_count] = quad;
             reader->target_count += !reader->quads[quad].group;
             reader->quads[quad] = (quad_source){group, track, NULL};
         }
     }
-    for (size_t c = 0; c < clip->constant_targets.count; c++) {
-        uint32_t quad = OSSA_SPAN_DATA(clip, uint32_t, clip->constant_targets)[c];
+    for (size_t c = 0; c < clip->constant_count; c++) {
+        uint32_t quad = clip->constant_targets[c];
         reader->targets[reader->target_count] = quad;
         reader->target_count += !reader->quads[quad].group;
-        reader->quads[quad].constant = OSSA_SPAN_DATA(clip, float, clip->constants) + c * 4;
+        reader->quads[quad].constant = clip->constants + c * 4;
     }
 }
 
@@ -62,7 +62,7 @@ static void sample(const clip_reader *reader, size_t first, uint32_t width, floa
     for (size_t at = first; at < first + width; at++) {
         const quad_source *source = &reader->quads[at / 4];
         if (source->group && (at == first || at % 4 == 0)) {
-            ossa_sample_baked_track(reader->clip, source->group, source->track, time, quad);
+            ossa_sample_clip_track(source->group, source->track, time, quad);
         }
         *values++ = source->group      ? quad[at % 4]
                     : source->constant ? source->constant[at % 4]
@@ -78,7 +78,7 @@ static ossa_quat sample_rotation(const clip_reader *reader, size_t first, float 
 
 static void refine_rotations(const clip_reader *reader, size_t first, ossa_times *times) {
     float size = ossa_bounds_diagonal(reader->skeleton->rest_bounds);
-    float allowed = ossa_clamp(reader->clip->tolerance / size, 1e-6f, MAX_SLERP_ERROR);
+    float allowed = ossa_clamp(reader->clip->baked->tolerance / size, 1e-6f, MAX_SLERP_ERROR);
     for (uint32_t t = 1, count = times->count; t < count; t++) {
         float start = times->seconds[t - 1], end = times->seconds[t], error = 0;
         ossa_quat from = sample_rotation(reader, first, start);
@@ -99,10 +99,9 @@ static void refine_rotations(const clip_reader *reader, size_t first, ossa_times
 }
 
 // In a channel that is not stepped as a whole, a jump needs a key just before it.
-static void add_row_times(const clip_reader *reader, const ossa_track_group *group, bool stepped,
-                          ossa_times *times) {
-    const float *rows = OSSA_SPAN_DATA(reader->clip, float, group->times);
-    for (uint32_t r = 0; r < group->times.count; r++) {
+static void add_row_times(const ossa_clip_group *group, bool stepped, ossa_times *times) {
+    const float *rows = group->times;
+    for (uint32_t r = 0; r < group->row_count; r++) {
         ossa_times_add(times, rows[r]);
         if (!stepped && r > 0 && (group->stepped || rows[r] == rows[r - 1])) {
             ossa_times_add(times, nextafterf(rows[r], 0));
@@ -123,7 +122,7 @@ static void add_channel(clip_reader *reader, ossa_channel_path path, uint32_t ta
     ossa_times_add(&times, 0);
     for (const quad_source *quad = begin; quad < end; quad++) {
         if (quad->group) {
-            add_row_times(reader, quad->group, stepped, &times);
+            add_row_times(quad->group, stepped, &times);
         }
     }
     ossa_times_sort(&times);

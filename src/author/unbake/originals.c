@@ -6,7 +6,7 @@
 
 typedef struct original {
     uint64_t hash; // of the scene's clip
-    const ossa_clip *clip;
+    const ossa_baked_clip *clip;
 } original;
 
 typedef struct original_list {
@@ -53,7 +53,7 @@ void ossa_keep_originals(ossa_scene *scene, const ossa_model *model) {
         return;
     }
     for (uint32_t c = 0; c < scene->clip_count; c++) {
-        const ossa_clip *clip = ossa_model_clip(model, c);
+        const ossa_baked_clip *clip = ossa_model_clip(model, c)->baked;
         originals[c] =
             (original){hash_clip(&scene->clips[c]), ossa_scene_copy(scene, clip, clip->size, 1)};
     }
@@ -62,8 +62,8 @@ void ossa_keep_originals(ossa_scene *scene, const ossa_model *model) {
     ossa_scene_storage_of(scene)->source = (ossa_scene_source){list, release_originals};
 }
 
-const ossa_clip *ossa_find_original(const ossa_scene *scene, const ossa_scene_clip *clip,
-                                    const ossa_baked_skeleton *skeleton) {
+const ossa_baked_clip *ossa_find_original(const ossa_scene *scene, const ossa_scene_clip *clip,
+                                          const ossa_baked_skeleton *skeleton) {
     const ossa_scene_source *source = &((const ossa_scene_storage *)scene)->source;
     if (source->release != release_originals) {
         return NULL;

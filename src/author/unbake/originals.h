@@ -11,7 +11,7 @@
 void ossa_keep_originals(ossa_scene *scene, const ossa_model *model);
 
 // What one of the scene's clips was made from, if it still plays the same on this skeleton.
-const ossa_clip *ossa_find_original(const ossa_scene *scene, const ossa_scene_clip *clip,
-                                    const ossa_baked_skeleton *skeleton);
+const ossa_baked_clip *ossa_find_original(const ossa_scene *scene, const ossa_scene_clip *clip,
+                                          const ossa_baked_skeleton *skeleton);
 
 #endif
