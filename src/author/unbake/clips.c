@@ -71,7 +71,7 @@ static void sample(const clip_reader *reader, size_t first, uint32_t width, floa
 }
 
 static ossa_quat sample_rotation(const clip_reader *reader, size_t first, float time) {
-    float q[4];
+    float q[4] = {0};
     sample(reader, first, 4, time, q);
     return ossa_quat_make(q[0], q[1], q[2], q[3]);
 }
