@@ -1,6 +1,5 @@
 target_sources(ossa PRIVATE
     bounds.c
     deform.c
-    palette.c
     raycast.c)
-ossa_add_kernels(deform kernels.c)
+ossa_add_kernels(deform palette_kernels.c skin_kernels.c)

@@ -51,31 +51,34 @@ size_t ossa_deform_scratch_size(const ossa_model *model) {
     }
     return OSSA_CACHE_LINE + ossa_scratch_size(1, sizeof(stage)) +
            ossa_scratch_size(morphs, sizeof(active_morph)) +
-           2 * ossa_scratch_size(slots, sizeof(ossa_matrix)) +
+           3 * ossa_scratch_size(slots, sizeof(ossa_matrix)) +
            ossa_scratch_size(slots, sizeof(ossa_dual_quaternion));
 }
 
 // Setting up
 
-static ossa_skin_palette prepare_palette(const deformer *work, const ossa_baked_mesh *mesh,
-                                         const ossa_deform_job *job, void *scratch) {
+static ossa_skin_palette prepare_palette(const ossa_context *context, const deformer *work,
+                                         const ossa_baked_mesh *mesh, const ossa_deform_job *job,
+                                         void *scratch) {
+    const ossa_skin_palette_kernels *kernels =
+        OSSA_SELECT_KERNELS(ossa_skin_palette_kernels, context);
     ossa_skin_info skin = ossa_model_skin(work->model, mesh->skin);
-    const ossa_matrix *matrices = job->palette + skin.first_slot;
     ossa_span boxes = work->geometry->slot_boxes;
-    const ossa_slot_box *used = OSSA_MESH_DATA(work->model, ossa_slot_box, boxes);
+    ossa_used_slots used = {job->palette + skin.first_slot,
+                            OSSA_MESH_DATA(work->model, ossa_slot_box, boxes), boxes.count};
     ossa_palette_scratch room;
     room.normal_matrices = ossa_scratch_take(&scratch, skin.slot_count, sizeof(ossa_matrix));
     room.stretches = ossa_scratch_take(&scratch, skin.slot_count, sizeof(ossa_matrix));
+    room.lone_motions = ossa_scratch_take(&scratch, skin.slot_count, sizeof(ossa_matrix));
     room.motions = ossa_scratch_take(&scratch, skin.slot_count, sizeof(ossa_dual_quaternion));
     // With nothing to blend, the two methods agree and linear skinning is the faster.
     if (job->skinning == OSSA_SKINNING_DUAL_QUATERNION && work->geometry->max_influences > 1) {
-        return ossa_prepare_dual_quaternions(matrices, used, boxes.count, room);
+        return kernels->prepare_dual_quaternions(used, room);
     }
-    if ((job->normals.data || job->tangents.data) &&
-        !work->kernels->keep_angles(matrices, used, boxes.count)) {
-        return ossa_prepare_normal_matrices(matrices, used, boxes.count, room);
+    if (job->normals.data || job->tangents.data) {
+        return kernels->prepare_linear(used, room);
     }
-    return (ossa_skin_palette){.matrices = matrices};
+    return (ossa_skin_palette){.matrices = used.matrices};
 }
 
 static void list_active_morphs(deformer *work, const ossa_baked_mesh *mesh, const float *curves) {
@@ -121,7 +124,7 @@ static bool start(const ossa_context *context, const ossa_model *model,
     }
     work->stage = ossa_scratch_take(&scratch, 1, sizeof(stage));
     work->morphs = ossa_scratch_take(&scratch, mesh->morph_count, sizeof(active_morph));
-    work->palette = prepare_palette(work, mesh, job, scratch);
+    work->palette = prepare_palette(context, work, mesh, job, scratch);
     list_active_morphs(work, mesh, job->curves);
     work->lacks_tangents = job->tangents.data && work->geometry->handedness.count == 0;
     if (work->lacks_tangents) {
@@ -159,9 +162,9 @@ static uint32_t next_morphed_block(const deformer *work) {
     return block;
 }
 
-static void apply_morph(deformer *work, active_morph *active, uint32_t first_block,
-                        ossa_skin_run *run) {
-    uint32_t first = active->next, end_block = first_block + run->block_count;
+static void apply_morph(deformer *work, active_morph *active, const ossa_skin_run *run,
+                        ossa_morph_target targets[OSSA_ATTRIBUTE_COUNT]) {
+    uint32_t first = active->next, end_block = targets->first_block + run->block_count;
     while (active->next < active->morph->blocks.count && active->blocks[active->next] < end_block) {
         active->next++;
     }
@@ -171,8 +174,27 @@ static void apply_morph(deformer *work, active_morph *active, uint32_t first_blo
             ossa_morph_run morph = {active->next - first, active->blocks + first,
                                     OSSA_MESH_DATA(work->model, ossa_vec3_block, deltas) + first,
                                     active->weight};
-            work->kernels->morph(&morph, first_block, &run->inputs[i]);
+            work->kernels->morph(&morph, &targets[i]);
         }
+    }
+}
+
+// An attribute that any morph moves is skinned from the stage, where its other blocks join it.
+static void morph_run(deformer *work, uint32_t first_block, ossa_skin_run *run) {
+    ossa_morph_target targets[OSSA_ATTRIBUTE_COUNT];
+    for (int i = 0; i < OSSA_ATTRIBUTE_COUNT; i++) {
+        targets[i] = (ossa_morph_target){first_block, run->inputs[i], work->stage->inputs[i], 0};
+    }
+    for (uint32_t i = 0; i < work->morph_count; i++) {
+        apply_morph(work, &work->morphs[i], run, targets);
+    }
+    for (int i = 0; i < OSSA_ATTRIBUTE_COUNT; i++) {
+        for (uint32_t block = 0; targets[i].staged && block < run->block_count; block++) {
+            if (!(targets[i].staged >> block & 1)) {
+                targets[i].stage[block] = targets[i].rest[block];
+            }
+        }
+        run->inputs[i] = targets[i].staged ? targets[i].stage : targets[i].rest;
     }
 }
 
@@ -187,23 +209,20 @@ static void deform_run(deformer *work, uint32_t first_block, ossa_skin_run *run)
     run->slots = OSSA_MESH_DATA(model, uint16_t, geometry->slots);
     run->weights = OSSA_MESH_DATA(model, ossa_float_block, geometry->weights);
     for (int i = 0; i < OSSA_ATTRIBUTE_COUNT; i++) {
-        ossa_span rest = geometry->rest[i];
-        run->inputs[i].stage = work->stage->inputs[i];
-        run->inputs[i].rest = rest.count > 0
-                                  ? OSSA_MESH_DATA(model, ossa_vec3_block, rest) + first_block
-                                  : work->stage->inputs[i];
+        // The kernels may read an input that they have no output for.
+        ossa_span rest = geometry->rest[geometry->rest[i].count > 0 ? i : OSSA_POSITIONS];
+        run->inputs[i] = OSSA_MESH_DATA(model, ossa_vec3_block, rest) + first_block;
+    }
+    if (work->lacks_tangents) {
+        run->inputs[OSSA_TANGENTS] = work->stage->inputs[OSSA_TANGENTS];
     }
     ossa_span signs = geometry->handedness;
     run->handedness = signs.count > 0 ? OSSA_MESH_DATA(model, ossa_float_block, signs) + first_block
                                       : work->stage->handedness;
-    for (uint32_t i = 0; i < work->morph_count; i++) {
-        apply_morph(work, &work->morphs[i], first_block, run);
+    if (work->morph_count > 0) {
+        morph_run(work, first_block, run);
     }
-    if (work->palette.motions) {
-        work->kernels->skin_dual_quaternion(&work->palette, run);
-    } else {
-        work->kernels->skin_linear(&work->palette, run);
-    }
+    work->kernels->skin(&work->palette, run);
 }
 
 static void *element_of(ossa_stream stream, size_t index) {

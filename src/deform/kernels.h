@@ -5,24 +5,13 @@
 #include "base/dispatch.h"
 #include "deform/palette.h"
 
-// One attribute of a run's blocks. Morphing moves a block to the stage, and leaves the rest alone.
-typedef struct ossa_skin_input {
-    const ossa_vec3_block *rest;
-    ossa_vec3_block *stage;
-    uint32_t staged; // a bit for each block; a run of more than 32 has none
-} ossa_skin_input;
-
-static inline const ossa_vec3_block *ossa_input_block(const ossa_skin_input *input, size_t block) {
-    return (input->staged >> block % 32 & 1 ? input->stage : input->rest) + block;
-}
-
 // Consecutive blocks. All but `slots` and `weights` point at the first of them.
 typedef struct ossa_skin_run {
     uint32_t block_count;
     const uint32_t *block_starts;
     const uint16_t *slots;
     const ossa_float_block *weights;
-    ossa_skin_input inputs[OSSA_ATTRIBUTE_COUNT];
+    const ossa_vec3_block *inputs[OSSA_ATTRIBUTE_COUNT];
     const ossa_float_block *handedness;
     float *outputs[OSSA_ATTRIBUTE_COUNT]; // tightly packed; NULL skips the attribute
     bool unit_length;
@@ -37,20 +26,31 @@ typedef struct ossa_morph_run {
     float weight;
 } ossa_morph_run;
 
-typedef struct ossa_deform_kernels {
-    // Whether each used matrix is so near to a rotation times a scale, not negative, that it turns
-    // no normal more than a hundredth of a degree from where the inverse transpose would.
-    bool (*keep_angles)(const ossa_matrix *matrices, const ossa_slot_box *used, uint32_t count);
+// One attribute of at most 32 consecutive blocks. Morphing moves a block to the stage.
+typedef struct ossa_morph_target {
+    uint32_t first_block;
+    const ossa_vec3_block *rest;
+    ossa_vec3_block *stage;
+    uint32_t staged; // a bit for each block
+} ossa_morph_target;
 
-    // `input` starts with block `first_block`.
-    void (*morph)(const ossa_morph_run *run, uint32_t first_block, ossa_skin_input *input);
-    void (*skin_linear)(const ossa_skin_palette *palette, const ossa_skin_run *run);
-    void (*skin_dual_quaternion)(const ossa_skin_palette *palette, const ossa_skin_run *run);
+typedef struct ossa_deform_kernels {
+    void (*morph)(const ossa_morph_run *run, ossa_morph_target *target);
+    void (*skin)(const ossa_skin_palette *palette, const ossa_skin_run *run);
 
     // Orders the stores that bypassed the cache before any later ones.
     void (*finish_bypass)(void);
 } ossa_deform_kernels;
 
 OSSA_DECLARE_KERNELS(ossa_deform_kernels, ossa_deform_kernels);
+
+// Both read and write only the slots in use.
+typedef struct ossa_skin_palette_kernels {
+    ossa_skin_palette (*prepare_linear)(ossa_used_slots used, ossa_palette_scratch scratch);
+    ossa_skin_palette (*prepare_dual_quaternions)(ossa_used_slots used,
+                                                  ossa_palette_scratch scratch);
+} ossa_skin_palette_kernels;
+
+OSSA_DECLARE_KERNELS(ossa_skin_palette_kernels, ossa_skin_palette_kernels);
 
 #endif

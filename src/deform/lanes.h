@@ -1,4 +1,4 @@
-// Vectors, quaternions and matrices with one vertex in each lane, for the kernels.
+// Vectors, quaternions and matrices with one vertex or one slot in each lane, for the kernels.
 #ifndef OSSA_DEFORM_LANES_H
 #define OSSA_DEFORM_LANES_H
 
@@ -13,8 +13,14 @@ typedef struct vquat {
     vfloat x, y, z, w;
 } vquat;
 
+// A dual quaternion of any length.
+typedef struct vmotion {
+    vquat real, dual;
+} vmotion;
+
+// Each row ends in its translation.
 typedef struct vmatrix {
-    vfloat m[3][4];
+    vquat rows[3];
 } vmatrix;
 
 // Vectors
@@ -26,6 +32,17 @@ SIMD_INLINE vvec3 vvec3_load(const ossa_vec3_block *block, size_t lane) {
 
 SIMD_INLINE vvec3 vvec3_scale(vvec3 v, vfloat factor) {
     return (vvec3){vf_mul(v.x, factor), vf_mul(v.y, factor), vf_mul(v.z, factor)};
+}
+
+// sum + v * factor
+SIMD_INLINE vvec3 vvec3_add_scaled(vvec3 sum, vvec3 v, vfloat factor) {
+    return (vvec3){vf_mul_add(v.x, factor, sum.x), vf_mul_add(v.y, factor, sum.y),
+                   vf_mul_add(v.z, factor, sum.z)};
+}
+
+SIMD_INLINE vvec3 vvec3_select(vmask mask, vvec3 if_true, vvec3 if_false) {
+    return (vvec3){vf_select(mask, if_true.x, if_false.x), vf_select(mask, if_true.y, if_false.y),
+                   vf_select(mask, if_true.z, if_false.z)};
 }
 
 SIMD_INLINE vfloat vvec3_dot(vvec3 a, vvec3 b) {
@@ -51,25 +68,23 @@ SIMD_INLINE vmask vvec3_has_direction(vvec3 v) {
 }
 
 SIMD_INLINE vvec3 vvec3_or_else(vvec3 v, vvec3 fallback) {
-    vmask keep = vvec3_has_direction(v);
-    return (vvec3){vf_select(keep, v.x, fallback.x), vf_select(keep, v.y, fallback.y),
-                   vf_select(keep, v.z, fallback.z)};
-}
-
-// A vector that has no direction takes the fallback's, or failing that, z.
-SIMD_INLINE vvec3 vvec3_normalize(vvec3 v, vvec3 fallback) {
-    vfloat length_squared = vvec3_length_squared(v);
-    if (!vm_all(vvec3_has_direction(v))) {
-        v = vvec3_or_else(v, vvec3_or_else(fallback, (vvec3){vf_set(0), vf_set(0), vf_set(1)}));
-        length_squared = vvec3_length_squared(v);
-    }
-    return vvec3_scale(v, vf_inverse_sqrt(length_squared));
+    return vvec3_select(vvec3_has_direction(v), v, fallback);
 }
 
 // Quaternions
 
-SIMD_INLINE vquat vquat_set(const ossa_quat *q) {
-    return (vquat){vf_set(q->x), vf_set(q->y), vf_set(q->z), vf_set(q->w)};
+SIMD_INLINE vquat vquat_set(const float quad[4]) {
+    return (vquat){VF_LOAD_LANE(quad, 0), VF_LOAD_LANE(quad, 1), VF_LOAD_LANE(quad, 2),
+                   VF_LOAD_LANE(quad, 3)};
+}
+
+SIMD_INLINE vquat vquat_zero(void) {
+    return (vquat){vf_set(0), vf_set(0), vf_set(0), vf_set(0)};
+}
+
+SIMD_INLINE vquat vquat_scale(vquat q, vfloat factor) {
+    return (vquat){vf_mul(q.x, factor), vf_mul(q.y, factor), vf_mul(q.z, factor),
+                   vf_mul(q.w, factor)};
 }
 
 SIMD_INLINE vquat vquat_select(vmask mask, vquat if_true, vquat if_false) {
@@ -105,8 +120,9 @@ SIMD_INLINE vvec3 vquat_mul_conjugate(vquat a, vquat b) {
 
 // Matrices
 
-// A uniform scale, and then the rigid motion of a dual quaternion of any length.
-SIMD_INLINE vmatrix vmatrix_from_dual_quaternion(vquat real, vquat dual, vfloat scale) {
+// A uniform scale, and then the motion.
+SIMD_INLINE vmatrix vmatrix_from_motion(vmotion motion, vfloat scale) {
+    vquat real = motion.real, dual = motion.dual;
     vfloat inverse = vf_div(vf_set(1), vquat_dot(real, real));
     vvec3 t = vvec3_scale(vquat_mul_conjugate(dual, real), inverse);
     vvec3 twice =
@@ -123,30 +139,25 @@ SIMD_INLINE vmatrix vmatrix_from_dual_quaternion(vquat real, vquat dual, vfloat 
 }
 
 SIMD_INLINE vmatrix vmatrix_set(const ossa_matrix *matrix) {
-    vmatrix result;
-    SIMD_UNROLL
-    for (int i = 0; i < 12; i++) {
-        result.m[i / 4][i % 4] = vf_set(matrix->m[i / 4][i % 4]);
-    }
-    return result;
+    return (vmatrix){{vquat_set(matrix->m[0]), vquat_set(matrix->m[1]), vquat_set(matrix->m[2])}};
 }
 
-SIMD_INLINE vfloat row_times_vector(const vfloat row[4], vvec3 v) {
-    return vf_mul_add(row[2], v.z, vf_mul_add(row[1], v.y, vf_mul(row[0], v.x)));
+SIMD_INLINE vfloat row_times_vector(vquat row, vvec3 v) {
+    return vf_mul_add(row.z, v.z, vf_mul_add(row.y, v.y, vf_mul(row.x, v.x)));
 }
 
-SIMD_INLINE vfloat row_times_point(const vfloat row[4], vvec3 p) {
-    return vf_mul_add(row[2], p.z, vf_mul_add(row[1], p.y, vf_mul_add(row[0], p.x, row[3])));
+SIMD_INLINE vfloat row_times_point(vquat row, vvec3 p) {
+    return vf_mul_add(row.z, p.z, vf_mul_add(row.y, p.y, vf_mul_add(row.x, p.x, row.w)));
 }
 
 SIMD_INLINE vvec3 vmatrix_apply_vector(const vmatrix *matrix, vvec3 v) {
-    return (vvec3){row_times_vector(matrix->m[0], v), row_times_vector(matrix->m[1], v),
-                   row_times_vector(matrix->m[2], v)};
+    return (vvec3){row_times_vector(matrix->rows[0], v), row_times_vector(matrix->rows[1], v),
+                   row_times_vector(matrix->rows[2], v)};
 }
 
 SIMD_INLINE vvec3 vmatrix_apply_point(const vmatrix *matrix, vvec3 point) {
-    return (vvec3){row_times_point(matrix->m[0], point), row_times_point(matrix->m[1], point),
-                   row_times_point(matrix->m[2], point)};
+    return (vvec3){row_times_point(matrix->rows[0], point), row_times_point(matrix->rows[1], point),
+                   row_times_point(matrix->rows[2], point)};
 }
 
 #endif

@@ -5,8 +5,8 @@
 #include "asset/mesh.h"
 
 typedef struct ossa_dual_quaternion {
-    ossa_quat real;
-    ossa_quat dual; // the translation times `real`, without the usual half
+    float real[4];
+    float dual[4]; // the translation times `real`, without the usual half
 } ossa_dual_quaternion;
 
 // Each array is indexed by the skin's slots.
@@ -23,25 +23,26 @@ typedef struct ossa_skin_palette {
     const ossa_dual_quaternion *motions;
     const ossa_matrix *stretches;
     float scale;
+    const ossa_matrix *lone_motions; // what a blend of that motion alone comes to
 } ossa_skin_palette;
 
 // Room for the arrays above.
 typedef struct ossa_palette_scratch {
     ossa_matrix *normal_matrices;
     ossa_matrix *stretches;
+    ossa_matrix *lone_motions;
     ossa_dual_quaternion *motions;
 } ossa_palette_scratch;
 
 // How far a stretch may be from the common scale, as a share of it, and still be taken for it.
 #define OSSA_STRETCH_TOLERANCE 1e-5f
 
-// Both read and write only the slots that `used` lists.
-ossa_skin_palette ossa_prepare_normal_matrices(const ossa_matrix *matrices,
-                                               const ossa_slot_box *used, uint32_t used_count,
-                                               ossa_palette_scratch scratch);
-ossa_skin_palette ossa_prepare_dual_quaternions(const ossa_matrix *matrices,
-                                                const ossa_slot_box *used, uint32_t used_count,
-                                                ossa_palette_scratch scratch);
+// The entries of a skin's palette that one mesh follows.
+typedef struct ossa_used_slots {
+    const ossa_matrix *matrices; // by slot
+    const ossa_slot_box *boxes;
+    uint32_t count;
+} ossa_used_slots;
 
 static inline ossa_vec3 ossa_bounds_center(ossa_bounds box) {
     return ossa_vec3_scale(ossa_vec3_add(box.min, box.max), 0.5f);
