@@ -83,9 +83,13 @@ static void run_skinner(void *data) {
             size_t count = bench_padded_count(ossa_model_mesh(s->model, job.mesh).vertex_count);
             job.positions.data = (ossa_vec3 *)job.positions.data + count;
             job.normals.data = (ossa_vec3 *)job.normals.data + count;
-            job.tangents.data = (ossa_vec4 *)job.tangents.data + count;
+            job.tangents.data = job.tangents.data ? (ossa_vec4 *)job.tangents.data + count : NULL;
         }
     }
+}
+
+static uint32_t crowd_size(const bench *b) {
+    return STREAMED_VERTICES / ossa_model_vertex_count(b->model) + 1;
 }
 
 static bench_row row_of(const char *name, bench_skinner *s) {
@@ -93,13 +97,26 @@ static bench_row row_of(const char *name, bench_skinner *s) {
     return (bench_row){name, "ns/vertex", vertex_count, {run_skinner, s}, .peer_name = "ozz"};
 }
 
-// ozz leaves directions at the length that its matrices give them. Without `unit_length` ossa does
-// the same; with it, ossa alone does more.
-static void compare_with_ozz(bench *b, const char *name, const ossa_model *model, uint32_t count,
-                             bool unit_length) {
-    bench_skinner skinner = bench_skinner_create(b, model, count);
-    skinner.job.bypass_cache = count > 1;
-    skinner.job.unit_length = unit_length;
+typedef struct skin_row {
+    const char *name;
+    bool tangents, streamed, deterministic;
+    bool unit_length; // ozz never makes directions unit length, so with this ossa alone does more
+} skin_row;
+
+static void compare_with_ozz(bench *b, skin_row plan, const ossa_model *model) {
+    const char *name = plan.name;
+    bench_skinner skinner = bench_skinner_create(b, model, plan.streamed ? crowd_size(b) : 1);
+    skinner.job.bypass_cache = plan.streamed;
+    skinner.job.unit_length = plan.unit_length;
+    skinner.job.tangents.data = plan.tangents ? skinner.job.tangents.data : NULL;
+    ossa_context exact;
+    if (plan.deterministic) {
+        ossa_context_options options = ossa_context_defaults();
+        options.deterministic = true;
+        ossa_report report = {0};
+        bench_require(ossa_context_init(&options, &exact, &report), &report);
+        skinner.context = &exact;
+    }
     bench_row row = row_of(name, &skinner);
 #ifdef BENCH_HAS_OZZ
     peer_skin *peer = peer_skin_create(&skinner);
@@ -141,8 +158,8 @@ static void run_streaming_stores(void *data) {
 }
 
 // The ratio is skinning's share of the bandwidth that the faster way to fill its output reaches.
-static void compare_with_filling(bench *b, const char *name, uint32_t count) {
-    bench_skinner skinner = bench_skinner_create(b, b->model, count);
+static void compare_with_filling(bench *b, const char *name) {
+    bench_skinner skinner = bench_skinner_create(b, b->model, crowd_size(b));
     skinner.job.bypass_cache = true;
     skinner.job.unit_length = false;
     bench_row row = row_of(name, &skinner);
@@ -210,32 +227,30 @@ static ossa_model *bake_with_many_influences(const bench *b) {
 }
 
 void bench_skin(bench *b) {
-    size_t vertex_count = ossa_model_vertex_count(b->model);
-    if (vertex_count == 0) {
+    static const skin_row rows[] = {
+        {"skin", .unit_length = true},
+        {"skin-deterministic", .unit_length = true, .deterministic = true},
+        {"skin-cached-unit", .tangents = true, .unit_length = true},
+        {"skin-cached", .tangents = true},
+        {"skin-streamed-unit", .tangents = true, .streamed = true, .unit_length = true},
+        {"skin-streamed", .tangents = true, .streamed = true}};
+    if (ossa_model_vertex_count(b->model) == 0) {
         return;
     }
-    uint32_t crowd = (uint32_t)(STREAMED_VERTICES / vertex_count + 1);
-    if (bench_wants(b, "skin-cached")) {
-        compare_with_ozz(b, "skin-cached", b->model, 1, false);
-    }
-    if (bench_wants(b, "skin-cached-unit")) {
-        compare_with_ozz(b, "skin-cached-unit", b->model, 1, true);
-    }
-    if (bench_wants(b, "skin-streamed")) {
-        compare_with_ozz(b, "skin-streamed", b->model, crowd, false);
-    }
-    if (bench_wants(b, "skin-streamed-unit")) {
-        compare_with_ozz(b, "skin-streamed-unit", b->model, crowd, true);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        if (bench_wants(b, rows[i].name)) {
+            compare_with_ozz(b, rows[i], b->model);
+        }
     }
     if (bench_wants(b, "skin-bandwidth")) {
-        compare_with_filling(b, "skin-bandwidth", crowd);
+        compare_with_filling(b, "skin-bandwidth");
     }
     if (bench_wants(b, "skin-dual-quaternion")) {
         compare_methods(b, "skin-dual-quaternion");
     }
     if (bench_wants(b, "skin-8-influences")) {
         ossa_model *model = bake_with_many_influences(b);
-        compare_with_ozz(b, "skin-8-influences", model, 1, false);
+        compare_with_ozz(b, (skin_row){"skin-8-influences", .tangents = true}, model);
         ossa_model_destroy(model);
     }
 }

@@ -17,10 +17,10 @@ struct part {
     std::vector<size_t> places; // in one character's share of ossa's streams
     std::vector<uint16_t> slots;
     std::vector<float> weights;  // all but each vertex's last
-    std::vector<ossa_vec3> rest; // position, normal and tangent in turn
+    std::vector<ossa_vec3> rest; // position, normal and any tangent in turn
 };
 
-void split_mesh(const ossa_model *model, uint32_t index, size_t first_place,
+void split_mesh(const ossa_model *model, uint32_t index, size_t first_place, size_t attribute_count,
                 std::vector<part> &parts) {
     ossa_mesh_info mesh = ossa_model_mesh(model, index);
     std::vector<ossa_vec3> positions(mesh.vertex_count), normals(mesh.vertex_count);
@@ -36,7 +36,8 @@ void split_mesh(const ossa_model *model, uint32_t index, size_t first_place,
         own.first_slot = ossa_model_skin(model, mesh.skin).first_slot;
         own.places.push_back(first_place + v);
         ossa_vec3 tangent = {tangents[v].x, tangents[v].y, tangents[v].z};
-        own.rest.insert(own.rest.end(), {positions[v], normals[v], tangent});
+        const ossa_vec3 attributes[] = {positions[v], normals[v], tangent};
+        own.rest.insert(own.rest.end(), attributes, attributes + attribute_count);
         for (uint32_t i = 0; i < count; i++) {
             own.slots.push_back(static_cast<uint16_t>(influences[i].slot));
             own.weights.push_back(influences[i].weight);
@@ -77,17 +78,20 @@ struct peer_skin {
     std::vector<ozz::math::Float4x4> palettes;
     std::vector<ossa_vec3> output;
     size_t character_count = 0, slot_count = 0, vertex_count = 0, place_count = 0;
+    size_t attribute_count = 0; // 2 without tangents
     bool interleaved = false;
 
     // Where an attribute of a vertex is in the output, counting through all characters.
     size_t element(size_t vertex, size_t attribute) const {
-        return interleaved ? vertex * 3 + attribute : attribute * output.size() / 3 + vertex;
+        return interleaved ? vertex * attribute_count + attribute
+                           : attribute * output.size() / attribute_count + vertex;
     }
 
     void skin(const part &p, size_t character, size_t first_vertex) {
-        size_t count = p.places.size(), stride = interleaved ? 9 : 3;
+        size_t count = p.places.size(), floats = 3 * attribute_count,
+               stride = interleaved ? floats : 3;
         auto in = [&](size_t attribute) {
-            return ozz::span<const float>(&p.rest[attribute].x, count * 9 - attribute * 3);
+            return ozz::span<const float>(&p.rest[attribute].x, count * floats - attribute * 3);
         };
         auto out = [&](size_t attribute) {
             return ozz::span<float>(&output[element(first_vertex, attribute)].x,
@@ -104,12 +108,14 @@ struct peer_skin {
         job.joint_weights_stride = p.weights.size() / count * sizeof(float);
         job.in_positions = in(0);
         job.in_normals = in(1);
-        job.in_tangents = in(2);
         job.in_positions_stride = job.in_normals_stride = job.in_tangents_stride =
-            9 * sizeof(float);
+            floats * sizeof(float);
         job.out_positions = out(0);
         job.out_normals = out(1);
-        job.out_tangents = out(2);
+        if (attribute_count > 2) {
+            job.in_tangents = in(2);
+            job.out_tangents = out(2);
+        }
         job.out_positions_stride = job.out_normals_stride = job.out_tangents_stride =
             stride * sizeof(float);
         job.Run(); // A job that it refuses writes nothing, which the comparison catches.
@@ -135,9 +141,10 @@ void peer_skin_run(void *data) {
 
 peer_skin *peer_skin_create(const bench_skinner *skinner) {
     auto peer = std::make_unique<peer_skin>();
+    peer->attribute_count = skinner->job.tangents.data ? 3 : 2;
     for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(skinner->model); mesh++) {
         uint32_t count = ossa_model_mesh(skinner->model, mesh).vertex_count;
-        split_mesh(skinner->model, mesh, peer->place_count, peer->parts);
+        split_mesh(skinner->model, mesh, peer->place_count, peer->attribute_count, peer->parts);
         peer->vertex_count += count;
         peer->place_count += bench_padded_count(count);
     }
@@ -146,7 +153,7 @@ peer_skin *peer_skin_create(const bench_skinner *skinner) {
     for (size_t i = 0; i < peer->character_count * peer->slot_count; i++) {
         peer->palettes.push_back(to_ozz(skinner->palettes[i]));
     }
-    peer->output.resize(peer->character_count * peer->vertex_count * 3);
+    peer->output.resize(peer->character_count * peer->vertex_count * peer->attribute_count);
 
     auto other = std::make_unique<peer_skin>(*peer);
     other->interleaved = true;
@@ -185,7 +192,10 @@ peer_skin_difference peer_skin_compare(const peer_skin *peer, const bench_skinne
                 note(apart.direction, normals[at], direction(1));
             }
             slots += p.influence_count;
-            note(apart.direction, {tangents[at].x, tangents[at].y, tangents[at].z}, direction(2));
+            if (tangents) {
+                note(apart.direction, {tangents[at].x, tangents[at].y, tangents[at].z},
+                     direction(2));
+            }
             vertex++;
         }
     });
