@@ -9,6 +9,7 @@
 #define OSSA_BASE_SIMD_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(OSSA_SIMD_SCALAR)
@@ -21,6 +22,18 @@
 #else
 #define SIMD_INLINE static inline __attribute__((always_inline))
 #define SIMD_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// SIMD_ROLLED goes before a loop whose body is too long to be worth copying, and SIMD_APART
+// before a function that should have the registers to itself.
+#if defined(_MSC_VER)
+#define SIMD_ROLLED
+#define SIMD_APART static __declspec(noinline)
+#define SIMD_RARELY(condition) (condition)
+#else
+#define SIMD_ROLLED _Pragma("GCC unroll 1")
+#define SIMD_APART static __attribute__((noinline))
+#define SIMD_RARELY(condition) __builtin_expect(condition, 0)
 #endif
 
 #if defined(OSSA_SIMD_AVX512)
@@ -61,12 +74,52 @@ SIMD_INLINE void vf_interleave4(vfloat v[4]) {
 
 // Neither has an intrinsic for stores that bypass the cache.
 #if defined(OSSA_SIMD_NEON) || defined(OSSA_SIMD_WASM)
+#define SIMD_STREAMS 0
+
 SIMD_INLINE void vf_stream(float *target, vfloat v) {
     vf_store(target, v);
 }
 
 SIMD_INLINE void simd_finish_streaming(void) {
 }
+#else
+#define SIMD_STREAMS 1
+#endif
+
+// Of three or four vectors.
+SIMD_INLINE void vf_interleave(vfloat *v, size_t count) {
+    if (count == 3) {
+        vf_interleave3(v);
+    } else {
+        vf_interleave4(v);
+    }
+}
+
+// The same straight into memory. It may change `v`.
+SIMD_INLINE void vf_store_interleaved(float *target, vfloat *v, size_t count) {
+#if defined(OSSA_SIMD_NEON)
+    if (count == 3) {
+        vst3q_f32(target, ((float32x4x3_t){{v[0], v[1], v[2]}}));
+    } else {
+        vst4q_f32(target, ((float32x4x4_t){{v[0], v[1], v[2], v[3]}}));
+    }
+#else
+    vf_interleave(v, count);
+    SIMD_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        vf_store(target + i * SIMD_LANES, v[i]);
+    }
+#endif
+}
+
+// One of four floats in every lane; `lane` is a constant. Some load all four at once: SSE2 cannot
+// broadcast from memory, V8 spills what it loads early, and NEON multiplies by a lane for nothing.
+#if defined(OSSA_SIMD_SSE2) || defined(OSSA_SIMD_WASM)
+#define VF_LOAD_LANE(quad, lane) VF_SWIZZLE(vf_load(quad), lane, lane, lane, lane)
+#elif defined(OSSA_SIMD_NEON)
+#define VF_LOAD_LANE(quad, lane) vdupq_laneq_f32(vf_load(quad), lane)
+#else
+#define VF_LOAD_LANE(quad, lane) vf_set((quad)[lane])
 #endif
 
 #if !SIMD_FUSED
@@ -110,7 +163,17 @@ SIMD_INLINE vfloat vf_quad_dot(vfloat a, vfloat b) {
 }
 
 SIMD_INLINE bool vm_all(vmask mask) {
+#if defined(OSSA_SIMD_AVX2)
+    return _mm256_movemask_ps(mask) == 0xFF;
+#elif defined(OSSA_SIMD_SSE2)
+    return _mm_movemask_ps(mask) == 0xF;
+#elif defined(OSSA_SIMD_NEON)
+    return vminvq_u32(mask) != 0;
+#elif defined(OSSA_SIMD_WASM)
+    return wasm_i32x4_all_true(mask);
+#else
     return vm_count(mask) == SIMD_LANES;
+#endif
 }
 
 // True in the first `count` lanes.

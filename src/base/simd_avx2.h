@@ -89,14 +89,17 @@ SIMD_INLINE uint32_t vm_count(vmask mask) {
     return (uint32_t)_mm_popcnt_u32((uint32_t)_mm256_movemask_ps(mask));
 }
 
-// Each value first moves to the lane that it will have, and blends then pick its vector.
+// Each quad is interleaved as on SSE2, since shuffles across quads are slow.
 SIMD_INLINE void vf_interleave3(vfloat v[3]) {
-    vfloat x = _mm256_permutevar8x32_ps(v[0], _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
-    vfloat y = _mm256_permutevar8x32_ps(v[1], _mm256_setr_epi32(5, 0, 3, 6, 1, 4, 7, 2));
-    vfloat z = _mm256_permutevar8x32_ps(v[2], _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
-    v[0] = _mm256_blend_ps(_mm256_blend_ps(x, y, 0x92), z, 0x24);
-    v[1] = _mm256_blend_ps(_mm256_blend_ps(z, x, 0x92), y, 0x24);
-    v[2] = _mm256_blend_ps(_mm256_blend_ps(y, z, 0x92), x, 0x24);
+    vfloat x02_y02 = _mm256_shuffle_ps(v[0], v[1], _MM_SHUFFLE(2, 0, 2, 0));
+    vfloat y13_z13 = _mm256_shuffle_ps(v[1], v[2], _MM_SHUFFLE(3, 1, 3, 1));
+    vfloat z02_x13 = _mm256_shuffle_ps(v[2], v[0], _MM_SHUFFLE(3, 1, 2, 0));
+    vfloat first = _mm256_shuffle_ps(x02_y02, z02_x13, _MM_SHUFFLE(2, 0, 2, 0));
+    vfloat second = _mm256_shuffle_ps(y13_z13, x02_y02, _MM_SHUFFLE(3, 1, 2, 0));
+    vfloat third = _mm256_shuffle_ps(z02_x13, y13_z13, _MM_SHUFFLE(3, 1, 3, 1));
+    v[0] = _mm256_insertf128_ps(first, _mm256_castps256_ps128(second), 1);
+    v[1] = _mm256_blend_ps(third, first, 0xF0);
+    v[2] = _mm256_permute2f128_ps(second, third, 0x31);
 }
 
 SIMD_INLINE void vf_interleave4(vfloat v[4]) {
