@@ -112,6 +112,7 @@ static void compare_with_ozz(bench *b, skin_row plan, const ossa_model *model) {
     ossa_context exact;
     if (plan.deterministic) {
         ossa_context_options options = ossa_context_defaults();
+        options.isa = b->context.isa == OSSA_ISA_AVX512 ? OSSA_ISA_BEST : b->context.isa;
         options.deterministic = true;
         ossa_report report = {0};
         bench_require(ossa_context_init(&options, &exact, &report), &report);

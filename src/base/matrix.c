@@ -1,5 +1,5 @@
 // Affine matrices.
-#include "base/matrix.h"
+#include <ossa/math.h>
 
 #include <float.h>
 
@@ -68,7 +68,7 @@ ossa_matrix ossa_matrix_from_transform(ossa_transform t) {
 }
 
 // Starts from the largest component, which keeps the other three well conditioned.
-ossa_quat ossa_rotation_of_axes(ossa_vec3 x, ossa_vec3 y, ossa_vec3 z) {
+static ossa_quat rotation_of_axes(ossa_vec3 x, ossa_vec3 y, ossa_vec3 z) {
     ossa_quat q;
     if (x.x + y.y + z.z > 0) {
         q = (ossa_quat){y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z};
@@ -109,7 +109,7 @@ ossa_transform ossa_matrix_to_transform(const ossa_matrix *m) {
     axes[next] = ossa_vec3_normalize(across, unturned);
     axes[last] = ossa_vec3_cross(first, axes[next]);
     return (ossa_transform){.translation = ossa_matrix_column(m, 3),
-                            .rotation = ossa_rotation_of_axes(axes[0], axes[1], axes[2]),
+                            .rotation = rotation_of_axes(axes[0], axes[1], axes[2]),
                             .scale = {scale[0], scale[1], scale[2]}};
 }
 

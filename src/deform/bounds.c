@@ -1,6 +1,7 @@
 // Bounds from the palette. Linear skinning puts a vertex among the places where its slots take it,
 // so the union of each slot's moved box holds it. Dual quaternions can swing it out of there, by no
 // more than the baked seams say.
+#include "base/check.h"
 #include "deform/palette.h"
 #include <float.h>
 #include <ossa/deform.h>
@@ -110,6 +111,7 @@ static ossa_bounds mesh_bounds(const ossa_model *model, const ossa_baked_mesh *m
 
 ossa_bounds ossa_deformed_bounds(const ossa_model *model, uint32_t mesh, const ossa_matrix *palette,
                                  const float *curves, ossa_skinning skinning) {
+    OSSA_CHECK_INDEX("mesh", mesh, ossa_model_mesh_count(model));
     ossa_bounds bounds = ossa_bounds_empty();
     ossa_mesh_range range = ossa_choose_meshes(model, mesh);
     for (uint32_t i = range.first; i < range.end; i++) {

@@ -1,6 +1,7 @@
 // Divides a job into runs of blocks for the kernels. They read the model and write the caller's
 // streams directly when they can. Blocks that are morphed, cut by the range or bound for a strided
 // stream pass through a stage that is small enough to stay in the first-level cache.
+#include "base/check.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "deform/kernels.h"
@@ -106,9 +107,12 @@ static bool start(const ossa_context *context, const ossa_model *model,
                   const ossa_deform_job *given, ossa_deform_job *job, deformer *work,
                   void *scratch) {
     *job = ossa_deform_defaults();
-    if (ossa_read_options(given, job, sizeof *job, NULL) != OSSA_OK || !job->palette) {
+    bool usable = ossa_read_options(given, job, sizeof *job, NULL) == OSSA_OK && job->palette;
+    OSSA_CHECK(usable, "a job must start from ossa_deform_defaults(), and have a palette");
+    if (!usable) {
         return false;
     }
+    OSSA_CHECK_INDEX("mesh", job->mesh, ossa_model_mesh_count(model));
     const ossa_baked_mesh *mesh = ossa_find_mesh(model, job->mesh);
     if (!mesh) {
         return false;
@@ -318,6 +322,7 @@ void ossa_deform_vertices(const ossa_context *context, const ossa_model *model,
     }
     uint32_t staged_block = OSSA_NONE;
     for (uint32_t i = 0; i < vertex_count; i++) {
+        OSSA_CHECK_INDEX("vertex", vertices[i], work.geometry->vertex_count);
         if (vertices[i] >= work.geometry->vertex_count) {
             continue;
         }

@@ -52,7 +52,7 @@ SIMD_INLINE vquat blended_row(const blend *b, int row, lanes at) {
 
 // The blend times each input, with the first row's translation as `mirror`.
 SIMD_INLINE skinned apply_blend(const ossa_matrix *matrices, lanes at) {
-    blend b;
+    blend b = {0};
     start_blend(&b, matrices, at);
     vfloat p[3], n[3], t[3];
     SIMD_UNROLL

@@ -1,6 +1,7 @@
 // Ray casts. Vertices are projected along the ray onto a plane, where the ray is the origin. Each
 // is projected the same way for all of its triangles, so no ray slips between two of them.
 #include "asset/mesh.h"
+#include "base/check.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include <ossa/raycast.h>
@@ -190,9 +191,12 @@ static uint32_t dominant_joint(const ossa_model *model, const ossa_ray_hit *hit)
 bool ossa_raycast(const ossa_context *context, const ossa_model *model, const ossa_raycast_job *job,
                   ossa_ray_hit *hit, void *scratch) {
     ossa_raycast_job full = ossa_raycast_defaults();
-    if (ossa_read_options(job, &full, sizeof full, NULL) != OSSA_OK) {
+    bool usable = ossa_read_options(job, &full, sizeof full, NULL) == OSSA_OK;
+    OSSA_CHECK(usable, "a job must start from ossa_raycast_defaults()");
+    if (!usable) {
         return false;
     }
+    OSSA_CHECK_INDEX("mesh", full.mesh, ossa_model_mesh_count(model));
     ossa_vec3 forward = ossa_vec3_normalize(full.direction, (ossa_vec3){0, 0, 0});
     if (ossa_vec3_is_zero(forward)) {
         return false;

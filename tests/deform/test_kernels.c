@@ -177,20 +177,38 @@ TEST(interleaved_streams_get_the_same_bits_and_keep_their_gaps) {
     check_every_case(typical, check_interleaved);
 }
 
-static void check_separately(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
-    rig_output output = rig_create_output(rig);
-    const rig_output parts[] = {{.positions = output.positions},
-                                {.normals = output.normals},
-                                {.tangents = output.tangents}};
-    for (int i = 0; i < 3; i++) {
-        ossa_deform_job job = rig_job(rig, skinning, parts[i]);
+// Several of these choices have loops of their own.
+static void check_choices(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
+    rig_output whole = rig_create_output(rig), part = rig_create_output(rig);
+    for (int choice = 0; choice < 32; choice++) {
+        ossa_deform_job job = rig_job(rig, skinning, whole);
+        job.unit_length = choice & 16;
+        if (choice % 16 == 0) {
+            ossa_deform(context, rig->model, &job, rig->scratch);
+        }
+        size_t size = rig->mesh.vertex_count * sizeof(ossa_vec3), tangent_size = size / 3 * 4;
+        job.positions.data = choice & 1 ? memset(part.positions, 0, size) : NULL;
+        job.normals.data = choice & 2 ? memset(part.normals, 0, size) : NULL;
+        job.tangents.data = choice & 4 ? memset(part.tangents, 0, tangent_size) : NULL;
+        job.bypass_cache = choice & 8;
         ossa_deform(context, rig->model, &job, rig->scratch);
+        assert_true(!job.positions.data || memcmp(job.positions.data, whole.positions, size) == 0);
+        assert_true(!job.normals.data || memcmp(job.normals.data, whole.normals, size) == 0);
+        assert_true(!job.tangents.data ||
+                    memcmp(job.tangents.data, whole.tangents, tangent_size) == 0);
     }
-    rig_compare_bits(rig, output, deform_whole(rig, context, skinning));
 }
 
-TEST(each_attribute_can_be_asked_for_alone) {
-    check_with_and_without_morphs(check_separately);
+// With few slots, blocks follow one, two and three of them.
+static const rig_options sparse = {.vertex_count = 203, .slot_count = 3, .influence_count = 2};
+
+TEST(every_choice_of_attributes_gets_the_same_bits) {
+    rig_options options = sparse;
+    check_every_case(options, check_reference);
+    check_every_case(options, check_twin);
+    check_every_case(options, check_choices);
+    options.morph_count = 2;
+    check_every_case(options, check_choices);
 }
 
 static void check_bypass(test_rig *rig, const ossa_context *context, ossa_skinning skinning) {
@@ -288,7 +306,7 @@ int main(void) {
         cmocka_unit_test(matches_the_scalar_twin_and_to_the_bit_when_deterministic),
         cmocka_unit_test(ranges_write_only_their_own_vertices_with_the_same_bits),
         cmocka_unit_test(interleaved_streams_get_the_same_bits_and_keep_their_gaps),
-        cmocka_unit_test(each_attribute_can_be_asked_for_alone),
+        cmocka_unit_test(every_choice_of_attributes_gets_the_same_bits),
         cmocka_unit_test(bypassing_the_cache_changes_nothing_whatever_the_alignment),
         cmocka_unit_test(chosen_vertices_get_the_same_bits),
         cmocka_unit_test(morph_weights_that_are_not_finite_count_as_zero),
