@@ -12,10 +12,10 @@ typedef struct ossa_bake_options {
     // Metres that compression may move the skin. 0 scales it with what each clip moves, and is
     // never looser than the clip's own tolerance.
     float tolerance;
-    bool clips_only;        // leaves out meshes, skins and materials
-    bool generate_tangents; // for the primitives that have none
-    bool no_meshes;         // leaves out meshes and materials, as for a server
-    uint8_t reserved[1];
+    bool clips_only;         // leaves out meshes, skins and materials
+    bool generate_tangents;  // for the primitives that have none
+    bool no_meshes;          // leaves out meshes and materials, as for a server
+    size_t expansion_budget; // bytes; see model.h. It changes nothing in the file.
 } ossa_bake_options;
 
 OSSA_DEFAULTS(ossa_bake_options, ossa_bake_defaults, ossa_bake_fill_defaults);

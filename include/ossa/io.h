@@ -33,6 +33,7 @@ typedef struct ossa_load_options {
     const char *root;
     void (*on_read)(void *user, const char *path); // optional; told of each file that was read
     void *user;
+    size_t expansion_budget; // bytes, for ossa_load_model, in place of `bake`'s; see model.h
 } ossa_load_options;
 
 OSSA_DEFAULTS(ossa_load_options, ossa_load_defaults, ossa_load_fill_defaults);

@@ -16,6 +16,7 @@ typedef struct ossa_library ossa_library;
 typedef struct ossa_library_options {
     uint32_t size;
     ossa_allocator allocator;
+    size_t expansion_budget; // bytes, for keys that are not shared with the source; see model.h
 } ossa_library_options;
 
 OSSA_DEFAULTS(ossa_library_options, ossa_library_defaults, ossa_library_fill_defaults);
@@ -48,7 +49,7 @@ OSSA_API const ossa_clip *const *ossa_library_clips(const ossa_library *library)
 typedef struct ossa_library_info {
     uint32_t matched_joints, matched_curves;     // of the model's
     uint32_t unmatched_joints, unmatched_curves; // of those that the source's clips animate
-    size_t bytes;                                // of keys that are not shared with the source
+    size_t bytes, expanded_bytes;                // of keys that are not shared with the source
 } ossa_library_info;
 
 OSSA_API ossa_library_info ossa_library_describe(const ossa_library *library);

@@ -16,11 +16,16 @@ OSSA_BEGIN_DECLARATIONS
 typedef struct ossa_model ossa_model;
 typedef struct ossa_clip ossa_clip;
 
+// Keys can be expanded into floats when a model is made. They then sample about twice as fast, to
+// the same result, and take about eight times their bytes. A budget limits these bytes; clips past
+// it stay packed. Loading and baking have this one by default.
+#define OSSA_EXPANSION_BUDGET ((size_t)16 << 20)
+
 typedef struct ossa_open_options {
     uint32_t size;
-    ossa_allocator allocator; // for one small handle
+    ossa_allocator allocator; // for one small handle, and the expanded keys
     bool verify_checksum;     // on by default; without it a damaged file is still safe to use
-    uint8_t reserved[7];
+    size_t expansion_budget;  // bytes; 0 by default, which leaves all keys where they are
 } ossa_open_options;
 
 OSSA_DEFAULTS(ossa_open_options, ossa_open_defaults, ossa_open_fill_defaults);
@@ -33,6 +38,9 @@ OSSA_API ossa_result ossa_model_open(const void *data, size_t size,
 
 // Accepts NULL.
 OSSA_API void ossa_model_destroy(ossa_model *model);
+
+// The bytes that its expanded keys take, beside those of its file.
+OSSA_API size_t ossa_model_expanded_size(const ossa_model *model);
 
 // The model as a .ossa file, ready to be saved.
 OSSA_API const void *ossa_model_bytes(const ossa_model *model, size_t *size);

@@ -1,6 +1,7 @@
 target_sources(ossa PRIVATE
     attachments.c
     clip.c
+    clip_expand.c
     clip_open.c
     materials.c
     mesh.c

@@ -13,9 +13,11 @@ typedef struct ossa_clip_group {
     const uint32_t *fields;
     const float *bases;
     const uint8_t *rows;
+    const float *expanded; // the rows as clip_expand.h has them, or NULL
     uint32_t row_count, row_size;
     uint16_t track_count, rotation_count;
     bool stepped;
+    bool shares_rows; // with the clip that it was bound from
 } ossa_clip_group;
 
 struct ossa_clip {
@@ -52,6 +54,16 @@ static inline bool ossa_clip_fits(const ossa_baked_skeleton *skeleton, const oss
 static inline const float *ossa_clip_rest(const ossa_baked_skeleton *skeleton,
                                           const ossa_clip *clip) {
     return ossa_clip_fits(skeleton, clip) ? clip->rest : ossa_rest_quads(skeleton);
+}
+
+// A rotation key with a smaller square of its length is not normalised further.
+#define OSSA_SMALLEST_NORM 1e-20f
+
+static inline float ossa_field_step(uint32_t field) {
+    uint32_t bits = field & OSSA_FIELD_STEP_MASK;
+    float step;
+    memcpy(&step, &bits, sizeof step);
+    return step;
 }
 
 static inline uint32_t ossa_read_code(const uint8_t *row, uint32_t field) {

@@ -1,7 +1,7 @@
 // Opens a .ossa file: checks the container, and hands each section to its validator.
 #include "asset/model.h"
 
-#include "asset/clip.h"
+#include "asset/clip_expand.h"
 #include "asset/file.h"
 #include "base/memory.h"
 #include "base/options.h"
@@ -85,8 +85,43 @@ static ossa_result open_section(ossa_model *model, const struct section_kind *ki
         model, (ossa_section){model->data + entry->offset, entry->size, entry->version}, report);
 }
 
+static void measure_depths(ossa_model *model) {
+    const uint32_t *parents = ossa_model_parents(model);
+    for (uint32_t j = 0; j < ossa_model_joint_count(model); j++) {
+        model->depths[j] = parents[j] == OSSA_NONE ? 0 : model->depths[parents[j]] + 1;
+        model->depth = ossa_max_u32(model->depth, model->depths[j] + 1);
+    }
+}
+
+static void chain_slots(ossa_model *model) {
+    const uint32_t *joints = OSSA_SPAN_DATA(model->skins, uint32_t, model->skins->joints);
+    memset(model->first_slots, 0xFF, ossa_model_joint_count(model) * sizeof *model->first_slots);
+    for (uint32_t slot = ossa_model_slot_count(model); slot-- > 0;) {
+        model->next_slots[slot] = model->first_slots[joints[slot]];
+        model->first_slots[joints[slot]] = slot;
+    }
+}
+
+// Moves a validated model into memory of its own, beside the tables that playing it needs.
+static ossa_model *make_handle(const ossa_model *opened) {
+    size_t own_size = ossa_round_up(sizeof *opened, _Alignof(ossa_clip));
+    size_t clips_size = ossa_clip_handles_size(opened), joints = ossa_model_joint_count(opened);
+    size_t tables_size = (2 * joints + ossa_model_slot_count(opened)) * sizeof(uint32_t);
+    ossa_model *model = ossa_allocate(&opened->allocator, 1, own_size + clips_size + tables_size);
+    if (model) {
+        *model = *opened;
+        ossa_make_clip_handles(model, (uint8_t *)model + own_size);
+        model->depths = (uint32_t *)((uint8_t *)model + own_size + clips_size);
+        model->first_slots = model->depths + joints;
+        model->next_slots = model->first_slots + joints;
+        measure_depths(model);
+        chain_slots(model);
+    }
+    return model;
+}
+
 void ossa_open_fill_defaults(ossa_open_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_open_options, reserved, options, size, .verify_checksum = true);
+    OSSA_FILL_OPTIONS(ossa_open_options, expansion_budget, options, size, .verify_checksum = true);
 }
 
 ossa_result ossa_model_open(const void *data, size_t size, const ossa_open_options *options,
@@ -101,23 +136,30 @@ ossa_result ossa_model_open(const void *data, size_t size, const ossa_open_optio
     OSSA_TRY(check_header(data, size, chosen.verify_checksum, report));
     ossa_model opened = {.data = data,
                          .size = ((const ossa_file_header *)data)->size,
-                         .allocator = chosen.allocator};
+                         .allocator = chosen.allocator,
+                         .expanded.allocator = chosen.allocator};
     for (size_t i = 0; i < OSSA_COUNT_OF(section_kinds); i++) {
         OSSA_TRY(open_section(&opened, &section_kinds[i], report));
     }
-    size_t own_size = ossa_round_up(sizeof opened, OSSA_CACHE_LINE);
-    *model = ossa_allocate(&chosen.allocator, 1, own_size + ossa_clip_handles_size(&opened));
-    if (!*model) {
+    ossa_model *made = make_handle(&opened);
+    if (!made) {
         return OSSA_OUT_OF_MEMORY(report);
     }
-    **model = opened;
-    ossa_make_clip_handles(*model, (uint8_t *)*model + own_size);
+    ossa_result result = ossa_expand_clips(made->clips, made->clip_count, chosen.expansion_budget,
+                                           &made->expanded, report);
+    if (result != OSSA_OK) {
+        ossa_model_destroy(made);
+        return result;
+    }
+    *model = made;
     return OSSA_OK;
 }
 
-ossa_result ossa_model_adopt(ossa_bytes *bytes, ossa_model **model, ossa_report *report) {
+ossa_result ossa_model_adopt(ossa_bytes *bytes, size_t expansion_budget, ossa_model **model,
+                             ossa_report *report) {
     ossa_open_options options = ossa_open_defaults();
     options.allocator = bytes->allocator;
+    options.expansion_budget = expansion_budget;
     ossa_result result = ossa_model_open(bytes->data, bytes->size, &options, model, report);
     if (result == OSSA_OK) {
         (*model)->owned = *bytes;
@@ -131,8 +173,13 @@ void ossa_model_destroy(ossa_model *model) {
     if (model) {
         ossa_allocator allocator = model->allocator;
         ossa_bytes_release(&model->owned);
+        ossa_bytes_release(&model->expanded);
         ossa_release(&allocator, model);
     }
+}
+
+size_t ossa_model_expanded_size(const ossa_model *model) {
+    return model->expanded.size;
 }
 
 const void *ossa_model_bytes(const ossa_model *model, size_t *size) {

@@ -18,11 +18,19 @@ struct ossa_model {
     const struct ossa_baked_clips *baked_clips;
     const struct ossa_baked_attachments *attachments;
     uint32_t clip_count;
-    ossa_clip *clips; // in the same allocation as the model, with their groups
+    uint32_t depth;      // the joints in the longest chain from a root
+    ossa_bytes expanded; // keys; see clip_expand.h
+
+    // These follow the model in its allocation.
+    ossa_clip *clips;
+    uint32_t *depths;      // by joint: how many ancestors it has
+    uint32_t *first_slots; // by joint, or OSSA_NONE
+    uint32_t *next_slots;  // by slot: the next of the same joint, or OSSA_NONE
 };
 
 // Opens the bytes like ossa_model_open, and takes them over whether or not that succeeds.
-ossa_result ossa_model_adopt(ossa_bytes *bytes, ossa_model **model, ossa_report *report);
+ossa_result ossa_model_adopt(ossa_bytes *bytes, size_t expansion_budget, ossa_model **model,
+                             ossa_report *report);
 
 // Each validates one section and points the model at it. They run in this order, and may use the
 // public calls on the sections before their own.

@@ -7,6 +7,7 @@
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define OSSA_X86_64 1
+#define OSSA_MAX_LANES 16
 #define OSSA_DECLARE_KERNELS(type, name)                                                           \
     extern const type name##_scalar, name##_sse2, name##_avx2_exact, name##_avx2, name##_avx512
 #define OSSA_SELECT_KERNELS(name, context)                                                         \
@@ -27,6 +28,11 @@
 #else
 #define OSSA_DECLARE_KERNELS(type, name) extern const type name##_scalar
 #define OSSA_SELECT_KERNELS(name, context) ((void)(context), &name##_scalar)
+#endif
+
+// The floats in the widest vector of any build.
+#ifndef OSSA_MAX_LANES
+#define OSSA_MAX_LANES 4
 #endif
 
 #endif

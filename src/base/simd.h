@@ -62,6 +62,10 @@ SIMD_INLINE vfloat vf_load_spread(const float *source) {
     return vf_set(*source);
 }
 
+SIMD_INLINE vfloat vf_gather_quads(const float *const *arrays, size_t at) {
+    return vf_load(arrays[0] + at);
+}
+
 SIMD_INLINE void vf_store_quad(float *target, vfloat v, uint32_t quad) {
     (void)quad;
     vf_store(target, v);

@@ -64,6 +64,11 @@ SIMD_INLINE vfloat vf_load_spread(const float *source) {
     return _mm256_blend_ps(vf_set(source[0]), vf_set(source[1]), 0xF0);
 }
 
+SIMD_INLINE vfloat vf_gather_quads(const float *const *arrays, size_t at) {
+    vfloat low = _mm256_castps128_ps256(_mm_loadu_ps(arrays[0] + at));
+    return _mm256_insertf128_ps(low, _mm_loadu_ps(arrays[4] + at), 1);
+}
+
 SIMD_INLINE void vf_store_quad(float *target, vfloat v, uint32_t quad) {
     _mm_storeu_ps(target, quad == 0 ? _mm256_castps256_ps128(v) : _mm256_extractf128_ps(v, 1));
 }

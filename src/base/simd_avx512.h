@@ -57,6 +57,12 @@ SIMD_INLINE vfloat vf_load_spread(const float *source) {
     return _mm512_permutexvar_ps(spread, vf_load_quad(source));
 }
 
+SIMD_INLINE vfloat vf_gather_quads(const float *const *arrays, size_t at) {
+    vfloat v = _mm512_insertf32x4(vf_load_quad(arrays[0] + at), _mm_loadu_ps(arrays[4] + at), 1);
+    v = _mm512_insertf32x4(v, _mm_loadu_ps(arrays[8] + at), 2);
+    return _mm512_insertf32x4(v, _mm_loadu_ps(arrays[12] + at), 3);
+}
+
 SIMD_INLINE void vf_store_quad(float *target, vfloat v, uint32_t quad) {
     _mm_storeu_ps(target, quad == 0   ? _mm512_castps512_ps128(v)
                           : quad == 1 ? _mm512_extractf32x4_ps(v, 1)

@@ -3,6 +3,7 @@
 #define OSSA_BASE_SIMD_NEON_H
 
 #include <arm_neon.h>
+#include <string.h>
 
 #define SIMD_LANES 4
 #define SIMD_FUSED 0
@@ -60,6 +61,17 @@ SIMD_INLINE vfloat vf_pick_lanes(vfloat v, uint32_t x, uint32_t y, uint32_t z, u
 }
 
 #define VF_SWIZZLE(v, x, y, z, w) vf_pick_lanes(v, x, y, z, w)
+
+// The words that start at these four bytes.
+SIMD_INLINE vint vi_gather_words(const uint8_t *source, const uint32_t at[4]) {
+    uint32_t words[4];
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        memcpy(&words[i], source + at[i], sizeof *words);
+    }
+    vint v = vsetq_lane_u32(words[1], vdupq_n_u32(words[0]), 1);
+    return vsetq_lane_u32(words[3], vsetq_lane_u32(words[2], v, 2), 3);
+}
 
 SIMD_INLINE void vf_transpose_quads(vfloat v[4]) {
     vfloat low02 = vzip1q_f32(v[0], v[2]), high02 = vzip2q_f32(v[0], v[2]);

@@ -126,6 +126,11 @@ static inline vfloat vf_load_spread(const float *source) {
     return vf_set(*source);
 }
 
+// Quad q comes from `at` floats into arrays[4 * q].
+static inline vfloat vf_gather_quads(const float *const *arrays, size_t at) {
+    return vf_load(arrays[0] + at);
+}
+
 // Writes four floats from the quad with that index.
 static inline void vf_store_quad(float *target, vfloat v, uint32_t quad) {
     (void)quad;

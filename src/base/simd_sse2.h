@@ -3,6 +3,7 @@
 #define OSSA_BASE_SIMD_SSE2_H
 
 #include <emmintrin.h>
+#include <string.h>
 
 #define SIMD_LANES 4
 #define SIMD_FUSED 0
@@ -45,6 +46,19 @@ SIMD_INLINE vfloat vi_as_float(vint v) { return _mm_castsi128_ps(v); }
 
 SIMD_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
     return _mm_or_ps(_mm_and_ps(mask, if_true), _mm_andnot_ps(mask, if_false));
+}
+
+SIMD_INLINE vint vi_load_word(const uint8_t *source) {
+    int32_t word;
+    memcpy(&word, source, sizeof word);
+    return _mm_cvtsi32_si128(word);
+}
+
+// The words that start at these four bytes.
+SIMD_INLINE vint vi_gather_words(const uint8_t *source, const uint32_t at[4]) {
+    vint low = _mm_unpacklo_epi32(vi_load_word(source + at[0]), vi_load_word(source + at[1]));
+    vint high = _mm_unpacklo_epi32(vi_load_word(source + at[2]), vi_load_word(source + at[3]));
+    return _mm_unpacklo_epi64(low, high);
 }
 
 SIMD_INLINE void vf_transpose_quads(vfloat v[4]) {

@@ -48,6 +48,12 @@ SIMD_INLINE vfloat vf_select(vmask mask, vfloat if_true, vfloat if_false) {
     return wasm_v128_bitselect(if_true, if_false, mask);
 }
 
+// The words that start at these four bytes.
+SIMD_INLINE vint vi_gather_words(const uint8_t *source, const uint32_t at[4]) {
+    vint v = wasm_v128_load32_lane(source + at[1], wasm_v128_load32_zero(source + at[0]), 1);
+    return wasm_v128_load32_lane(source + at[3], wasm_v128_load32_lane(source + at[2], v, 2), 3);
+}
+
 SIMD_INLINE void vf_transpose_quads(vfloat v[4]) {
     vfloat low02 = wasm_i32x4_shuffle(v[0], v[2], 0, 4, 1, 5);
     vfloat high02 = wasm_i32x4_shuffle(v[0], v[2], 2, 6, 3, 7);

@@ -84,7 +84,8 @@ static ossa_result read_whole(const ossa_load_options *options, const char *path
 }
 
 void ossa_load_fill_defaults(ossa_load_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_load_options, user, options, size, .scale = 1);
+    OSSA_FILL_OPTIONS(ossa_load_options, expansion_budget, options, size, .scale = 1,
+                      .expansion_budget = OSSA_EXPANSION_BUDGET);
 }
 
 ossa_result ossa_input_open(const char *path, const ossa_load_options *options, ossa_input *input,

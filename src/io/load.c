@@ -24,11 +24,12 @@ static ossa_result open_baked(ossa_input *input, ossa_model **model, ossa_report
         }
         memcpy(bytes.data, input->data, input->size);
     }
-    return ossa_model_adopt(&bytes, model, report);
+    return ossa_model_adopt(&bytes, input->options.expansion_budget, model, report);
 }
 
 static ossa_result unbake(ossa_input *input, ossa_scene **scene, ossa_report *report) {
     ossa_model *model;
+    input->options.expansion_budget = 0;
     OSSA_TRY(open_baked(input, &model, report));
     ossa_result result = ossa_scene_from_model(model, &input->options.allocator, scene, report);
     ossa_model_destroy(model);
@@ -57,6 +58,7 @@ static ossa_result import_and_bake(const ossa_input *input, ossa_model **model,
                                    ossa_report *report) {
     ossa_bake_options bake = ossa_bake_defaults();
     OSSA_TRY(ossa_read_options(input->options.bake, &bake, sizeof bake, report));
+    bake.expansion_budget = input->options.expansion_budget;
     if (!bake.allocator.allocate) {
         bake.allocator = input->options.allocator;
     }

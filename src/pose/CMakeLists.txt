@@ -1,5 +1,6 @@
 target_sources(ossa PRIVATE
     animate.c
+    blender.c
     library/clips.c
     library/library.c
     library/match.c
@@ -8,4 +9,4 @@ target_sources(ossa PRIVATE
     library/rules.c
     pose.c
     sample.c)
-ossa_add_kernels(pose blend_kernels.c compose_kernels.c sample_kernels.c)
+ossa_add_kernels(pose blend_kernels.c compose_kernels.c crowd_kernels.c sample_kernels.c)

@@ -1,150 +1,170 @@
-// From weighted clips to palettes in one call. Each character goes through all the steps while its
-// pose is in the first-level cache, so the cost of one does not depend on how many there are.
+// From weighted clips to palettes in one call. Characters are sampled one at a time, and composed a
+// vector's worth at a time, while their poses are in the first-level cache.
 #include "pose/animate.h"
 
+#include "base/check.h"
 #include "base/memory.h"
 #include "base/options.h"
-#include "pose/sample.h"
+#include "pose/blender.h"
 
-#include <string.h>
+// A vector's worth of larger poses would not stay in the cache.
+enum { MAX_QUADS_IN_LANES = 2048 };
+
+// A character whose pose is ready.
+typedef struct posed {
+    ossa_composition parts; // its joints may be NULL
+    float *unfinished;      // its quads, when they are a sum that lacks its rest
+    uint32_t moved_quads;
+} posed;
+
+typedef struct crowd {
+    const ossa_context *context;
+    const ossa_model *model;
+    float *addend;
+    uint8_t *poses;
+    ossa_matrix *matrices; // for the outputs that a character does not want
+    void *path;
+} crowd;
 
 void ossa_batch_fill_defaults(ossa_batch *options, size_t size) {
     OSSA_FILL_OPTIONS(ossa_batch, curves, options, size, .layers_per_character = 1);
 }
 
+static uint32_t most_lanes(const ossa_model *model) {
+    return model->skeleton->layout.quad_count <= MAX_QUADS_IN_LANES ? OSSA_MAX_LANES : 1;
+}
+
+static size_t spare_matrix_count(const ossa_model *model) {
+    return ossa_max_u32(ossa_model_joint_count(model), ossa_model_slot_count(model));
+}
+
+static size_t path_matrix_count(const ossa_model *model) {
+    return most_lanes(model) > 1 ? ((size_t)model->depth + 1) * OSSA_MAX_LANES : 0;
+}
+
 size_t ossa_animate_scratch_size(const ossa_model *model) {
-    return 2 * ossa_scratch_size(model->skeleton->rest.count, sizeof(float)) +
-           ossa_scratch_size(ossa_model_joint_count(model), sizeof(ossa_matrix)) + OSSA_CACHE_LINE;
+    return ossa_scratch_size(model->skeleton->rest.count, sizeof(float)) +
+           ossa_scratch_size(most_lanes(model), ossa_pose_size(model)) +
+           ossa_scratch_size(spare_matrix_count(model), sizeof(ossa_matrix)) +
+           ossa_scratch_size(path_matrix_count(model), sizeof(ossa_matrix)) + OSSA_CACHE_LINE;
 }
 
-static float usable_weight(const ossa_clip_layer *layer) {
-    return layer->weight > OSSA_SMALLEST_WEIGHT ? ossa_clamp(layer->weight, 0, OSSA_LARGEST_WEIGHT)
-                                                : 0;
+static void start_recipe(const ossa_model *model, const ossa_batch *batch, size_t character,
+                         ossa_pose *spare, ossa_recipe *recipe) {
+    const ossa_pose_layout *layout = &model->skeleton->layout;
+    spare->layout = *layout;
+    recipe->pose = NULL;
+    recipe->layers = NULL;
+    recipe->layer_count = 0;
+    recipe->held_joint = OSSA_NONE;
+    recipe->spare = spare;
+    recipe->pose_stays = false;
+    recipe->placement = batch->placements ? &batch->placements[character] : NULL;
+    recipe->joints = batch->joints ? batch->joints + character * layout->joint_count : NULL;
+    recipe->palette =
+        batch->palettes ? batch->palettes + character * model->skins->joints.count : NULL;
+    recipe->curves = batch->curves ? batch->curves + character * layout->curve_count : NULL;
 }
 
-// Most clips leave the scales and most translations at rest, so only the start of a pose and its
-// curves need clearing and blending.
-typedef struct blender {
-    const ossa_context *context;
-    const ossa_model *model;
-    float *sum, *addend;
-    uint32_t moved_quads; // from here up to the curves, the sum is at rest
-} blender;
-
-static blender start_blender(const ossa_context *context, const ossa_model *model, float *sum,
-                             float *addend) {
-    const ossa_baked_skeleton *skeleton = model->skeleton;
-    memcpy(sum, ossa_rest_quads(skeleton), skeleton->rest.count * sizeof *sum);
-    return (blender){context, model, sum, addend, 0};
+static uint32_t hold_joint(const ossa_model *model, const ossa_recipe *recipe, uint32_t moved_quads,
+                           float *sum) {
+    uint32_t translation =
+        ossa_quad_index(&model->skeleton->layout, OSSA_PLANE_TRANSLATIONS, recipe->held_joint);
+    ossa_fill_rest(model, moved_quads, translation, sum);
+    memcpy(sum + (size_t)recipe->held_joint * 4, recipe->held, 4 * sizeof *sum);
+    memcpy(sum + (size_t)translation * 4, recipe->held + 4, 4 * sizeof *sum);
+    return ossa_max_u32(moved_quads, translation + 1);
 }
 
-static void return_to_rest(const ossa_baked_skeleton *skeleton, const ossa_clip *clip,
-                           uint32_t moved_quads, float *quads) {
-    const float *rest = ossa_clip_rest(skeleton, clip);
-    memcpy(quads, rest, (size_t)moved_quads * 4 * sizeof *quads);
-    if (skeleton->layout.curve_count > 0) {
-        size_t curves = ossa_quad_start(&skeleton->layout, OSSA_PLANE_CURVES, 0);
-        memcpy(quads + curves, rest + curves, (skeleton->rest.count - curves) * sizeof *quads);
+static void follow_recipe(const crowd *all, const ossa_recipe *recipe, posed *character) {
+    const ossa_pose_layout *layout = &all->model->skeleton->layout;
+    uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
+    float *sum = recipe->spare->quads;
+    *character = (posed){{sum, recipe->placement, recipe->joints, recipe->palette}, NULL, curves};
+    if (!recipe->pose) {
+        uint32_t moved = ossa_sum_layers(all->context, all->model, recipe->layers,
+                                         recipe->layer_count, sum, all->addend)
+                             .moved_quads;
+        character->unfinished = sum;
+        character->moved_quads =
+            recipe->held_joint == OSSA_NONE ? moved : hold_joint(all->model, recipe, moved, sum);
+    } else if (recipe->pose_stays || recipe->pose == recipe->spare) {
+        character->parts.quads = recipe->pose->quads;
+    } else {
+        memcpy(sum, recipe->pose->quads, (size_t)layout->quad_count * 4 * sizeof *sum);
     }
-}
-
-// Returns whether layers were summed, which leaves the rotations short of unit length.
-static bool sum_layers(blender *b, const ossa_clip_layer *layers, uint32_t layer_count) {
-    const ossa_baked_skeleton *skeleton = b->model->skeleton;
-    return_to_rest(skeleton, NULL, b->moved_quads, b->sum);
-    b->moved_quads = 0;
-    float total = 0;
-    for (uint32_t i = 0; i < layer_count; i++) {
-        float weight = usable_weight(&layers[i]);
-        total += weight;
-        if (weight > 0 && ossa_clip_fits(skeleton, layers[i].clip)) {
-            b->moved_quads = ossa_max_u32(b->moved_quads, layers[i].clip->moved_quads);
-        }
-    }
-    uint32_t sampled = 0;
-    float sum_weight = 1; // the first layer's share waits to be applied with the second's
-    for (uint32_t i = 0; i < layer_count; i++) {
-        const ossa_clip_layer *layer = &layers[i];
-        float weight = usable_weight(layer);
-        if (weight > 0 && sampled++ == 0) {
-            return_to_rest(skeleton, layer->clip, b->moved_quads, b->sum);
-            ossa_write_clip(b->context, b->model, layer->clip, layer->time, b->sum);
-            sum_weight = weight / total;
-        } else if (weight > 0) {
-            return_to_rest(skeleton, layer->clip, b->moved_quads, b->addend);
-            ossa_write_clip(b->context, b->model, layer->clip, layer->time, b->addend);
-            OSSA_SELECT_KERNELS(ossa_blend_kernels, b->context)
-                ->accumulate(&skeleton->layout, b->moved_quads, b->sum, sum_weight, b->addend,
-                             weight / total);
-            sum_weight = 1;
-        }
-    }
-    return sampled > 1;
-}
-
-void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
-                        const ossa_clip_layer *layers, uint32_t layer_count, ossa_pose *pose,
-                        void *scratch) {
-    float *addend = ossa_scratch_take(&scratch, model->skeleton->rest.count, sizeof *addend);
-    blender b = start_blender(context, model, pose->quads, addend);
-    if (sum_layers(&b, layers, layer_count)) {
-        OSSA_SELECT_KERNELS(ossa_blend_kernels, context)
-            ->normalize(&model->skeleton->layout, pose->quads);
-    }
-}
-
-static void follow_recipe(blender *b, const ossa_recipe *recipe) {
-    const ossa_pose_layout *layout = &b->model->skeleton->layout;
-    if (recipe->pose) {
-        memcpy(b->sum, recipe->pose->quads, (size_t)layout->quad_count * 4 * sizeof *b->sum);
-        b->moved_quads = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
-        return;
-    }
-    sum_layers(b, recipe->layers, recipe->layer_count);
-    if (recipe->held_joint != OSSA_NONE) {
-        uint32_t translation = ossa_quad_index(layout, OSSA_PLANE_TRANSLATIONS, recipe->held_joint);
-        memcpy(b->sum + (size_t)recipe->held_joint * 4, recipe->held, 4 * sizeof *b->sum);
-        memcpy(b->sum + (size_t)translation * 4, recipe->held + 4, 4 * sizeof *b->sum);
-        b->moved_quads = ossa_max_u32(b->moved_quads, translation + 1);
-    }
-}
-
-// Writes the character's curves, and points `composition` at its parts of the batch.
-static void prepare_character(const blender *b, const ossa_batch *batch, size_t character,
-                              ossa_composition *composition) {
-    const ossa_pose_layout *layout = &b->model->skeleton->layout;
-    if (batch->curves) {
-        memcpy(batch->curves + character * layout->curve_count,
-               b->sum + ossa_quad_start(layout, OSSA_PLANE_CURVES, 0),
+    if (recipe->curves) {
+        memcpy(recipe->curves, character->parts.quads + (size_t)curves * 4,
                layout->curve_count * sizeof(float));
     }
-    if (batch->placements) {
-        composition->placement = &batch->placements[character];
+}
+
+static void compose_alone(const crowd *all, posed *character) {
+    if (character->unfinished) {
+        ossa_complete_sum(all->model, character->moved_quads, character->unfinished);
     }
-    if (batch->joints) {
-        composition->joints = batch->joints + character * layout->joint_count;
+    if (!character->parts.joints) {
+        character->parts.joints = all->matrices;
     }
-    if (batch->palettes) {
-        composition->palette = batch->palettes + character * b->model->skins->joints.count;
+    OSSA_SELECT_KERNELS(ossa_compose_kernels, all->context)->compose(all->model, &character->parts);
+}
+
+// Lanes past `count` do the last character's work again.
+static void compose_together(const crowd *all, const posed *characters, uint32_t count) {
+    static const ossa_matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const ossa_crowd_kernels *kernels = OSSA_SELECT_KERNELS(ossa_crowd_kernels, all->context);
+    ossa_lanes lanes;
+    lanes.moved_quads = all->model->skeleton->layout.plane_quads;
+    bool joints = false, palettes = false;
+    for (uint32_t i = 0; i < count; i++) {
+        lanes.moved_quads = ossa_max_u32(lanes.moved_quads, characters[i].moved_quads);
+        joints |= characters[i].parts.joints != NULL;
+        palettes |= characters[i].parts.palette != NULL;
     }
+    for (uint32_t lane = 0; lane < kernels->lane_count; lane++) {
+        const posed *character = &characters[ossa_min_u32(lane, count - 1)];
+        const ossa_composition *parts = &character->parts;
+        if (lane < count && character->unfinished) {
+            ossa_fill_rest(all->model, character->moved_quads, lanes.moved_quads,
+                           character->unfinished);
+        }
+        lanes.quads[lane] = parts->quads;
+        lanes.placements[lane] = (const float *)(parts->placement ? parts->placement : &identity);
+        lanes.joints[lane] = (float *)(parts->joints || !joints ? parts->joints : all->matrices);
+        lanes.palettes[lane] =
+            (float *)(parts->palette || !palettes ? parts->palette : all->matrices);
+    }
+    kernels->compose(all->model, &lanes, all->path);
 }
 
 void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
                           const ossa_batch *batch, uint32_t first, uint32_t count,
                           ossa_recipe_writer *write, const void *user, void *scratch) {
-    const ossa_compose_kernels *kernels = OSSA_SELECT_KERNELS(ossa_compose_kernels, context);
-    const ossa_baked_skeleton *skeleton = model->skeleton;
-    float *addend = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *addend);
-    float *sum = ossa_scratch_take(&scratch, skeleton->rest.count, sizeof *sum);
-    ossa_composition composition = {.quads = sum};
-    composition.joints = ossa_scratch_take(&scratch, skeleton->joints.count, sizeof(ossa_matrix));
-    blender b = start_blender(context, model, sum, addend);
-    for (size_t character = first; character < (size_t)first + count; character++) {
-        ossa_recipe recipe = {.held_joint = OSSA_NONE};
-        write(user, character, &recipe);
-        follow_recipe(&b, &recipe);
-        prepare_character(&b, batch, character, &composition);
-        kernels->compose(model, &composition);
+    size_t pose_size = ossa_pose_size(model);
+    crowd all = {.context = context, .model = model};
+    all.addend = ossa_scratch_take(&scratch, model->skeleton->rest.count, sizeof(float));
+    all.poses = ossa_scratch_take(&scratch, most_lanes(model), pose_size);
+    all.matrices = ossa_scratch_take(&scratch, spare_matrix_count(model), sizeof(ossa_matrix));
+    all.path = ossa_scratch_take(&scratch, path_matrix_count(model), sizeof(ossa_matrix));
+    uint32_t lane_count = ossa_min_u32(OSSA_SELECT_KERNELS(ossa_crowd_kernels, context)->lane_count,
+                                       most_lanes(model));
+    for (uint32_t done = 0, taken; done < count; done += taken) {
+        // Vectors that are half empty are no faster than one character at a time.
+        taken = count - done > lane_count / 2 ? ossa_min_u32(count - done, lane_count) : 1;
+        posed characters[OSSA_MAX_LANES];
+        for (uint32_t i = 0; i < taken; i++) {
+            size_t character = (size_t)first + done + i;
+            ossa_recipe recipe;
+            start_recipe(model, batch, character, (ossa_pose *)(all.poses + i * pose_size),
+                         &recipe);
+            write(user, character, &recipe);
+            follow_recipe(&all, &recipe, &characters[i]);
+        }
+        if (taken == 1) {
+            compose_alone(&all, characters);
+        } else {
+            compose_together(&all, characters, taken);
+        }
     }
 }
 
@@ -159,7 +179,9 @@ static void take_layers(const void *user, size_t character, ossa_recipe *recipe)
 void ossa_animate(const ossa_context *context, const ossa_model *model, const ossa_batch *batch,
                   uint32_t first, uint32_t count, void *scratch) {
     ossa_batch whole = ossa_batch_defaults();
-    if (ossa_read_options(batch, &whole, sizeof whole, NULL) == OSSA_OK) {
+    bool readable = ossa_read_options(batch, &whole, sizeof whole, NULL) == OSSA_OK;
+    OSSA_CHECK(readable, "the batch did not come from ossa_batch_defaults");
+    if (readable) {
         ossa_animate_recipes(context, model, &whole, first, count, take_layers, &whole, scratch);
     }
 }

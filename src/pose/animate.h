@@ -4,15 +4,27 @@
 
 #include <ossa/pose.h>
 
+// A writer is handed one with no pose, layers or held joint.
 typedef struct ossa_recipe {
-    const ossa_pose *pose; // when it is finished already; otherwise the rest applies
+    const ossa_pose *pose; // when it is finished already; otherwise the next four apply
     const ossa_clip_layer *layers;
     uint32_t layer_count;
     uint32_t held_joint; // or OSSA_NONE; after blending it gets these two quads
     float held[8];       // a rotation of any length, and a translation followed by 0
+
+    // A finished pose is copied unless it is `spare`, which is lent to be overwritten whole, or
+    // stays as it is until ossa_animate_recipes returns.
+    ossa_pose *spare;
+    bool pose_stays;
+
+    // The character's parts of the batch, or NULL. A writer may point them elsewhere. The outputs
+    // are complete only when ossa_animate_recipes returns.
+    const ossa_matrix *placement;
+    ossa_matrix *joints, *palette;
+    float *curves;
 } ossa_recipe;
 
-// What the recipe points to need last only until the next call.
+// The layers, and a pose that is copied, need last only until the next call.
 typedef void ossa_recipe_writer(const void *user, size_t character, ossa_recipe *recipe);
 
 // ossa_animate, with recipes in place of the batch's layers.

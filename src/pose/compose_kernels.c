@@ -1,8 +1,8 @@
 // The hierarchy and the palette. Local matrices are built with one lane a joint; products then take
 // one quad a row, so that a whole matrix fits the widest registers.
 #include "base/memory.h"
-#include "base/simd.h"
 #include "pose/kernels.h"
+#include "pose/local_matrix.h"
 
 enum { AFFINE_VECTORS = (3 + SIMD_QUADS - 1) / SIMD_QUADS, CHUNK_JOINTS = 64 };
 
@@ -80,8 +80,7 @@ SIMD_INLINE void load_components(const float *quads, vfloat components[4]) {
     vf_transpose_quads(components);
 }
 
-SIMD_INLINE void store_components(float *quads, vfloat x, vfloat y, vfloat z, vfloat w) {
-    vfloat components[4] = {x, y, z, w};
+SIMD_INLINE void store_components(float *quads, vfloat components[4]) {
     vf_transpose_quads(components);
     SIMD_UNROLL
     for (size_t i = 0; i < 4; i++) {
@@ -96,22 +95,11 @@ SIMD_INLINE void build_locals(const ossa_pose_layout *layout, const float *quads
     load_components(quads + ossa_quad_start(layout, OSSA_PLANE_ROTATIONS, joint), q);
     load_components(quads + ossa_quad_start(layout, OSSA_PLANE_TRANSLATIONS, joint), t);
     load_components(quads + ossa_quad_start(layout, OSSA_PLANE_SCALES, joint), s);
-    vfloat norm = vf_add(vf_mul_add(q[1], q[1], vf_mul(q[0], q[0])),
-                         vf_mul_add(q[3], q[3], vf_mul(q[2], q[2])));
-    vfloat twice = vf_div(vf_set(2), vf_max(norm, vf_set(1e-30f)));
-    vfloat x = vf_mul(q[0], twice), y = vf_mul(q[1], twice), z = vf_mul(q[2], twice);
-    vfloat xy = vf_mul(q[0], y), xz = vf_mul(q[0], z), yz = vf_mul(q[1], z), w = q[3];
-    vfloat less_xx = vf_neg_mul_add(q[0], x, vf_set(1));
-    vfloat less_yy = vf_neg_mul_add(q[1], y, vf_set(1));
-    store_components(row0, vf_mul(vf_neg_mul_add(q[2], z, less_yy), s[0]),
-                     vf_mul(vf_neg_mul_add(w, z, xy), s[1]), vf_mul(vf_mul_add(w, y, xz), s[2]),
-                     t[0]);
-    store_components(row1, vf_mul(vf_mul_add(w, z, xy), s[0]),
-                     vf_mul(vf_neg_mul_add(q[2], z, less_xx), s[1]),
-                     vf_mul(vf_neg_mul_add(w, x, yz), s[2]), t[1]);
-    store_components(row2, vf_mul(vf_neg_mul_add(w, y, xz), s[0]),
-                     vf_mul(vf_mul_add(w, x, yz), s[1]),
-                     vf_mul(vf_neg_mul_add(q[1], y, less_xx), s[2]), t[2]);
+    vfloat m[3][4];
+    build_local_matrix(q, t, s, m);
+    store_components(row0, m[0]);
+    store_components(row1, m[1]);
+    store_components(row2, m[2]);
 }
 
 SIMD_INLINE void write_slot(factor joint, const ossa_matrix *bind, ossa_matrix *slot) {

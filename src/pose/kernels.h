@@ -7,8 +7,10 @@
 #include "pose/pose.h"
 
 typedef struct ossa_sample_kernels {
-    // Writes only the quads that the clip moves. `time` is not NaN.
-    void (*write_clip)(const ossa_clip *clip, float time, float *quads);
+    // Writes the first `moved_quads`, a multiple of 4 that covers the clip's, and the curves. The
+    // clip fits, or is NULL for the rest pose.
+    void (*sample)(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
+                   uint32_t moved_quads, float *quads);
     void (*sample_track)(const ossa_clip_group *group, uint32_t track, float time, float quad[4]);
 } ossa_sample_kernels;
 
@@ -39,9 +41,29 @@ typedef struct ossa_compose_kernels {
                           ossa_matrix *palette);
 } ossa_compose_kernels;
 
+// The same for one character in each lane. The matrices are given as floats.
+typedef struct ossa_lanes {
+    const float *quads[OSSA_MAX_LANES];
+    const float *placements[OSSA_MAX_LANES];
+    float *joints[OSSA_MAX_LANES];   // NULL in all lanes or in none
+    float *palettes[OSSA_MAX_LANES]; // likewise
+    uint32_t moved_quads;            // all rotations at least; later quads are the model's rest
+} ossa_lanes;
+
+typedef struct ossa_crowd_kernels {
+    uint32_t lane_count;
+    // `scratch` is cache-aligned, with a matrix for each lane, once more than the model is deep.
+    void (*compose)(const ossa_model *model, const ossa_lanes *lanes, void *scratch);
+} ossa_crowd_kernels;
+
 OSSA_DECLARE_KERNELS(ossa_sample_kernels, ossa_sample_kernels);
 OSSA_DECLARE_KERNELS(ossa_blend_kernels, ossa_blend_kernels);
 OSSA_DECLARE_KERNELS(ossa_compose_kernels, ossa_compose_kernels);
+OSSA_DECLARE_KERNELS(ossa_crowd_kernels, ossa_crowd_kernels);
+
+#define OSSA_CHECK_CLIP(model, clip)                                                               \
+    OSSA_CHECK(!(clip) || ossa_clip_fits((model)->skeleton, clip),                                 \
+               "the clip was baked for another skeleton: bind it with ossa_library_bind")
 
 // Weights outside this range would vanish or overflow when they are summed and inverted.
 #define OSSA_SMALLEST_WEIGHT 1e-30f

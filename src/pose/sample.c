@@ -1,13 +1,19 @@
 // Samples one clip: whole, or one joint of it.
 #include "pose/sample.h"
 
+#include "pose/blender.h"
 #include <string.h>
 
 void ossa_sample(const ossa_context *context, const ossa_model *model, const ossa_clip *clip,
                  float time, ossa_pose *pose) {
-    memcpy(pose->quads, ossa_clip_rest(model->skeleton, clip),
-           model->skeleton->rest.count * sizeof(float));
-    ossa_write_clip(context, model, clip, time, pose->quads);
+    const ossa_baked_skeleton *skeleton = model->skeleton;
+    OSSA_CHECK_POSE(pose, skeleton->layout);
+    OSSA_CHECK_CLIP(model, clip);
+    clip = ossa_clip_fits(skeleton, clip) ? clip : NULL;
+    uint32_t moved_quads = clip ? clip->moved_quads : 0;
+    OSSA_SELECT_KERNELS(ossa_sample_kernels, context)
+        ->sample(skeleton, clip, time, moved_quads, pose->quads);
+    ossa_complete_sum(model, moved_quads, pose->quads);
 }
 
 void ossa_sample_clip_track(const ossa_clip_group *group, uint32_t track, float time,
@@ -48,6 +54,8 @@ static void sample_quad(const ossa_clip *clip, uint32_t quad, float time, float 
 ossa_transform ossa_sample_joint(const ossa_model *model, const ossa_clip *clip, float time,
                                  uint32_t joint) {
     const ossa_baked_skeleton *skeleton = model->skeleton;
+    OSSA_CHECK_CLIP(model, clip);
+    OSSA_CHECK_INDEX("joint", joint, skeleton->layout.joint_count);
     if (joint >= skeleton->layout.joint_count) {
         return ossa_transform_identity();
     }

@@ -1,4 +1,5 @@
-// Samples a clip with one lane a track.
+// Samples clips with one lane a track.
+#include "asset/clip_expand.h"
 #include "base/memory.h"
 #include "pose/kernels.h"
 #include "pose/unpack.h"
@@ -10,7 +11,7 @@ typedef struct interval {
     // Each key's weight sin(u a) / sin(a), as a power series in cos(a) - 1. All tracks share the
     // coefficients. The baker keeps keys within 90 degrees, where the series is good to 1e-5.
     float series[2][SLERP_TERMS + 1];
-    const uint8_t *rows[2];
+    size_t row;
 } interval;
 
 // The last row at or before `time`, short of the final one. Each halving waits for a load, so the
@@ -45,8 +46,7 @@ SIMD_INLINE void find_interval(const ossa_clip_group *group, float time, interva
     float share = time >= end                       ? 1.0f
                   : time <= start || group->stepped ? 0.0f
                                                     : (time - start) / (end - start);
-    found->rows[0] = group->rows + (size_t)row * group->row_size;
-    found->rows[1] = found->rows[0] + group->row_size;
+    found->row = row;
     expand_weight(1 - share, found->series[0]);
     expand_weight(share, found->series[1]);
 }
@@ -58,22 +58,23 @@ SIMD_INLINE vfloat dot(const vfloat a[4], const vfloat b[4]) {
 
 SIMD_INLINE void decode_keys(const ossa_clip_group *group, const interval *moment, uint32_t first,
                              vfloat keys[2][4]) {
-    uint32_t track_count = group->track_count;
+    const uint8_t *row = group->rows + moment->row * group->row_size;
+    const uint8_t *const rows[2] = {row, row + group->row_size};
     const uint32_t *fields = group->fields + first;
     const float *bases = group->bases + first;
     // Spare lanes are zeroed, as the bytes in them could be slow subnormal numbers.
-    vmask live = vm_first(track_count - first);
+    vmask live = vm_first(group->track_count - first);
     SIMD_UNROLL
     for (int component = 0; component < 4; component++) {
-        vint codes[2];
-        unpack_codes(fields, track_count - first, moment->rows, codes);
+        vfloat codes[2];
+        unpack_codes(fields, live, rows, codes);
         vint step_bits = vi_and(vi_load(fields), vi_set(OSSA_FIELD_STEP_MASK));
         vfloat step = vf_keep(live, vi_as_float(step_bits));
         vfloat base = vf_keep(live, vf_load(bases));
-        keys[0][component] = vf_mul_add(vi_to_float(codes[0]), step, base);
-        keys[1][component] = vf_mul_add(vi_to_float(codes[1]), step, base);
-        fields += track_count;
-        bases += track_count;
+        keys[0][component] = vf_mul_add(codes[0], step, base);
+        keys[1][component] = vf_mul_add(codes[1], step, base);
+        fields += group->track_count;
+        bases += group->track_count;
     }
 }
 
@@ -82,7 +83,6 @@ typedef struct strip {
     vfloat keys[2][4];
     vfloat norms[2], product; // the keys' dot products with themselves, and with each other
     vfloat weights[2];
-    uint32_t starts[SIMD_LANES]; // of each track's quad in the pose
 } strip;
 
 SIMD_INLINE void read_strip(const ossa_clip_group *group, const interval *moment, uint32_t first,
@@ -91,37 +91,36 @@ SIMD_INLINE void read_strip(const ossa_clip_group *group, const interval *moment
     s->norms[0] = dot(s->keys[0], s->keys[0]);
     s->norms[1] = dot(s->keys[1], s->keys[1]);
     s->product = dot(s->keys[0], s->keys[1]);
+}
 
-    // Spare lanes aim at the last track's quad, and it overwrites them: no branches.
-    const uint32_t *targets = group->targets;
-    uint32_t count = group->track_count;
-    vfloat aims = vf_select(vm_first(count - first), vi_as_float(vi_load(targets + first)),
-                            vi_as_float(vi_set(targets[count - 1])));
-    vint starts = vi_shift_left(vf_as_int(aims), 2);
-    memcpy(s->starts, &starts, sizeof starts);
+// `bend` is cos(a) - 1, and `scale` makes the key of unit length.
+SIMD_INLINE vfloat slerp_weight(const float series[SLERP_TERMS + 1], vfloat bend, vfloat scale) {
+    vfloat sum = vf_set(series[SLERP_TERMS]);
+    SIMD_UNROLL
+    for (int n = SLERP_TERMS - 1; n >= 0; n--) {
+        sum = vf_mul_add(sum, bend, vf_set(series[n]));
+    }
+    return vf_mul(scale, sum);
+}
+
+SIMD_INLINE vmask rotations_from(const ossa_clip_group *group, uint32_t first) {
+    return vm_first(group->rotation_count > first ? group->rotation_count - first : 0);
 }
 
 // Other tracks go through the same slerp as rotations, as unit keys with no angle between them.
 SIMD_INLINE void weigh_keys(const ossa_clip_group *group, const interval *moment, uint32_t first,
                             strip *s) {
-    vmask rotation = vm_first(group->rotation_count > first ? group->rotation_count - first : 0);
+    vmask rotation = rotations_from(group, first);
     vfloat one = vf_set(1), scales[2];
     SIMD_UNROLL
     for (int key = 0; key < 2; key++) {
-        vfloat inverse_length = vf_inverse_sqrt(vf_max(s->norms[key], vf_set(1e-20f)));
+        vfloat inverse_length = vf_inverse_sqrt(vf_max(s->norms[key], vf_set(OSSA_SMALLEST_NORM)));
         scales[key] = vf_select(rotation, inverse_length, one);
     }
     vfloat cosine = vf_mul(s->product, vf_mul(scales[0], scales[1]));
     vfloat bend = vf_keep(rotation, vf_sub(cosine, one));
-    SIMD_UNROLL
-    for (int key = 0; key < 2; key++) {
-        vfloat sum = vf_set(moment->series[key][SLERP_TERMS]);
-        SIMD_UNROLL
-        for (int n = SLERP_TERMS - 1; n >= 0; n--) {
-            sum = vf_mul_add(sum, bend, vf_set(moment->series[key][n]));
-        }
-        s->weights[key] = vf_mul(scales[key], sum);
-    }
+    s->weights[0] = slerp_weight(moment->series[0], bend, scales[0]);
+    s->weights[1] = slerp_weight(moment->series[1], bend, scales[1]);
 }
 
 // Leaves the strip's track `4 * q + i` in quad q of vector i.
@@ -133,45 +132,119 @@ SIMD_INLINE void mix_keys(const strip *s, vfloat values[4]) {
     vf_transpose_quads(values);
 }
 
-SIMD_INLINE void write_strip(const strip *s, float *restrict quads) {
+// Where the tracks' quads start in the pose. The spare lanes of the last strip aim at the last
+// track's quad, and it overwrites them: no branches.
+SIMD_INLINE void aim_strip(const ossa_clip_group *group, uint32_t first, uint32_t *starts) {
+    vint last = vi_set(group->targets[group->track_count - 1]);
+    vfloat aims = vf_select(vm_first(group->track_count - first),
+                            vi_as_float(vi_load(group->targets + first)), vi_as_float(last));
+    vint floats = vi_shift_left(vf_as_int(aims), 2);
+    memcpy(starts, &floats, sizeof floats);
+}
+
+SIMD_INLINE void write_strip(const strip *s, const uint32_t *starts, float *restrict quads) {
     vfloat values[4];
     mix_keys(s, values);
     SIMD_UNROLL
     for (int i = 1; i <= SIMD_LANES; i++) {
         uint32_t lane = (uint32_t)(SIMD_LANES - i);
-        vf_store_quad(quads + s->starts[lane], values[lane % 4], lane / 4);
+        vf_store_quad(quads + starts[lane], values[lane % 4], lane / 4);
     }
 }
 
 // Weighing is one long chain of dependent operations. With a loop of its own, the chains of several
 // strips lie near enough together for the processor to overlap them.
-static void sample_group(const ossa_clip_group *group, float time, float *restrict quads) {
-    interval moment;
-    find_interval(group, time, &moment);
+static void sample_packed(const ossa_clip_group *group, const interval *moment,
+                          const uint32_t *starts, float *restrict quads) {
     strip strips[CHUNK_TRACKS / SIMD_LANES];
     for (uint32_t first = 0; first < group->track_count; first += CHUNK_TRACKS) {
         uint32_t tracks = ossa_min_u32(group->track_count - first, CHUNK_TRACKS);
         uint32_t count = (tracks - 1) / SIMD_LANES + 1;
         for (uint32_t i = 0; i < count; i++) {
-            read_strip(group, &moment, first + i * SIMD_LANES, &strips[i]);
+            read_strip(group, moment, first + i * SIMD_LANES, &strips[i]);
         }
         for (uint32_t i = 0; i < count; i++) {
-            weigh_keys(group, &moment, first + i * SIMD_LANES, &strips[i]);
+            weigh_keys(group, moment, first + i * SIMD_LANES, &strips[i]);
         }
         for (uint32_t i = 0; i < count; i++) {
-            write_strip(&strips[i], quads);
+            write_strip(&strips[i], starts + first + (size_t)i * SIMD_LANES, quads);
         }
     }
 }
 
-static void write_clip(const ossa_clip *clip, float time, float *restrict quads) {
+SIMD_INLINE void sample_expanded(const ossa_clip_group *group, const interval *given,
+                                 const uint32_t *starts, float *restrict quads) {
+    const interval moment = *given;
+    size_t plane = ossa_plane_size(group->track_count), row_size = ossa_expanded_row_size(group);
+    size_t slerp_plane = ossa_plane_size(group->rotation_count);
+    const float *row = group->expanded + moment.row * row_size;
+    for (size_t first = 0, count = group->track_count; first < count; first += SIMD_LANES) {
+        const float *keys = row + first, *scales = keys + OSSA_KEY_PLANES * plane;
+        strip s;
+        s.weights[0] = vf_set(moment.series[0][0]);
+        s.weights[1] = vf_set(moment.series[1][0]);
+        if (first < slerp_plane) {
+            vfloat bend = vf_load(scales + slerp_plane);
+            vfloat weights[2] = {slerp_weight(moment.series[0], bend, vf_load(scales)),
+                                 slerp_weight(moment.series[1], bend, vf_load(scales + row_size))};
+            SIMD_UNROLL
+            for (int key = 0; key < 2; key++) { // only the widest vectors reach past these planes
+                s.weights[key] = SIMD_LANES <= 8 ? weights[key]
+                                                 : vf_select(rotations_from(group, (uint32_t)first),
+                                                             weights[key], s.weights[key]);
+            }
+        }
+        SIMD_UNROLL
+        for (size_t c = 0; c < 4; c++) {
+            s.keys[0][c] = vf_load(keys + c * plane);
+            s.keys[1][c] = vf_load(keys + c * plane + row_size);
+        }
+        write_strip(&s, starts + first, quads);
+    }
+}
+
+SIMD_INLINE void sample_group(const ossa_clip_group *group, float time, float *restrict quads) {
+    interval moment;
+    find_interval(group, time, &moment);
+    uint32_t starts[OSSA_MAX_GROUP_TRACKS];
+    for (uint32_t first = 0; first < group->track_count; first += SIMD_LANES) {
+        aim_strip(group, first, starts + first);
+    }
+    if (group->expanded) {
+        sample_expanded(group, &moment, starts, quads);
+    } else {
+        sample_packed(group, &moment, starts, quads);
+    }
+}
+
+// `count` is a multiple of 16.
+SIMD_INLINE void copy_floats(float *restrict target, const float *source, size_t count) {
+    for (size_t i = 0; i < count; i += 16) {
+        SIMD_UNROLL
+        for (size_t lane = 0; lane < 16; lane += SIMD_LANES) {
+            vf_store(target + i + lane, vf_load(source + i + lane));
+        }
+    }
+}
+
+static void sample(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
+                   uint32_t moved_quads, float *restrict quads) {
+    const float *rest = clip ? clip->rest : ossa_rest_quads(skeleton);
+    size_t curves = ossa_quad_start(&skeleton->layout, OSSA_PLANE_CURVES, 0);
+    copy_floats(quads, rest, 4 * (size_t)moved_quads);
+    if (skeleton->layout.curve_count > 0) {
+        copy_floats(quads + curves, rest + curves, skeleton->rest.count - curves);
+    }
+    if (!clip) {
+        return;
+    }
     const uint32_t *targets = clip->constant_targets;
     const float *constants = clip->constants;
     for (size_t i = 0, count = clip->constant_count; i < count; i++) {
         memcpy(quads + (size_t)targets[i] * 4, constants + i * 4, 4 * sizeof(float));
     }
     for (uint32_t g = 0; g < clip->group_count; g++) {
-        sample_group(&clip->groups[g], time, quads);
+        sample_group(&clip->groups[g], time > 0 ? time : 0, quads);
     }
 }
 
@@ -186,4 +259,4 @@ static void sample_track(const ossa_clip_group *group, uint32_t track, float tim
     vf_store_quad(quad, values[0], 0);
 }
 
-const ossa_sample_kernels OSSA_KERNEL(ossa_sample_kernels) = {write_clip, sample_track};
+const ossa_sample_kernels OSSA_KERNEL(ossa_sample_kernels) = {sample, sample_track};

@@ -57,7 +57,7 @@ TEST(a_file_is_used_in_place) {
     ossa_model *model;
     assert_ok(ossa_model_open(bytes.data, bytes.size, &options, &model, &report), &report);
     assert_int_equal(memory.allocation_count, 1);
-    assert_true(memory.largest < 512);
+    assert_true(memory.largest < bytes.size / 4);
     ossa_attachment kept = ossa_model_attachment(model, 0);
     assert_string_equal(kept.data, "hi");
     assert_int_equal(kept.version, 3);

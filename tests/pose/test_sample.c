@@ -137,6 +137,44 @@ TEST(every_family_of_kernels_matches_the_scalar_twin) {
     }
 }
 
+static ossa_model *reopen(const ossa_model *model, size_t budget) {
+    ossa_open_options options = ossa_open_defaults();
+    options.expansion_budget = budget;
+    size_t size;
+    const void *bytes = ossa_model_bytes(model, &size);
+    ossa_model *opened = NULL;
+    assert_true(ossa_model_open(bytes, size, &options, &opened, NULL) == OSSA_OK);
+    assert_true(ossa_model_expanded_size(opened) <= budget);
+    return opened;
+}
+
+TEST(expanded_keys_keep_to_their_budget_and_change_no_bit) {
+    test_random random = {4};
+    ossa_scene *scene = test_random_scene(&random, 40, 9);
+    test_add_random_clip(&random, scene, 5);
+    ossa_model *whole = test_bake(scene, 1e-3f);
+    ossa_model *models[] = {reopen(whole, 0), reopen(whole, ossa_model_expanded_size(whole) - 1),
+                            whole};
+    assert_true(ossa_model_expanded_size(models[1]) > 0);
+    ossa_context contexts[TEST_MAX_CONTEXTS];
+    uint32_t context_count = test_contexts(contexts);
+    ossa_pose *twin = test_new_pose(whole), *pose = test_new_pose(whole);
+    for (uint32_t i = 0; i < 20; i++) {
+        float time = test_random_float(&random, -0.1f, 2);
+        ossa_sample(&contexts[0], whole, ossa_model_clip(models[0], 0), time, twin);
+        for (uint32_t run = 0; run < 3 * context_count; run++) {
+            ossa_sample(&contexts[run / 3], whole, ossa_model_clip(models[run % 3], 0), time, pose);
+            expect_same_poses(whole, pose, twin, contexts[run / 3]);
+        }
+    }
+    free(twin);
+    free(pose);
+    for (int m = 0; m < 3; m++) {
+        ossa_model_destroy(models[m]);
+    }
+    ossa_scene_destroy(scene);
+}
+
 TEST(a_missing_or_foreign_clip_gives_the_rest_pose) {
     ossa_model *other = one_joint(OSSA_PATH_SCALE, OSSA_INTERPOLATION_LINEAR, 1, (float[]){0}, 3,
                                   (float[]){2, 2, 2});
@@ -168,6 +206,7 @@ int main(void) {
         cmocka_unit_test(keys_170_degrees_apart_turn_at_a_constant_rate),
         cmocka_unit_test(a_single_key_holds),
         cmocka_unit_test(every_family_of_kernels_matches_the_scalar_twin),
+        cmocka_unit_test(expanded_keys_keep_to_their_budget_and_change_no_bit),
         cmocka_unit_test(a_missing_or_foreign_clip_gives_the_rest_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,7 +23,8 @@ static const struct section_baker {
 enum { SECTION_COUNT = OSSA_COUNT_OF(bakers) };
 
 void ossa_bake_fill_defaults(ossa_bake_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_bake_options, reserved, options, size, 0);
+    OSSA_FILL_OPTIONS(ossa_bake_options, expansion_budget, options, size,
+                      .expansion_budget = OSSA_EXPANSION_BUDGET);
 }
 
 static ossa_result bake_sections(ossa_bake_plan *plan, ossa_writer *sections, ossa_report *report) {
@@ -75,7 +76,7 @@ static ossa_result bake_planned(ossa_bake_plan *plan, ossa_writer *sections, oss
     ossa_bytes file = {.allocator = plan->options.allocator};
     OSSA_TRY(bake_sections(plan, sections, report));
     OSSA_TRY(join_sections(sections, &file, report));
-    return ossa_model_adopt(&file, model, report);
+    return ossa_model_adopt(&file, plan->options.expansion_budget, model, report);
 }
 
 // A character with no saved bodies has them fitted to its skin when a game asks. A file without

@@ -1,11 +1,13 @@
 // A library's life, and what it tells of itself.
 #include "pose/library/binder.h"
 
+#include "asset/clip_expand.h"
 #include "base/options.h"
 #include <ossa/library.h>
 
 struct ossa_library {
     ossa_arena arena; // holds this struct too
+    ossa_bytes expanded;
     ossa_clip *clips;
     const ossa_clip **handles;
     const uint32_t *source_of_joint, *source_of_curve;
@@ -14,7 +16,8 @@ struct ossa_library {
 };
 
 void ossa_library_fill_defaults(ossa_library_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_library_options, allocator, options, size, 0);
+    OSSA_FILL_OPTIONS(ossa_library_options, expansion_budget, options, size,
+                      .expansion_budget = OSSA_EXPANSION_BUDGET);
 }
 
 static uint32_t count_matches(const uint32_t *sources, uint32_t count) {
@@ -70,12 +73,18 @@ ossa_result ossa_library_bind(const ossa_model *model, const ossa_model *source,
         return OSSA_OUT_OF_MEMORY(report);
     }
     *made = (ossa_library){.arena = arena,
+                           .expanded.allocator = chosen.allocator,
                            .clip_count = source->clip_count,
                            .joint_count = ossa_model_joint_count(model),
                            .curve_count = ossa_model_curve_count(model)};
     ossa_binder binder = {model, source, report, &made->arena, .work.allocator = chosen.allocator};
     ossa_result result = bind_clips(&binder, made);
     ossa_arena_release(&binder.work);
+    if (result == OSSA_OK) {
+        result = ossa_expand_clips(made->clips, made->clip_count, chosen.expansion_budget,
+                                   &made->expanded, report);
+        made->info.expanded_bytes = made->expanded.size;
+    }
     if (result != OSSA_OK) {
         ossa_library_destroy(made);
         return result;
@@ -86,6 +95,7 @@ ossa_result ossa_library_bind(const ossa_model *model, const ossa_model *source,
 
 void ossa_library_destroy(ossa_library *library) {
     if (library) {
+        ossa_bytes_release(&library->expanded);
         ossa_arena arena = library->arena;
         ossa_arena_release(&arena);
     }

@@ -18,13 +18,6 @@ static bool keeps_all_tracks(const ossa_bound_track *tracks, uint32_t count) {
     return all;
 }
 
-static float step_of(uint32_t field) {
-    uint32_t bits = field & OSSA_FIELD_STEP_MASK;
-    float step;
-    memcpy(&step, &bits, sizeof step);
-    return step;
-}
-
 // Returns the component's field, without its offset.
 static uint32_t fit_component(const ossa_bound_track *track, uint32_t c, float *base) {
     const ossa_clip_group *timing = track->timing;
@@ -55,7 +48,7 @@ static uint32_t code_at(const ossa_bound_track *track, uint32_t c, size_t row, u
         return ossa_read_code(timing->rows + row * timing->row_size,
                               timing->fields[c * timing->track_count + track->copied_track]);
     }
-    float steps = (track->keys[4 * row + c] - base) / step_of(field);
+    float steps = (track->keys[4 * row + c] - base) / ossa_field_step(field);
     return (uint32_t)ossa_clamp(steps + 0.5f, 0, 0x1p23f + 1);
 }
 
@@ -115,6 +108,7 @@ bool ossa_pack_group(ossa_binder *binder, const ossa_bound_track *tracks, uint32
     if (keeps_all_tracks(tracks, count)) {
         *group = *timing;
         group->targets = targets;
+        group->shares_rows = true;
         return true;
     }
     *group = (ossa_clip_group){.times = timing->times,

@@ -1,0 +1,31 @@
+// Weighted clips, summed into bare quads.
+#ifndef OSSA_POSE_BLENDER_H
+#define OSSA_POSE_BLENDER_H
+
+#include "pose/kernels.h"
+
+// Most clips leave the scales and most translations at rest, so a sum is written only at the start
+// of a pose and at its curves.
+typedef struct ossa_layer_sum {
+    uint32_t moved_quads; // from here up to the curves it is at rest, and is not written
+    bool blended;         // which leaves the rotations short of unit length
+} ossa_layer_sum;
+
+// `addend` is room for a pose's quads.
+ossa_layer_sum ossa_sum_layers(const ossa_context *context, const ossa_model *model,
+                               const ossa_clip_layer *layers, uint32_t layer_count, float *sum,
+                               float *addend);
+
+// Writes the model's rest into the quads from `first` up to `end`, if there are any.
+static inline void ossa_fill_rest(const ossa_model *model, uint32_t first, uint32_t end,
+                                  float *quads) {
+    if (first < end) {
+        memcpy(quads + 4 * (size_t)first, ossa_rest_quads(model->skeleton) + 4 * (size_t)first,
+               4 * (size_t)(end - first) * sizeof *quads);
+    }
+}
+
+// Completes a sum, all but the lengths of its rotations.
+void ossa_complete_sum(const ossa_model *model, uint32_t moved_quads, float *sum);
+
+#endif
