@@ -1,6 +1,6 @@
 // Blends poses with one quad a joint.
 #include "base/simd.h"
-#include "pose/kernels.h"
+#include "pose/offset.h"
 
 // One vector's worth of a pose.
 typedef struct place {
@@ -146,37 +146,144 @@ static void override(const ossa_pose_layer *layer, ossa_pose *pose) {
     }
 }
 
-// Rotations differ by a turn in the joint's own frame. Scales differ by subtraction like the rest,
-// which still gives the pose back when the reference has a scale of zero.
-static void subtract(const ossa_pose *reference, ossa_pose *pose) {
+// A rotation differs by a turn in the joint's own frame.
+SIMD_INLINE vfloat turn_between(vfloat base, vfloat value) {
     static const float conjugate[4] = {-1, -1, -1, 1};
+    return multiply_rotations(vf_mul(base, vf_load_quad(conjugate)), value);
+}
+
+SIMD_INLINE vfloat short_way(vfloat turn) {
+    return vf_flip_sign(turn, VF_SWIZZLE(turn, 3, 3, 3, 3));
+}
+
+// Of any length. Its angle is exact at weights of 0 and 1, and close for a small turn.
+SIMD_INLINE vfloat lerp_turn(vfloat turn, vfloat weight) {
+    return vf_mul_add(vf_sub(turn, identity_rotations()), weight, identity_rotations());
+}
+
+// The sum of terms[i] * square^i.
+SIMD_INLINE vfloat series(vfloat square, const float *terms, int count) {
+    vfloat sum = vf_set(terms[count - 1]);
+    SIMD_UNROLL
+    for (int i = count - 2; i >= 0; i--) {
+        sum = vf_mul_add(sum, square, vf_set(terms[i]));
+    }
+    return sum;
+}
+
+// The turn about the same axis by `weight` times the angle. Twice halving the quaternion's angle,
+// with tan(a / 2) = sin a / (1 + cos a), leaves a tangent small enough for Taylor's series.
+SIMD_INLINE vfloat scale_turn(vfloat turn, vfloat weight) {
+    static const float arctangent[] = {1,        -1.0f / 3,  1.0f / 5,  -1.0f / 7,
+                                       1.0f / 9, -1.0f / 11, 1.0f / 13, -1.0f / 15};
+    static const float sine[] = {
+        1, -1.0f / 6, 1.0f / 120, -1.0f / 5040, 1.0f / 362880, -1.0f / 39916800.0f};
+    static const float cosine[] = {1,           -1.0f / 2,    1.0f / 24,
+                                   -1.0f / 720, 1.0f / 40320, -1.0f / 3628800};
+    const vfloat one = vf_set(1), rounder = vf_set(0x1.8p23f);
+    vfloat axis = vf_mul(turn, vf_sub(one, identity_rotations()));
+    vfloat length = vf_sqrt(vf_max(vf_quad_dot(axis, axis), vf_set(1e-30f)));
+    vfloat raised = vf_add(one, VF_SWIZZLE(turn, 3, 3, 3, 3));
+    vfloat tangent = vf_div(length, vf_add(raised, vf_sqrt(vf_add(raised, raised))));
+    vfloat quarter = vf_mul(tangent, series(vf_mul(tangent, tangent), arctangent, 8));
+    vfloat angle = vf_mul(quarter, vf_mul(weight, vf_set(4)));
+
+    // Half a turn of the quaternion is a whole one of the joint.
+    vfloat laps = vf_sub(vf_add(vf_mul(angle, vf_set(1 / OSSA_PI)), rounder), rounder);
+    angle = vf_neg_mul_add(laps, vf_set(OSSA_PI), angle);
+    vfloat square = vf_mul(angle, angle);
+    vfloat stretch = vf_div(vf_mul(angle, series(square, sine, 6)), length);
+    return vf_mul_add(axis, stretch, vf_mul(identity_rotations(), series(square, cosine, 6)));
+}
+
+// Each lane's result follows from its own weight, whatever the width of the vector.
+SIMD_INLINE vfloat weigh_turn(vfloat turn, vfloat weight) {
+    vmask is_partial = vf_less(vf_set(0), vf_abs(vf_mul(weight, vf_sub(weight, vf_set(1)))));
+    vfloat whole = lerp_turn(turn, weight);
+    return vm_count(is_partial) == 0 ? whole
+                                     : vf_select(is_partial, scale_turn(turn, weight), whole);
+}
+
+enum { MOST_SCALINGS = 16 };
+
+SIMD_INLINE vfloat finite_scale(vfloat scale) {
+    return vf_min(vf_max(scale, vf_set(-1e18f)), vf_set(1e18f));
+}
+
+// Nothing is a multiple of a reference that is hidden, so its ratio changes nothing.
+SIMD_INLINE vfloat ratio_between(vfloat base, vfloat value) {
+    vmask is_shown = vf_less(vf_set(1e-18f), vf_abs(base));
+    vfloat one = vf_set(1);
+    return finite_scale(vf_div(vf_select(is_shown, value, one), vf_select(is_shown, base, one)));
+}
+
+// Each whole unit of weight applies the ratio once, so that it never passes through zero.
+SIMD_INLINE vfloat weigh_ratio(vfloat ratio, vfloat weight) {
+    vfloat one = vf_set(1), factor = one;
+    weight = vf_min(weight, vf_set(MOST_SCALINGS));
+    for (vmask more = vf_less(one, weight); vm_count(more) > 0; more = vf_less(one, weight)) {
+        factor = finite_scale(vf_mul(factor, vf_select(more, ratio, one)));
+        weight = vf_select(more, vf_sub(weight, one), weight);
+    }
+    return finite_scale(vf_mul(factor, vf_mul_add(ratio, weight, vf_sub(one, weight))));
+}
+
+SIMD_INLINE void take_difference(const ossa_pose *reference, bool scales_divide, ossa_pose *pose) {
     const ossa_pose_layout layout = pose->layout;
     FOR_EACH_PLACE(at, &layout) {
         vfloat base = vf_load(reference->quads + at.start), value = vf_load(pose->quads + at.start);
-        vf_store(pose->quads + at.start,
-                 at.plane == OSSA_PLANE_ROTATIONS
-                     ? multiply_rotations(vf_mul(base, vf_load_quad(conjugate)), value)
-                     : vf_sub(value, base));
+        bool divides = scales_divide && at.plane == OSSA_PLANE_SCALES;
+        vf_store(pose->quads + at.start, at.plane == OSSA_PLANE_ROTATIONS
+                                             ? turn_between(base, value)
+                                         : divides ? ratio_between(base, value)
+                                                   : vf_sub(value, base));
     }
 }
 
+static void subtract(const ossa_pose *reference, ossa_pose *pose) {
+    take_difference(reference, true, pose);
+}
+
+static void measure_offset(const ossa_pose *target, ossa_pose *pose) {
+    take_difference(target, false, pose);
+}
+
+#define LARGEST_ADDED_WEIGHT 1e6f // a float can still count the laps of a turn
+
 static void add(const ossa_pose_layer *difference, ossa_pose *pose) {
     const ossa_pose_layout layout = pose->layout;
-    const float largest_weight = 1e9f; // its square is still finite
     FOR_EACH_PLACE(at, &layout) {
-        vfloat weight = layer_weight(&layout, difference, at, largest_weight);
-        vfloat base = vf_load(pose->quads + at.start);
+        vfloat weight = layer_weight(&layout, difference, at, LARGEST_ADDED_WEIGHT);
+        vfloat value = vf_load(pose->quads + at.start);
         vfloat change = vf_load(difference->pose->quads + at.start);
         if (at.plane == OSSA_PLANE_ROTATIONS) {
-            vfloat none = identity_rotations();
-            vfloat shortest = vf_flip_sign(change, VF_SWIZZLE(change, 3, 3, 3, 3));
-            vfloat turn = vf_mul_add(vf_sub(shortest, none), weight, none);
-            vf_store(pose->quads + at.start, unit_rotations(multiply_rotations(base, turn)));
+            value =
+                unit_rotations(multiply_rotations(value, weigh_turn(short_way(change), weight)));
+        } else if (at.plane == OSSA_PLANE_SCALES) {
+            value = vf_mul(value, weigh_ratio(change, weight));
         } else {
-            vf_store(pose->quads + at.start, vf_mul_add(change, weight, base));
+            value = vf_mul_add(change, weight, value);
         }
+        vf_store(pose->quads + at.start, value);
+    }
+}
+
+// A scale that overshoots stops at zero, and does not turn its mesh inside out.
+static void add_offset(const ossa_pose *offset, float share, ossa_pose *pose) {
+    const ossa_pose_layout layout = pose->layout;
+    vfloat weight = clamp(vf_set(share), LARGEST_ADDED_WEIGHT), zero = vf_set(0);
+    FOR_EACH_PLACE(at, &layout) {
+        vfloat base = vf_load(pose->quads + at.start), change = vf_load(offset->quads + at.start);
+        vfloat value = vf_mul_add(change, weight, base);
+        if (at.plane == OSSA_PLANE_ROTATIONS) {
+            value = unit_rotations(multiply_rotations(base, lerp_turn(short_way(change), weight)));
+        } else if (at.plane == OSSA_PLANE_SCALES) {
+            value = vf_select(vf_less(base, zero), value, vf_max(value, zero));
+        }
+        vf_store(pose->quads + at.start, value);
     }
 }
 
 const ossa_blend_kernels OSSA_KERNEL(ossa_blend_kernels) = {accumulate, normalize, mean,
                                                             override,   subtract,  add};
+const ossa_offset_kernels OSSA_KERNEL(ossa_offset_kernels) = {measure_offset, add_offset};

@@ -12,7 +12,7 @@ static const struct golden {
 } goldens[] = {
     {"sampling", run_sampling, 0x701e7e759197f9adULL},
     {"blending", run_blending, 0x75cbcf4b21955d1fULL},
-    {"additive", run_additive, 0xf13eead1f2549d19ULL},
+    {"additive", run_additive, 0xbaaab01e65dbc1b9ULL},
     {"hierarchy", run_hierarchy, 0xc6a9e5bfc3d8781dULL},
     {"skinning", run_skinning, 0x410d7218a97f35d2ULL},
     {"graph", run_graph, 0x6405c23b79053c8eULL},

@@ -85,14 +85,46 @@ TEST(a_mask_weighs_each_joint_and_curve) {
     free(mask);
 }
 
+// Adds to every joint a turn by `angle` and a scale by `ratio`, and returns what joint 7 becomes.
+static ossa_transform added(float scale, float angle, float ratio, float weight) {
+    fill(a, 1, 0.5f);
+    fill(b, 2 * ratio - 1, 0.5f + angle);
+    ossa_blend_subtract(&context, a, b);
+    fill(result, scale - 1, 0);
+    ossa_blend_add(&context, &(ossa_pose_layer){b, weight, NULL}, result);
+    return ossa_pose_joint(result, 7);
+}
+
 TEST(a_difference_adds_onto_any_pose) {
-    fill(a, -1, 0.5f); // its x scale is zero
+    fill(a, 1, 0.5f);
     fill(b, 2, 1.5f);
     ossa_blend_subtract(&context, a, b);
     ossa_blend_add(&context, &(ossa_pose_layer){b, 1, NULL}, a);
     expect_all(a, 2, 1.5f);
     ossa_blend_add(&context, &(ossa_pose_layer){b, 0.5f, NULL}, a);
-    expect_all(a, 3.5f, 2);
+    assert_near(ossa_pose_joint(a, 0).translation.x, 2.5, 1e-6);
+    assert_near(ossa_pose_curves(a)[CURVES - 1], 2.5, 1e-6);
+}
+
+TEST(an_added_turn_grows_evenly_with_its_weight) {
+    const float angles[] = {0, 1e-4f, OSSA_PI / 3, -2, 3.1f}, weights[] = {0.25f, 1, 2, 3.5f, 7};
+    for (int i = 0; i < 25; i++) {
+        assert_rotation_near(added(1, angles[i / 5], 1, weights[i % 5]).rotation,
+                             about_z(angles[i / 5] * weights[i % 5]), 1e-5);
+    }
+}
+
+TEST(an_added_scale_is_a_ratio) {
+    assert_near(added(0, 0, 1.5f, 1).scale.x, 0, 0); // a hidden prop stays hidden
+    assert_near(added(0.25f, 0, 0.5f, 1).scale.x, 0.125, 1e-6);
+    assert_near(added(3, 0, 1.5f, 0.5f).scale.x, 3.75, 1e-6);
+    assert_near(added(1, 0, 0.25f, 2).scale.x, 0.0625, 1e-6);
+    fill(a, -1, 0); // a reference whose x scale is zero changes no scale
+    fill(b, 2, 0);
+    ossa_blend_subtract(&context, a, b);
+    fill(result, 1, 0);
+    ossa_blend_add(&context, &(ossa_pose_layer){b, 1, NULL}, result);
+    assert_near(ossa_pose_joint(result, 0).scale.x, 2, 0);
 }
 
 TEST(reference_plus_difference_gives_back_rotations_about_any_axis) {
@@ -120,6 +152,8 @@ int main(void) {
         cmocka_unit_test(bad_weights_count_as_none_and_no_weight_means_rest),
         cmocka_unit_test(a_mask_weighs_each_joint_and_curve),
         cmocka_unit_test(a_difference_adds_onto_any_pose),
+        cmocka_unit_test(an_added_turn_grows_evenly_with_its_weight),
+        cmocka_unit_test(an_added_scale_is_a_ratio),
         cmocka_unit_test(reference_plus_difference_gives_back_rotations_about_any_axis),
     };
     ossa_scene *scene = test_random_scene(&(test_random){5}, JOINTS, CURVES - 1);
