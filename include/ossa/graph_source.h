@@ -24,9 +24,11 @@ typedef struct ossa_parameter_source {
     ossa_parameter_type type;
     float initial;
     float half_life; // seconds in which blends, speeds and weights go half way to a new value
+    float expires;   // seconds after which a trigger that nothing took is cleared; 0 never
 } ossa_parameter_source;
 
-// A number, times a parameter when one is named. Wherever it is pointed to, NULL means 1.
+// A number, times a parameter when one is named; then 0 counts as 1. Wherever it is pointed to,
+// NULL means 1.
 typedef struct ossa_factor_source {
     float value;
     const char *parameter;
@@ -50,6 +52,9 @@ typedef struct ossa_state_source {
     const ossa_factor_source *speed; // negative starts at the end
     const struct ossa_state_source *states;
     uint32_t state_count;
+    const char *on_enter, *on_exit; // events, for when it becomes current and when it ceases to be
+    const char *follow;             // a lower layer, whose phase this loop keeps
+    bool from_code;                 // the game goes here itself, so no transition has to
 } ossa_state_source;
 
 typedef enum ossa_comparison {
@@ -102,6 +107,7 @@ typedef struct ossa_layer_source {
     bool additive;              // adds its difference from the reference, instead of overriding
     const char *reference_clip; // NULL for the rest pose
     float reference_time;
+    bool model_space; // masked joints face as in its clips, however those above them are turned
 } ossa_layer_source;
 
 // More events for a clip. Markers given here replace the clip's own.
@@ -121,7 +127,7 @@ typedef struct ossa_graph_source {
     const ossa_clip_source *clips;
     uint32_t clip_count;
     const char *root_joint; // NULL for no root motion
-    uint32_t root_axes;     // OSSA_ROOT_GROUND by default
+    uint32_t root_axes;     // 0 means OSSA_ROOT_GROUND
     uint32_t reserved;
 } ossa_graph_source;
 
@@ -129,6 +135,7 @@ OSSA_DEFAULTS(ossa_graph_source, ossa_graph_source_defaults, ossa_graph_source_f
 
 // Makes a program for ossa_graph_create, or for an attachment with OSSA_GRAPH_TAG. It refers to
 // nothing in the source. A failure names the layer, state, transition or parameter at fault.
+// Warnings name unreachable states, impossible conditions and transitions that undo each other.
 OSSA_API ossa_result ossa_compile_graph(const ossa_graph_source *source, ossa_bytes *program,
                                         ossa_report *report);
 

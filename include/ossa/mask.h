@@ -17,6 +17,10 @@ OSSA_API void ossa_mask_fill(const ossa_model *model, float factor, float *mask)
 OSSA_API void ossa_mask_set_subtree(const ossa_model *model, uint32_t joint, float factor,
                                     uint32_t falloff, float *mask);
 
+// Gives `factor` to the joints and curves that the clip moves, or holds away from their rest.
+OSSA_API void ossa_mask_set_keyed(const ossa_model *model, const ossa_clip *clip, float factor,
+                                  float *mask);
+
 // Gives `factor` to every curve of that name, and returns how many there are.
 OSSA_API uint32_t ossa_mask_set_curves(const ossa_model *model, const char *name, float factor,
                                        float *mask);

@@ -21,6 +21,8 @@ typedef struct ossa_playhead {
     float duration;  // seconds
     ossa_wrap wrap;
     bool paused;
+    bool has_sought;    // since the last step
+    double before_seek; // the position, if so
 } ossa_playhead;
 
 // What one step passed over. Events and root motion are read from it.
@@ -30,6 +32,8 @@ typedef struct ossa_sweep {
     double pace;     // the clip's seconds in one of the caller's; negative in reverse
     float duration;
     ossa_wrap wrap;
+    double before_seek; // the position from which a seek led to `from`
+    bool follows_seek;
 } ossa_sweep;
 
 // At the start, playing at speed 1.
@@ -41,8 +45,8 @@ OSSA_API ossa_sweep ossa_playhead_advance(ossa_playhead *playhead, double second
 // Moves by the clip's own seconds, whatever the speed, and even when paused.
 OSSA_API ossa_sweep ossa_playhead_step(ossa_playhead *playhead, double seconds);
 
-// Jumps. There is no sweep, so nothing fires and the root does not move. A time outside the clip
-// wraps.
+// Jumps. No point fires and the root does not move; the next sweep ends the ranges that were left
+// and begins those that were entered. A time outside the clip wraps.
 OSSA_API void ossa_playhead_seek(ossa_playhead *playhead, double time);
 
 // The time to sample the clip at.
@@ -59,18 +63,29 @@ OSSA_API bool ossa_playhead_finished(const ossa_playhead *playhead);
 typedef enum ossa_event_edge {
     OSSA_EDGE_POINT,
     OSSA_EDGE_BEGIN, // playback entered a ranged event, from either side
-    OSSA_EDGE_END
+    OSSA_EDGE_END,
+    OSSA_EDGE_ENDING // a one-shot is over; the name is its clip's
 } ossa_event_edge;
+
+typedef enum ossa_ending {
+    OSSA_ENDING_NONE,
+    OSSA_ENDING_FINISHED,    // it played to its last fade
+    OSSA_ENDING_INTERRUPTED, // by another one-shot
+    OSSA_ENDING_STOPPED,
+    OSSA_ENDING_DROPPED // the animator moved to a graph without its clip or mask
+} ossa_ending;
 
 typedef struct ossa_fired_event {
     const char *name;      // borrowed from the event
-    const ossa_clip *clip; // NULL for an event of the caller's own
+    const ossa_clip *clip; // NULL for a state's event, or one of the caller's own
     double offset;         // the caller's seconds from the start of the step
     float time;            // seconds into the clip
     float weight;
     ossa_event_edge edge;
-    bool heaviest; // from a graph: no clip of its layer weighed more. Otherwise true.
+    bool heaviest; // from a graph: the one to keep of all that its layer blends. Otherwise true.
     bool mirrored; // from a graph: the clip was playing mirrored
+    uint32_t one_shot;  // the number of the one-shot that it comes from, or 0
+    ossa_ending ending; // with OSSA_EDGE_ENDING
 } ossa_fired_event;
 
 // Start each step from `ossa_event_buffer buffer = {array, capacity};`. Collecting keeps it in the

@@ -37,8 +37,21 @@ OSSA_API ossa_motion ossa_motion_then(ossa_motion first, ossa_motion second);
 // Between two motions of one step: `a` at 0, or at NaN, and `b` at 1.
 OSSA_API ossa_motion ossa_motion_blend(ossa_motion a, ossa_motion b, float amount);
 
-// Moves a character's placement.
+// Moves a transform once. To follow a character from frame to frame, use an ossa_placement.
 OSSA_API ossa_transform ossa_motion_apply(ossa_transform placement, ossa_motion motion);
+
+// Where a character is. A float has steps of 1 mm at 10 km, so it keeps what rounding leaves over,
+// and no travel is too slow or too far away to count. Start from `ossa_placement at =
+// {transform};`.
+typedef struct ossa_placement {
+    ossa_transform transform;
+    ossa_motion remainder; // its translation is in world space
+} ossa_placement;
+
+OSSA_API void ossa_placement_move(ossa_placement *placement, ossa_motion motion);
+
+// Moves it in world space. When the game shifts its origin to a point, pass minus that point.
+OSSA_API void ossa_placement_shift(ossa_placement *placement, ossa_vec3 offset);
 
 // How far the sweep moved the character, through any number of laps.
 OSSA_API ossa_motion ossa_root_motion(const ossa_model *model, const ossa_clip *clip,

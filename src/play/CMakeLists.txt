@@ -1,10 +1,13 @@
 target_sources(ossa PRIVATE
     blend_space.c
     events.c
+    heading.c
     mask.c
     mirror.c
+    model_space.c
     pacer.c
     phase.c
+    placement.c
     playhead.c
     root_motion.c
     sides.c
@@ -12,12 +15,28 @@ target_sources(ossa PRIVATE
     graph/advance.c
     graph/animator.c
     graph/bind_clips.c
-    graph/bind_states.c
+    graph/bind_layers.c
+    graph/bind_sources.c
     graph/evaluate.c
+    graph/fade.c
+    graph/follow.c
     graph/graph.c
+    graph/inertia.c
     graph/inspect.c
+    graph/list_clips.c
     graph/machine.c
+    graph/masks.c
+    graph/name_table.c
+    graph/notices.c
+    graph/one_shot.c
+    graph/parameters.c
     graph/program.c
     graph/root_track.c
-    graph/transition.c)
+    graph/slice.c
+    graph/stack.c
+    graph/transfer.c
+    graph/transfer_inertia.c
+    graph/transition.c
+    graph/travel.c
+    graph/voice.c)
 ossa_add_kernels(play lerp_kernels.c)

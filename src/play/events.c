@@ -109,18 +109,34 @@ static void insert(ossa_event_buffer *buffer, ossa_fired_event *event) {
     buffer->events[place] = *event;
 }
 
-static void fire(const ossa_event_list *list, ossa_event event, tripwire wire, double offset,
-                 float duration, const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
+// `event.time` is where in the clip it fires, and `offset` counts from the stamp's.
+static void fire(const ossa_clip *clip, ossa_event event, ossa_event_edge edge, double offset,
+                 const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
     float weight = stamp->weight + stamp->weight_rate * (float)offset;
     ossa_fired_event fired = {.name = event.name,
-                              .clip = list->clip,
+                              .clip = clip,
                               .offset = stamp->offset + offset,
-                              .time = (float)ossa_time_of_position(wire.position, duration),
+                              .time = event.time,
                               .weight = weight > 0 ? weight : 0,
-                              .edge = wire.edge,
+                              .edge = edge,
                               .heaviest = stamp->heaviest,
-                              .mirrored = stamp->mirrored};
+                              .mirrored = stamp->mirrored,
+                              .one_shot = stamp->one_shot,
+                              .ending = stamp->ending};
     insert(buffer, &fired);
+}
+
+void ossa_fire_now(const ossa_clip *clip, ossa_event event, ossa_event_edge edge,
+                   const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
+    buffer->dropped += buffer->count >= buffer->capacity;
+    fire(clip, event, edge, 0, stamp, buffer);
+}
+
+double ossa_laps_to_event(ossa_event event, double time, double duration) {
+    int64_t lap = clamp_tick(tick_of(duration), SHORTEST_CLIP, INT64_MAX);
+    double laps =
+        (double)(clamp_tick(tick_of(event.time), 1, lap - 1) - tick_of(time)) / (double)lap;
+    return laps - floor(laps + 0.5);
 }
 
 static double offset_of(const ossa_sweep *sweep, int64_t lap, double position) {
@@ -134,75 +150,108 @@ static ossa_event_edge opposite(ossa_event_edge edge) {
     return edge == OSSA_EDGE_BEGIN ? OSSA_EDGE_END : edge == OSSA_EDGE_END ? OSSA_EDGE_BEGIN : edge;
 }
 
-// Fires the crossings of one lap, and returns the number of them in the whole sweep.
-static uint64_t fire_lap(const ossa_event_list *list, const tick_sweep *ticks, int64_t lap,
-                         const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
+// All that a whole sweep crossed.
+typedef struct crossings {
+    uint64_t firing_count, bits;
+} crossings;
+
+// Fires the crossings of one lap.
+static crossings fire_lap(const ossa_event_list *list, const tick_sweep *ticks, int64_t lap,
+                          const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
     bool weightless = !(stamp->weight > 0 || stamp->weight_rate > 0);
-    uint64_t total = 0;
+    crossings all = {0};
     for (uint32_t e = 0; e < list->count; e++) {
-        ossa_event event = ossa_event_list_item(list, ticks->reverse ? list->count - 1 - e : e);
+        uint32_t index = ticks->reverse ? list->count - 1 - e : e;
+        ossa_event event = ossa_event_list_item(list, index);
         tripwire wires[MAX_TRIPWIRES];
         uint32_t count = tripwires_of(ticks, event, wires);
         for (uint32_t w = 0; w < count; w++) {
             tripwire wire = wires[ticks->reverse ? count - 1 - w : w];
             lap_range laps = laps_crossing(ticks, wire);
+            all.bits |= laps.last < laps.first ? 0 : ossa_event_bit(index);
             if (laps.last < laps.first || (weightless && wire.edge == OSSA_EDGE_POINT)) {
                 continue;
             }
-            total += (uint64_t)(laps.last - laps.first + 1);
+            all.firing_count += (uint64_t)(laps.last - laps.first + 1);
             if (lap >= laps.first && lap <= laps.last) {
-                wire.edge = ticks->reverse ? opposite(wire.edge) : wire.edge;
-                fire(list, event, wire, offset_of(ticks->sweep, lap, wire.position),
-                     ticks->sweep->duration, stamp, buffer);
+                ossa_event_stamp own = *stamp;
+                own.heaviest &= !(stamp->heard & ossa_event_bit(index)) ||
+                                lap != (ticks->reverse ? laps.last : laps.first);
+                event.time = (float)ossa_time_of_position(wire.position, ticks->sweep->duration);
+                fire(list->clip, event, ticks->reverse ? opposite(wire.edge) : wire.edge,
+                     offset_of(ticks->sweep, lap, wire.position), &own, buffer);
             }
         }
     }
-    return total;
+    return all;
 }
 
-void ossa_fire_crossed(const ossa_event_list *list, const ossa_sweep *sweep,
-                       const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
+uint64_t ossa_fire_crossed(const ossa_event_list *list, const ossa_sweep *sweep,
+                           const ossa_event_stamp *stamp, ossa_event_buffer *buffer) {
     tick_sweep ticks = in_ticks(sweep);
     uint32_t count_before = buffer->count;
-    uint64_t total = fire_lap(list, &ticks, 0, stamp, buffer);
+    crossings all = fire_lap(list, &ticks, 0, stamp, buffer);
 
     // Each whole lap fires something, so the laps past the buffer's capacity need only be counted.
     int64_t lap_count = sweep->laps < 0 ? -sweep->laps : sweep->laps;
-    for (int64_t l = 1; total > 0 && l <= lap_count && l <= buffer->capacity; l++) {
+    for (int64_t l = 1; all.firing_count > 0 && l <= lap_count && l <= buffer->capacity; l++) {
         fire_lap(list, &ticks, ticks.reverse ? -l : l, stamp, buffer);
     }
-    buffer->dropped += total - (buffer->count - count_before);
+    buffer->dropped += all.firing_count - (buffer->count - count_before);
+    return all.bits;
+}
+
+static bool is_in_range(const tick_sweep *ticks, ossa_event event, int64_t tick) {
+    tripwire wires[MAX_TRIPWIRES];
+    uint32_t count = tripwires_of(ticks, event, wires);
+    for (uint32_t w = 0; w + 1 < count; w += 2) {
+        if (wires[w].edge == OSSA_EDGE_BEGIN && wires[w].tick <= tick && tick < wires[w + 1].tick) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Fires `edge` for each range that holds one position and not the other, which may be NULL.
+static void fire_ranges_at(const ossa_event_list *list, const ossa_sweep *sweep, double position,
+                           const double *other, ossa_event_edge edge, const ossa_event_stamp *stamp,
+                           ossa_event_buffer *buffer) {
+    tick_sweep ticks = in_ticks(sweep);
+    for (uint32_t e = 0; e < list->count; e++) {
+        ossa_event event = ossa_event_list_item(list, e);
+        if (is_in_range(&ticks, event, tick_of_position(position, sweep->duration)) &&
+            !(other && is_in_range(&ticks, event, tick_of_position(*other, sweep->duration)))) {
+            event.time = (float)ossa_time_of_position(position, sweep->duration);
+            ossa_fire_now(list->clip, event, edge, stamp, buffer);
+        }
+    }
 }
 
 void ossa_fire_open_ranges(const ossa_event_list *list, const ossa_sweep *sweep,
                            ossa_event_edge edge, const ossa_event_stamp *stamp,
                            ossa_event_buffer *buffer) {
-    tick_sweep ticks = in_ticks(sweep);
-    for (uint32_t e = 0; e < list->count; e++) {
-        ossa_event event = ossa_event_list_item(list, e);
-        tripwire wires[MAX_TRIPWIRES];
-        uint32_t count = tripwires_of(&ticks, event, wires);
-        for (uint32_t w = 0; w + 1 < count; w += 2) {
-            if (wires[w].edge == OSSA_EDGE_BEGIN && wires[w].tick <= ticks.from &&
-                ticks.from < wires[w + 1].tick) {
-                buffer->dropped += buffer->count >= buffer->capacity;
-                tripwire here = {ticks.from, sweep->from, edge};
-                fire(list, event, here, 0, sweep->duration, stamp, buffer);
-            }
-        }
+    fire_ranges_at(list, sweep, sweep->from, NULL, edge, stamp, buffer);
+}
+
+static void collect(const ossa_event_list *list, const ossa_sweep *sweep, float weight,
+                    ossa_event_buffer *buffer) {
+    ossa_event_stamp stamp = {.weight = weight, .heaviest = true};
+    if (sweep->follows_seek) {
+        fire_ranges_at(list, sweep, sweep->before_seek, &sweep->from, OSSA_EDGE_END, &stamp,
+                       buffer);
+        fire_ranges_at(list, sweep, sweep->from, &sweep->before_seek, OSSA_EDGE_BEGIN, &stamp,
+                       buffer);
     }
+    ossa_fire_crossed(list, sweep, &stamp, buffer);
 }
 
 void ossa_collect_clip_events(const ossa_clip *clip, const ossa_sweep *sweep, float weight,
                               ossa_event_buffer *buffer) {
     ossa_event_list list = ossa_event_list_of(clip);
-    ossa_event_stamp stamp = {.weight = weight, .heaviest = true};
-    ossa_fire_crossed(&list, sweep, &stamp, buffer);
+    collect(&list, sweep, weight, buffer);
 }
 
 void ossa_collect_events(const ossa_event *events, uint32_t count, const ossa_sweep *sweep,
                          float weight, ossa_event_buffer *buffer) {
-    ossa_event_list list = {.events = events, .count = count};
-    ossa_event_stamp stamp = {.weight = weight, .heaviest = true};
-    ossa_fire_crossed(&list, sweep, &stamp, buffer);
+    collect(&(ossa_event_list){.events = events, .count = count}, sweep, weight, buffer);
 }

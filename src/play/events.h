@@ -25,7 +25,19 @@ typedef struct ossa_event_stamp {
     float weight;      // at that offset
     float weight_rate; // its change in a second
     bool heaviest, mirrored;
+    uint32_t one_shot;
+    ossa_ending ending;
+    uint64_t heard; // the events, by ossa_event_bit, whose next crossing is not the heaviest
 } ossa_event_stamp;
+
+// Events past the first 64 of a list have none.
+static inline uint64_t ossa_event_bit(uint32_t index) {
+    return index < 64 ? (uint64_t)1 << index : 0;
+}
+
+// The part of a lap from `time` to a point event, by the shorter way round a loop. It is 0 just
+// when playback has arrived at the event.
+double ossa_laps_to_event(ossa_event event, double time, double duration);
 
 // False when the sweep is clear of every event, as in most frames. The list has its own events.
 static inline bool ossa_may_cross_events(const ossa_event_list *list, const ossa_sweep *sweep) {
@@ -39,8 +51,13 @@ static inline bool ossa_may_cross_events(const ossa_event_list *list, const ossa
     return is_near;
 }
 
-void ossa_fire_crossed(const ossa_event_list *list, const ossa_sweep *sweep,
-                       const ossa_event_stamp *stamp, ossa_event_buffer *buffer);
+// Returns the bits of the events that were crossed.
+uint64_t ossa_fire_crossed(const ossa_event_list *list, const ossa_sweep *sweep,
+                           const ossa_event_stamp *stamp, ossa_event_buffer *buffer);
+
+// Fires one event at the stamp's offset.
+void ossa_fire_now(const ossa_clip *clip, ossa_event event, ossa_event_edge edge,
+                   const ossa_event_stamp *stamp, ossa_event_buffer *buffer);
 
 // Fires `edge` for each range that the sweep's start lies in: for a clip that appears or vanishes.
 void ossa_fire_open_ranges(const ossa_event_list *list, const ossa_sweep *sweep,

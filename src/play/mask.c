@@ -1,3 +1,5 @@
+#include "pose/sample.h"
+
 #include <ossa/mask.h>
 #include <string.h>
 
@@ -46,6 +48,11 @@ void ossa_mask_set_subtree(const ossa_model *model, uint32_t joint, float factor
             move_toward(&mask[joint_count + c], factor, share_of(parents, joint, owner, falloff));
         }
     }
+}
+
+void ossa_mask_set_keyed(const ossa_model *model, const ossa_clip *clip, float factor,
+                         float *mask) {
+    ossa_clip_mark_keyed(model, clip, ossa_clamp(factor, 0, 1), mask);
 }
 
 uint32_t ossa_mask_set_curves(const ossa_model *model, const char *name, float factor,

@@ -5,7 +5,7 @@ ossa_playhead ossa_playhead_make(float duration, ossa_wrap wrap) {
     return (ossa_playhead){.speed = 1, .duration = usable ? duration : 0, .wrap = wrap};
 }
 
-void ossa_playhead_seek(ossa_playhead *playhead, double time) {
+static void place(ossa_playhead *playhead, double time) {
     double length = ossa_lap_length(playhead->duration, playhead->wrap);
     time = ossa_finite_or_zero(time);
     playhead->position = playhead->wrap == OSSA_WRAP_CLAMP || !(length > 0)
@@ -13,13 +13,23 @@ void ossa_playhead_seek(ossa_playhead *playhead, double time) {
                              : ossa_wrap_position(time, length);
 }
 
+void ossa_playhead_seek(ossa_playhead *playhead, double time) {
+    playhead->before_seek = playhead->has_sought ? playhead->before_seek : playhead->position;
+    playhead->has_sought = true;
+    place(playhead, time);
+}
+
 static ossa_sweep move(ossa_playhead *playhead, double seconds, double speed) {
     double distance = ossa_finite_or_zero(seconds * speed);
     ossa_sweep sweep = {.from = playhead->position,
                         .pace = seconds < 0 ? -speed : speed,
                         .duration = playhead->duration,
-                        .wrap = playhead->wrap};
-    ossa_playhead_seek(playhead, sweep.from + distance);
+                        .wrap = playhead->wrap,
+                        .before_seek = playhead->before_seek,
+                        .follows_seek = playhead->has_sought};
+    playhead->before_seek = 0;
+    playhead->has_sought = false;
+    place(playhead, sweep.from + distance);
     sweep.to = playhead->position;
     if (sweep.wrap != OSSA_WRAP_CLAMP && sweep.duration > 0) {
         double length = ossa_lap_length(sweep.duration, sweep.wrap);

@@ -12,7 +12,7 @@ ossa_motion ossa_motion_then(ossa_motion first, ossa_motion second) {
         first.yaw + second.yaw};
 }
 
-static ossa_motion motion_between(ossa_motion from, ossa_motion to) {
+ossa_motion ossa_motion_between(ossa_motion from, ossa_motion to) {
     return (ossa_motion){
         ossa_turn_by_yaw(ossa_vec3_sub(to.translation, from.translation), -from.yaw),
         to.yaw - from.yaw};
@@ -24,22 +24,11 @@ ossa_motion ossa_motion_blend(ossa_motion a, ossa_motion b, float amount) {
     return ossa_motion_from_arc(ossa_motion_add_scaled(arc, ossa_motion_to_arc(b), amount));
 }
 
-ossa_transform ossa_motion_apply(ossa_transform placement, ossa_motion motion) {
-    ossa_vec3 move = ossa_vec3_mul(motion.translation, placement.scale);
-    placement.translation =
-        ossa_vec3_add(placement.translation, ossa_quat_rotate(placement.rotation, move));
-    if (motion.yaw != 0) {
-        ossa_quat yaw = ossa_quat_from_axis_angle(up, motion.yaw);
-        placement.rotation = ossa_quat_normalize(ossa_quat_mul(placement.rotation, yaw));
-    }
-    return placement;
-}
-
 ossa_motion ossa_motion_over_laps(ossa_motion from, ossa_motion to, ossa_motion start,
                                   ossa_motion end, int64_t laps) {
     ossa_motion leaves_at = laps > 0 ? end : start, returns_at = laps > 0 ? start : end;
-    ossa_motion total = motion_between(from, leaves_at);
-    ossa_motion doubled = motion_between(returns_at, leaves_at);
+    ossa_motion total = ossa_motion_between(from, leaves_at);
+    ossa_motion doubled = ossa_motion_between(returns_at, leaves_at);
     for (uint64_t whole = (uint64_t)(laps > 0 ? laps : -laps) - 1; whole > 0; whole /= 2) {
         if (whole % 2) {
             total = ossa_motion_then(total, doubled);
@@ -47,7 +36,7 @@ ossa_motion ossa_motion_over_laps(ossa_motion from, ossa_motion to, ossa_motion 
         doubled = ossa_motion_then(doubled, doubled);
         doubled.yaw = ossa_wrap_angle(doubled.yaw);
     }
-    return ossa_motion_then(total, motion_between(returns_at, to));
+    return ossa_motion_then(total, ossa_motion_between(returns_at, to));
 }
 
 ossa_matrix ossa_sample_joint_matrix(const ossa_model *model, const ossa_clip *clip, float time,
@@ -61,41 +50,33 @@ ossa_matrix ossa_sample_joint_matrix(const ossa_model *model, const ossa_clip *c
     return matrix;
 }
 
-// The twist about +Y in the change from `start` to `now`, whichever way the bone's own axes point.
-static float yaw_between(const ossa_matrix *start, const ossa_matrix *now) {
-    ossa_quat change = ossa_quat_mul(ossa_matrix_to_transform(now).rotation,
-                                     ossa_quat_inverse(ossa_matrix_to_transform(start).rotation));
-    bool upside_down = change.y * change.y + change.w * change.w < 1e-6f;
-    if (upside_down || fabsf(change.y) < 1e-7f) {
-        return 0;
-    }
-    return 2 * ossa_atan2(change.w < 0 ? -change.y : change.y, fabsf(change.w));
+ossa_motion ossa_root_frame(ossa_heading *heading, uint32_t axes, float time) {
+    ossa_matrix now = ossa_sample_joint_matrix(heading->model, heading->clip, time, heading->joint);
+    return (ossa_motion){{axes & OSSA_ROOT_X ? now.m[0][3] : 0,
+                          axes & OSSA_ROOT_Y ? now.m[1][3] - heading->start.m[1][3] : 0,
+                          axes & OSSA_ROOT_Z ? now.m[2][3] : 0},
+                         axes & OSSA_ROOT_YAW ? ossa_heading_yaw(heading, time, &now) : 0};
 }
 
 ossa_motion ossa_root_at(const ossa_model *model, const ossa_clip *clip, ossa_root root,
                          float time) {
-    ossa_matrix now = ossa_sample_joint_matrix(model, clip, time, root.joint);
-    ossa_motion frame = {.translation = {.x = root.axes & OSSA_ROOT_X ? now.m[0][3] : 0,
-                                         .z = root.axes & OSSA_ROOT_Z ? now.m[2][3] : 0}};
-    if (root.axes & (OSSA_ROOT_Y | OSSA_ROOT_YAW)) {
-        ossa_matrix start = ossa_sample_joint_matrix(model, clip, 0, root.joint);
-        frame.translation.y = root.axes & OSSA_ROOT_Y ? now.m[1][3] - start.m[1][3] : 0;
-        frame.yaw = root.axes & OSSA_ROOT_YAW ? yaw_between(&start, &now) : 0;
-    }
-    return frame;
+    ossa_heading heading = ossa_heading_of(model, clip, root.joint);
+    return ossa_root_frame(&heading, root.axes, time);
 }
 
 ossa_motion ossa_root_motion(const ossa_model *model, const ossa_clip *clip, ossa_root root,
                              const ossa_sweep *sweep) {
     float from_time = (float)ossa_time_of_position(sweep->from, sweep->duration);
     float to_time = (float)ossa_time_of_position(sweep->to, sweep->duration);
-    ossa_motion from = ossa_root_at(model, clip, root, from_time);
-    ossa_motion to = ossa_root_at(model, clip, root, to_time);
+    ossa_heading heading = ossa_heading_of(model, clip, root.joint);
+    ossa_motion from = ossa_root_frame(&heading, root.axes, from_time);
+    ossa_motion to = ossa_root_frame(&heading, root.axes, to_time);
     ossa_motion motion =
         sweep->wrap != OSSA_WRAP_LOOP || sweep->laps == 0
-            ? motion_between(from, to)
-            : ossa_motion_over_laps(from, to, ossa_root_at(model, clip, root, 0),
-                                    ossa_root_at(model, clip, root, sweep->duration), sweep->laps);
+            ? ossa_motion_between(from, to)
+            : ossa_motion_over_laps(from, to, ossa_root_frame(&heading, root.axes, 0),
+                                    ossa_root_frame(&heading, root.axes, sweep->duration),
+                                    sweep->laps);
     motion.yaw = ossa_wrap_angle(motion.yaw);
     return motion;
 }
@@ -108,7 +89,7 @@ static ossa_transform take_out(ossa_motion frame, const ossa_matrix *parent, oss
         return local;
     }
     ossa_motion place = {.translation = ossa_matrix_apply_point(parent, local.translation)};
-    ossa_vec3 held = motion_between(frame, place).translation;
+    ossa_vec3 held = ossa_motion_between(frame, place).translation;
     local.translation = ossa_matrix_apply_point(&into_parent, held);
 
     ossa_vec3 axis = ossa_vec3_normalize(ossa_matrix_apply_vector(&into_parent, up), up);
@@ -145,7 +126,7 @@ void ossa_root_restore(const ossa_model *model, ossa_root root, ossa_motion trav
         ossa_matrix local = ossa_matrix_from_transform(ossa_pose_joint(pose, joint));
         parent = ossa_matrix_mul(&local, &parent);
     }
-    ossa_motion way_back = motion_between(travel, (ossa_motion){0});
+    ossa_motion way_back = ossa_motion_between(travel, (ossa_motion){0});
     ossa_pose_set_joint(pose, root.joint,
                         take_out(way_back, &parent, ossa_pose_joint(pose, root.joint)));
 }

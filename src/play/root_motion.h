@@ -2,11 +2,15 @@
 #ifndef OSSA_PLAY_ROOT_MOTION_H
 #define OSSA_PLAY_ROOT_MOTION_H
 
+#include "play/heading.h"
 #include <ossa/root_motion.h>
 
 // A joint's model-space matrix in a clip; the identity for OSSA_NONE.
 ossa_matrix ossa_sample_joint_matrix(const ossa_model *model, const ossa_clip *clip, float time,
                                      uint32_t joint);
+
+// ossa_root_at, for many times of one clip.
+ossa_motion ossa_root_frame(ossa_heading *heading, uint32_t axes, float time);
 
 // The root joint's local transform with `frame`, from ossa_root_at, taken out.
 ossa_transform ossa_root_hold(const ossa_model *model, const ossa_clip *clip, uint32_t joint,
@@ -16,6 +20,9 @@ ossa_transform ossa_root_hold(const ossa_model *model, const ossa_clip *clip, ui
 // `end`. `laps` is not 0.
 ossa_motion ossa_motion_over_laps(ossa_motion from, ossa_motion to, ossa_motion start,
                                   ossa_motion end, int64_t laps);
+
+// The way from one frame to another, as seen from the first.
+ossa_motion ossa_motion_between(ossa_motion from, ossa_motion to);
 
 // The same angle, from -pi to pi.
 static inline float ossa_wrap_angle(float angle) {

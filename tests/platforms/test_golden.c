@@ -15,7 +15,7 @@ static const struct golden {
     {"additive", run_additive, 0xbaaab01e65dbc1b9ULL},
     {"hierarchy", run_hierarchy, 0xc6a9e5bfc3d8781dULL},
     {"skinning", run_skinning, 0x410d7218a97f35d2ULL},
-    {"graph", run_graph, 0x6405c23b79053c8eULL},
+    {"graph", run_graph, 0x8ceff01b06f2ea34ULL},
     {"ik", run_ik, 0x8957d2ae9e11dc51ULL},
     {"look-at", run_look_at, 0xab7bb7e3af0b0eafULL},
     {"feet", run_feet, 0xace2c0559e0d52a2ULL},

@@ -1,5 +1,6 @@
 #include "puppet.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 puppet the;
@@ -71,6 +72,16 @@ static void add_swing(ossa_scene *scene) {
     add_keys(scene, BLINK_LEFT, OSSA_PATH_CURVE, 3, (float[]){0, 1, 0});
 }
 
+static void add_flip(ossa_scene *scene) {
+    ossa_quat turns[25];
+    ossa_vec3 axis = ossa_vec3_normalize((ossa_vec3){1, 0.05f, 0}, up);
+    for (int k = 0; k < 25; k++) {
+        turns[k] = ossa_quat_from_axis_angle(axis, OSSA_PI * (float)k / 12);
+    }
+    add_clip(scene, "flip", 1);
+    add_keys(scene, HIPS, OSSA_PATH_ROTATION, 25, turns);
+}
+
 static void add_skeleton(ossa_scene *scene) {
     const ossa_vec3 across = {1, 0, 0}, nowhere = {0, 0, 0};
     ossa_scene_add_joint(scene, "rig", OSSA_NONE, nowhere);
@@ -108,6 +119,11 @@ ossa_scene *puppet_scene(void) {
     add_clip(scene, "hop", 1);
     add_keys(scene, HIPS, OSSA_PATH_TRANSLATION, 3, (ossa_vec3[]){{0, 2, 0}, {1, 3, 0}, {2, 2, 0}});
     add_swing(scene);
+    add_clip(scene, "strafe", 0.75f);
+    add_keys(scene, ROOT, OSSA_PATH_TRANSLATION, 2, (ossa_vec3[]){{0, 0, 0}, in_rig(1.5f, 0, 0)});
+    add_clip(scene, "back", 1.25f);
+    add_keys(scene, ROOT, OSSA_PATH_TRANSLATION, 2, (ossa_vec3[]){{0, 0, 0}, in_rig(0, 0, -2.5f)});
+    add_flip(scene);
     return scene;
 }
 
@@ -172,6 +188,15 @@ ossa_graph_source puppet_source(const ossa_layer_source *layers, uint32_t layer_
                                .root_axes = OSSA_ROOT_GROUND};
 }
 
+static actor *actor_of_graph(ossa_graph *graph) {
+    actor *a = calloc(1, sizeof *a);
+    assert_non_null(a);
+    a->graph = graph;
+    a->animator = ossa_animator_init(graph, malloc(ossa_animator_size(graph)));
+    a->scratch = malloc(ossa_graph_scratch_size(graph));
+    return a;
+}
+
 actor *actor_create(const ossa_graph_source *source, const ossa_graph_options *options) {
     ossa_report report = {0};
     ossa_bytes program;
@@ -179,12 +204,17 @@ actor *actor_create(const ossa_graph_source *source, const ossa_graph_options *o
     ossa_graph *graph;
     assert_ok(ossa_graph_create(the.model, &program, options, &graph, &report), &report);
     ossa_bytes_release(&program);
-    actor *a = calloc(1, sizeof *a);
-    assert_non_null(a);
-    a->graph = graph;
-    a->animator = ossa_animator_init(graph, malloc(ossa_animator_size(graph)));
-    a->scratch = malloc(ossa_graph_scratch_size(graph));
-    return a;
+    return actor_of_graph(graph);
+}
+
+actor *actor_without_graph(const ossa_graph_options *given) {
+    const ossa_root root = {ROOT, OSSA_ROOT_GROUND};
+    ossa_graph_options options = given ? *given : ossa_graph_defaults();
+    options.root = options.root ? options.root : &root;
+    ossa_report report = {0};
+    ossa_graph *graph;
+    assert_ok(ossa_graph_create_empty(the.model, &options, &graph, &report), &report);
+    return actor_of_graph(graph);
 }
 
 actor *actor_of_layer(ossa_layer_source layer) {
@@ -237,4 +267,27 @@ float actor_mood(actor *a) {
 
 const char *actor_state(const actor *a, uint32_t layer) {
     return ossa_animator_layer(a->graph, a->animator, layer).states[0].name;
+}
+
+uint32_t actor_clip(const actor *a, const char *name) {
+    uint32_t clip = ossa_graph_find_clip(a->graph, name);
+    assert_true(clip != OSSA_NONE);
+    return clip;
+}
+
+const char *actor_log(actor *a) {
+    static const char *const edges[] = {"", "+", "-", ""};
+    static const char *const endings[] = {"", ":finished", ":interrupted", ":stopped", ":dropped"};
+    static char texts[2][ACTOR_EVENTS * 32];
+    static int turn;
+    char *text = texts[turn ^= 1], *end = text;
+    *text = 0;
+    for (const ossa_fired_event *e = a->events; e < a->events + a->event_count; e++) {
+        if (e->heaviest || e->edge != OSSA_EDGE_POINT) {
+            end += snprintf(end, 32, "%s%s%s%s", end > text ? " " : "", edges[e->edge], e->name,
+                            endings[e->ending]);
+        }
+    }
+    a->event_count = 0;
+    return text;
 }

@@ -178,12 +178,12 @@ TEST(a_damaged_program_is_refused_or_safe_to_play) {
 
 TEST(a_newer_program_says_its_version) {
     ossa_bytes program = compile_draft();
-    program.data[4] = 2;
+    program.data[4] = OSSA_GRAPH_VERSION + 1;
     ossa_report report = {0};
     ossa_graph *graph;
     assert_int_equal(ossa_graph_create(the.model, &program, NULL, &graph, &report),
                      OSSA_ERROR_UNSUPPORTED);
-    assert_contains(report.message, "has version 2");
+    assert_contains(report.message, "has version 3");
     ossa_bytes_release(&program);
 }
 

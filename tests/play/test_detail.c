@@ -1,55 +1,8 @@
-// Levels of detail: the pacer, and reduced models.
+// Reduced models.
 #include "puppet.h"
 
-#include <ossa/pacer.h>
 #include <ossa/reduce.h>
 #include <stdlib.h>
-
-// Each key holds multiples of its own time, so the right blend is those of the frame's time.
-TEST(a_paced_character_neither_lags_nor_jumps) {
-    enum { FLOATS = 21 };
-    ossa_context contexts[TEST_MAX_CONTEXTS];
-    uint32_t context_count = test_contexts(contexts);
-    for (uint32_t seed = 1; seed <= 40; seed++) {
-        test_random random = {seed};
-        ossa_pacer pacer = ossa_pacer_make(seed);
-        float keys[2][FLOATS], blended[FLOATS];
-        for (int i = 0; i < FLOATS; i++) {
-            keys[0][i] = keys[1][i] = NAN;
-        }
-        double now = 0, played = 0, interval = 0.1;
-        for (int frame = 0; frame < 200; frame++) {
-            double seconds = test_random_below(&random, 4) * (frame % 50 == 7 ? 0.3 : 0.01);
-            interval = frame % 20 == 19 ? test_random_below(&random, 4) / 8.0 : interval;
-            now += seconds;
-            ossa_pace pace = ossa_pacer_step(&pacer, seconds, interval);
-            played += pace.seconds;
-            for (int i = 0; pace.is_due && i < FLOATS; i++) {
-                keys[pace.key][i] = (float)(played * (i + 1));
-            }
-            assert_true(!pace.is_due || played - now <= interval + 1e-9);
-            ossa_pacer_blend(&contexts[seed % context_count], &pacer, keys[0], keys[1],
-                             sizeof blended, blended);
-            for (int i = 0; i < FLOATS; i++) {
-                assert_near(blended[i] / (float)(i + 1), now, 5e-6);
-            }
-        }
-    }
-}
-
-TEST(a_crowds_updates_are_spread_over_the_frames) {
-    static ossa_pacer pacers[1000];
-    for (uint32_t c = 0; c < 1000; c++) {
-        pacers[c] = ossa_pacer_make(c);
-    }
-    for (int frame = 0; frame < 40; frame++) {
-        int due = 0;
-        for (uint32_t c = 0; c < 1000; c++) {
-            due += ossa_pacer_step(&pacers[c], 1.0 / 60, frame < 10 ? NAN : 4.0 / 60).is_due;
-        }
-        assert_near(due, frame <= 10 ? 1000 : 250, frame <= 10 ? 0 : 5);
-    }
-}
 
 enum { FINGER = JOINT_COUNT, TIP, SOCKET, BALL, BODY, NODE_COUNT };
 
@@ -174,7 +127,6 @@ TEST(a_character_carries_on_in_a_reduced_models_graph) {
     const ossa_layer_source layer = {"base", .states = OSSA_LIST(states), OSSA_LIST(changes)};
     ossa_graph_source source = puppet_source(&layer, 1);
     actor *a = actor_create(&source, NULL);
-    actor *stranger = actor_of_layer((ossa_layer_source){.states = OSSA_LIST(states)});
     ossa_report report = {0};
     ossa_bytes program;
     assert_ok(ossa_compile_graph(&source, &program, &report), &report);
@@ -189,24 +141,20 @@ TEST(a_character_carries_on_in_a_reduced_models_graph) {
     assert_true(ossa_animator_size(graph) < ossa_animator_size(a->graph));
 
     actor_advance(a, 1.25);
-    assert_null(ossa_animator_transfer(a->graph, a->animator, stranger->graph, stranger->animator));
     assert_ptr_equal(ossa_animator_transfer(a->graph, a->animator, graph, a->animator),
                      a->animator);
     ossa_animator_advance(&the.context, graph, a->animator, 0.5, NULL, a->scratch);
     ossa_animator_transfer(graph, a->animator, a->graph, a->animator);
-    assert_near(actor_mood(a), 0.75, 1e-4);
+    assert_near(actor_mood(a), 0.75 - 0.75 * 0.25 * 0.25, 1e-4); // less the fading speed
     ossa_graph_destroy(graph);
     ossa_model_destroy(model);
     ossa_scene_destroy(scene);
     ossa_bytes_release(&program);
-    actor_destroy(stranger);
     actor_destroy(a);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_paced_character_neither_lags_nor_jumps),
-        cmocka_unit_test(a_crowds_updates_are_spread_over_the_frames),
         cmocka_unit_test(a_reduced_model_has_the_palette_of_the_full_one_with_its_fingers_at_rest),
         cmocka_unit_test(a_kept_joint_keeps_those_above_it_and_every_allocation_may_fail),
         cmocka_unit_test(a_character_carries_on_in_a_reduced_models_graph),

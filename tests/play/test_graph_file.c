@@ -27,8 +27,8 @@ static void assert_same_and_release(ossa_bytes *a, ossa_bytes *b) {
 #define VERSION_1_FILE TEST_DATA_DIR "/graph-version-1.json"
 
 static ossa_bytes compile_every_field(void) {
-    const ossa_parameter_source parameters[] = {{"x", OSSA_PARAMETER_FLOAT, 2, 0.5f},
-                                                {"on", OSSA_PARAMETER_BOOL, 1, 0}};
+    const ossa_parameter_source parameters[] = {{"x", OSSA_PARAMETER_FLOAT, 2, .half_life = 0.5f},
+                                                {"on", OSSA_PARAMETER_BOOL, .initial = 1}};
     const ossa_event events[] = {{"e", 2, 3, OSSA_EVENT_NOTIFY}, {"m", 1, 0, OSSA_EVENT_MARKER}};
     const ossa_clip_source clips[] = {{"a", OSSA_LIST(events)}};
     const ossa_mask_source mask[] = {{"j", NULL, 1, 2}, {NULL, "c", 0.5f, 0}};
@@ -47,7 +47,7 @@ static ossa_bytes compile_every_field(void) {
         {"s", "t", when + 2, 1, 7, 8, 0.25f, .inertialize = true, .uninterruptible = true}};
     const ossa_layer_source layers[] = {{"l", OSSA_LIST(states), OSSA_LIST(transitions),
                                          &(ossa_factor_source){1, "x"}, OSSA_LIST(mask), true, "r",
-                                         4}};
+                                         .reference_time = 4}};
     ossa_graph_source source = {
         sizeof source, .parameters = OSSA_LIST(parameters), OSSA_LIST(layers), OSSA_LIST(clips),
         "hips",        OSSA_ROOT_Y | OSSA_ROOT_YAW};
@@ -58,10 +58,10 @@ static ossa_bytes compile_every_field(void) {
 }
 
 TEST(every_key_reaches_its_field) {
-    ossa_report report = {0};
+    test_report log;
     ossa_bytes loaded, compiled = compile_every_field();
-    assert_ok(ossa_load_graph(VERSION_1_FILE, NULL, &loaded, &report), &report);
-    assert_int_equal(report.warning_count, 0);
+    assert_ok(ossa_load_graph(VERSION_1_FILE, NULL, &loaded, test_report_init(&log)), &log.report);
+    assert_int_equal(log.report.warning_count, 0);
     assert_same_and_release(&loaded, &compiled);
 }
 

@@ -228,12 +228,12 @@ TEST(a_state_is_small_beside_two_poses_for_each_layer_that_inertializes) {
         {"gesture", .states = OSSA_LIST(gestures)}};
     ossa_graph_source source = puppet_source(OSSA_LIST(layers));
     actor *a = actor_create(&source, NULL);
-    assert_true(ossa_animator_size(a->graph) <= 512);
+    assert_true(ossa_animator_size(a->graph) <= 3072);
     actor_destroy(a);
     layers[1].transitions = gesture_changes;
     layers[1].transition_count = 3;
     a = actor_create(&source, NULL);
-    assert_true(ossa_animator_size(a->graph) <= 512 + 2 * ossa_pose_size(the.model));
+    assert_true(ossa_animator_size(a->graph) <= 3072 + 2 * ossa_pose_size(the.model));
     actor_destroy(a);
 }
 

@@ -30,7 +30,8 @@ static ossa_result add_parameter(ossa_compiler *compiler, uint32_t index) {
     const ossa_parameter_source *source = &compiler->source->parameters[index];
     OSSA_TRY(enter_named(compiler, "parameter", source - index, sizeof *source, index));
     ossa_program_parameter parameter = {ossa_writer_text(&compiler->writer, source->name),
-                                        (uint32_t)source->type, source->initial, source->half_life};
+                                        (uint32_t)source->type, source->initial, source->half_life,
+                                        source->expires};
     return ossa_table_add(compiler, &compiler->parameters, &parameter);
 }
 
@@ -68,7 +69,8 @@ static ossa_result add_layer(ossa_compiler *compiler, uint32_t index) {
     }
     ossa_program_layer layer = {.mask_rules = {compiler->mask_rules.count, source->mask_rule_count},
                                 .additive = source->additive,
-                                .reference_time = source->reference_time};
+                                .reference_time = source->reference_time,
+                                .model_space = source->model_space};
     OSSA_TRY(ossa_compile_factor(compiler, source->weight, &layer.weight));
     OSSA_TRY(ossa_resolve_clip(compiler, source->reference_clip, &layer.reference_clip));
     for (uint32_t r = 0; r < source->mask_rule_count; r++) {
@@ -88,7 +90,9 @@ static ossa_span write_table(ossa_compiler *compiler, const ossa_table *table) {
 static void write_tables(ossa_compiler *compiler, ossa_span header_span) {
     const ossa_graph_source *source = compiler->source;
     ossa_program_header header = {.tag = OSSA_GRAPH_TAG, .version = OSSA_GRAPH_VERSION};
-    header.root_axes = source->root_joint ? source->root_axes : 0;
+    header.root_axes = !source->root_joint ? 0
+                       : source->root_axes ? source->root_axes
+                                           : OSSA_ROOT_GROUND;
     header.root_joint = ossa_writer_text(&compiler->writer, source->root_joint);
     header.parameters = write_table(compiler, &compiler->parameters);
     header.layers = write_table(compiler, &compiler->layers);
@@ -127,7 +131,8 @@ static ossa_result compile(ossa_compiler *compiler) {
     OSSA_TRY(ossa_writer_status(&compiler->writer, compiler->report));
     ossa_section bytes = {.data = compiler->writer.bytes.data,
                           .size = (uint32_t)compiler->writer.bytes.size};
-    return ossa_program_open(bytes, &(ossa_program){0}, compiler->report);
+    ossa_program program;
+    return ossa_program_open(bytes, &compiler->arena, &program, compiler->report);
 }
 
 #define TABLE_OF(type, most, words)                                                                \

@@ -65,7 +65,7 @@ ossa_result ossa_resolve_clip(ossa_compiler *compiler, const char *name, uint32_
 
 ossa_result ossa_compile_factor(ossa_compiler *compiler, const ossa_factor_source *source,
                                 ossa_program_factor *factor) {
-    factor->value = source ? source->value : 1;
+    factor->value = !source || (source->parameter && source->value == 0) ? 1 : source->value;
     return ossa_resolve_amount(compiler, source ? source->parameter : NULL, &factor->parameter);
 }
 

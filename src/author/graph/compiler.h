@@ -56,6 +56,9 @@ ossa_result ossa_compile_states(ossa_compiler *compiler, const ossa_layer_source
 ossa_result ossa_compile_transitions(ossa_compiler *compiler, const ossa_layer_source *source,
                                      ossa_program_layer *layer);
 
+// Warns of what the finished program can never do.
+ossa_result ossa_review_graph(ossa_compiler *compiler, const ossa_program *program);
+
 // The first state of that name from `first` on, or OSSA_NONE.
 uint32_t ossa_compiler_find_state(const ossa_compiler *compiler, uint32_t first, const char *name);
 

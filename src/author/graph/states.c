@@ -1,6 +1,8 @@
 // Flattens a layer's tree of states, and each state's tree of motions, breadth first.
 #include "author/graph/compiler.h"
 
+#include <string.h>
+
 // The motions of one state that have been found so far.
 typedef struct motion_queue {
     const ossa_motion_source *sources[OSSA_MAX_STATE_MOTIONS];
@@ -49,6 +51,28 @@ static ossa_result add_motion(ossa_compiler *compiler, motion_queue *queue, uint
     return ossa_table_add(compiler, &compiler->motions, &motion);
 }
 
+static ossa_span event_name(ossa_compiler *compiler, const char *name) {
+    return name ? ossa_writer_text(&compiler->writer, name) : (ossa_span){0};
+}
+
+static ossa_result resolve_leader(ossa_compiler *compiler, const ossa_state_source *source,
+                                  uint32_t *follows) {
+    if (!source->follow) {
+        return OSSA_OK;
+    }
+    if (source->wrap != OSSA_WRAP_LOOP || is_empty(&source->motion)) {
+        return OSSA_REFUSE(compiler, "%s", "only a state that loops a motion can follow a layer");
+    }
+    for (uint32_t l = 0; l < compiler->layers.count; l++) {
+        if (strcmp(compiler->source->layers[l].name, source->follow) == 0) {
+            *follows = l + 1;
+            return OSSA_OK;
+        }
+    }
+    return OSSA_REFUSE(compiler, "there is no layer \"%s\" below its own to follow",
+                       source->follow);
+}
+
 static ossa_result add_state(ossa_compiler *compiler, const ossa_state_source *source,
                              uint32_t parent) {
     ossa_compiler_enter(compiler, "state \"%s\"", source->name);
@@ -59,6 +83,9 @@ static ossa_result add_state(ossa_compiler *compiler, const ossa_state_source *s
                                 .parent = parent,
                                 .motions.first = compiler->motions.count,
                                 .wrap = (uint32_t)source->wrap};
+    state.on_enter = event_name(compiler, source->on_enter);
+    state.on_exit = event_name(compiler, source->on_exit);
+    OSSA_TRY(resolve_leader(compiler, source, &state.follows));
     OSSA_TRY(ossa_compile_factor(compiler, source->speed, &state.speed));
     motion_queue queue = {.sources = {&source->motion},
                           .mirrored = {source->motion.mirrored},

@@ -52,6 +52,7 @@ static void read_root_motion(const ossa_json_cursor *at, ossa_graph_source *sour
         ossa_json_require(&axis, NULL);
         source->root_axes |= 1U << ossa_json_choice(&axis, NULL, names, 0);
     }
+    source->root_joint = source->root_axes != 0 ? source->root_joint : NULL;
 }
 
 static bool check_version(const ossa_json_cursor *root) {

@@ -20,6 +20,7 @@ static const ossa_factor_source *read_factor(ossa_graph_reader *reader,
         ossa_graph_check_keys(&at, "parameter times");
         factor->parameter = ossa_graph_required_text(&at, "parameter");
         factor->value = ossa_json_float(&at, "times", 1);
+        factor->parameter = factor->value != 0 ? factor->parameter : NULL; // in C, 0 is left out
     } else if (is_of_type(&at, OSSA_JSON_STRING)) {
         *factor = (ossa_factor_source){1, ossa_json_text(&at, NULL, NULL)};
     } else {

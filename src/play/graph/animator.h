@@ -1,46 +1,112 @@
-// The layout of an animator and of its scratch, and the steps that advancing and posing share.
+// The layout of an animator and of its scratch, and the steps that its calls share.
 #ifndef OSSA_PLAY_GRAPH_ANIMATOR_H
 #define OSSA_PLAY_GRAPH_ANIMATOR_H
 
 #include "play/graph/machine.h"
 
-// The machines are followed by each parameter's smoothed value, then by each one's target, and then
-// by two poses for each layer that inertializes.
+// One-shots play in slots: layers that come and go above the graph's own, each with a machine.
+enum { OSSA_MAX_MACHINES = OSSA_MAX_LAYERS + OSSA_MAX_ONE_SHOTS, OSSA_KEPT_ENDINGS = 8 };
+
+typedef struct ossa_slot {
+    uint32_t mask;           // see masks.h
+    uint32_t reference_clip; // of an additive slot; otherwise OSSA_NONE
+    float reference_time;
+    float weight;
+    uint16_t model_space, root_motion;
+    float root_share;
+    float fade_out;  // this and the next are the current one-shot's
+    float exit_time; // the passes after which it fades out; INFINITY waits to be stopped
+} ossa_slot;
+
+typedef struct ossa_ending_record {
+    uint32_t one_shot, clip, ending;
+} ossa_ending_record;
+
+// A track that is gone, and whose ranged events have yet to end.
+typedef struct ossa_farewell {
+    double position;
+    uint32_t source, one_shot;
+} ossa_farewell;
+
+// The graph's ossa_animator_plan gives the parts that follow.
 struct ossa_animator {
-    double into_beat; // seconds; see advance.c
-    uint32_t has_advanced;
-    uint16_t is_smoothing; // some value is short of its target
-    uint16_t is_decided;   // no transition can become due until a parameter changes
-    ossa_machine machines[];
+    double into_beat;     // seconds; see advance.c
+    uint8_t is_smoothing; // some value is short of its target
+    uint8_t is_expiring;  // some trigger's time is running out
+    uint8_t is_decided;   // nothing can become due until a call changes something
+    uint8_t is_following;
+    uint8_t has_advanced;
+    uint8_t slot_count, farewell_count, reserved;
+    uint32_t last_one_shot;
+    uint32_t unfired_endings;
+    double exact[]; // each parameter's eased value, or a trigger's seconds left
 };
 
-static inline size_t ossa_animator_size_without_poses(const ossa_graph *graph) {
-    return ossa_round_up(sizeof(ossa_animator) + graph->layer_count * sizeof(ossa_machine) +
-                             2 * sizeof(float) * graph->parameter_count,
-                         16);
+// Like strchr, these give what may be written only when the animator may be.
+static inline void *ossa_animator_part(const ossa_animator *animator, size_t offset) {
+    return (uint8_t *)animator + offset;
 }
 
-// Like strchr, these give what may be written only when the animator may be.
 static inline float *ossa_animator_values(const ossa_graph *graph, const ossa_animator *animator) {
-    return (float *)&animator->machines[graph->layer_count];
+    return ossa_animator_part(animator, graph->animator.values);
 }
 
 static inline float *ossa_animator_targets(const ossa_graph *graph, const ossa_animator *animator) {
-    return ossa_animator_values(graph, animator) + graph->parameter_count;
+    return ossa_animator_part(animator, graph->animator.targets);
 }
 
-typedef struct ossa_inertia {
-    ossa_pose *offset;   // from the new state's pose to the old one's, at the transition
-    ossa_pose *momentum; // how that would have changed in OSSA_MOMENTUM_SECONDS
-} ossa_inertia;
-
-#define OSSA_MOMENTUM_SECONDS (1.0f / 60)
-
-static inline ossa_inertia ossa_animator_inertia(const ossa_graph *graph,
-                                                 const ossa_animator *animator, uint32_t layer) {
-    uint8_t *poses = (uint8_t *)animator + graph->layers[layer].inertia;
-    return (ossa_inertia){(ossa_pose *)poses, (ossa_pose *)(poses + graph->pose_size)};
+// The layers' machines, and then the slots'.
+static inline ossa_machine *ossa_machines(const ossa_graph *graph, const ossa_animator *animator) {
+    return ossa_animator_part(animator, graph->animator.machines);
 }
+
+static inline uint32_t ossa_machine_count(const ossa_graph *graph, const ossa_animator *animator) {
+    return graph->layer_count + animator->slot_count;
+}
+
+static inline ossa_slot *ossa_slots(const ossa_graph *graph, const ossa_animator *animator) {
+    return ossa_animator_part(animator, graph->animator.slots);
+}
+
+// The newest first.
+static inline ossa_ending_record *ossa_endings(const ossa_graph *graph,
+                                               const ossa_animator *animator) {
+    return ossa_animator_part(animator, graph->animator.endings);
+}
+
+static inline ossa_farewell *ossa_farewells(const ossa_graph *graph,
+                                            const ossa_animator *animator) {
+    return ossa_animator_part(animator, graph->animator.farewells);
+}
+
+// `layer` may be a slot's machine.
+static inline float ossa_layer_weight(const ossa_graph *graph, const ossa_animator *animator,
+                                      uint32_t layer, const float *values) {
+    if (layer >= graph->layer_count) {
+        return ossa_slots(graph, animator)[layer - graph->layer_count].weight;
+    }
+    const ossa_program_layer *stored = &graph->program.layers[layer];
+    return ossa_clamp(ossa_factor_value(stored->weight, values), 0, stored->additive ? 1e6f : 1);
+}
+
+static inline float ossa_root_share(const ossa_graph *graph, const ossa_animator *animator,
+                                    uint32_t layer) {
+    return layer < graph->layer_count
+               ? graph->layers[layer].root_share
+               : ossa_slots(graph, animator)[layer - graph->layer_count].root_share;
+}
+
+static inline bool ossa_slot_overrides_all(const ossa_slot *slot) {
+    return slot->mask == OSSA_MASK_WHOLE_BODY && slot->reference_clip == OSSA_NONE;
+}
+
+// Without the layers' inertia, which binding them adds.
+ossa_animator_plan ossa_plan_animator(const ossa_graph *graph);
+
+// ossa_animator_init for the bytes before the layers' inertia.
+ossa_animator *ossa_animator_start(const ossa_graph *graph, void *memory);
+
+// The workspace
 
 enum { OSSA_WORK_POSES = 4 };
 
@@ -48,11 +114,12 @@ enum { OSSA_WORK_POSES = 4 };
 typedef struct ossa_workspace {
     const ossa_context *context;
     const ossa_graph *graph;
-    ossa_track_plan *plans;      // OSSA_MAX_ACTIVE_STATES for each layer
+    ossa_track_plan *plans;      // OSSA_MAX_ACTIVE_STATES for each machine
     ossa_weighted_motion *clips; // for those plans
     ossa_clip_layer *samples;    // of one layer
-    float *values;
-    uint8_t *poses; // OSSA_WORK_POSES; ossa_machine_pose uses the last
+    float *values, *mask;
+    ossa_quat *facings; // three for each joint
+    uint8_t *poses;     // OSSA_WORK_POSES; ossa_machine_pose uses the last
     void *for_sampling, *for_batches;
 } ossa_workspace;
 
@@ -68,6 +135,8 @@ static inline ossa_workspace ossa_workspace_of(const ossa_context *context, cons
                             .clips = (void *)(start + at->clips),
                             .samples = (void *)(start + at->samples),
                             .values = (void *)(start + at->values),
+                            .mask = (void *)(start + at->mask),
+                            .facings = (void *)(start + at->facings),
                             .poses = start + at->poses,
                             .for_sampling = start + at->for_sampling,
                             .for_batches = start + at->for_batches};
@@ -80,35 +149,44 @@ static inline ossa_track_plan *ossa_layer_plans(const ossa_workspace *work, size
 // One of the workspace's poses, at rest.
 ossa_pose *ossa_workspace_pose(const ossa_workspace *work, uint32_t index);
 
-// The weight of the tracks that play something: how far the layer hides those below.
-float ossa_machine_coverage(const ossa_graph *graph, const ossa_machine *machine);
-
 // Overwrites the pose with one layer's own, which must have some coverage. `machine` may be a
 // changed copy of the animator's.
 void ossa_machine_pose(const ossa_workspace *work, const ossa_animator *animator, uint32_t layer,
                        const ossa_machine *machine, ossa_pose *pose);
 
-// Gives the layer's machine, which has just been switched from `before`, the offset that makes its
-// pose and speed the same as they were.
-void ossa_inertialize(const ossa_workspace *work, ossa_animator *animator, uint32_t layer,
-                      const ossa_machine *before);
+// Changing a machine's tracks (stack.c). The events that this causes wait for ossa_fire_notices.
 
-// One call of ossa_animator_advance.
-typedef struct ossa_step {
-    ossa_workspace work;
-    ossa_animator *animator;
-    ossa_event_buffer *events; // or NULL
-    double elapsed;
-    double next_exits[OSSA_MAX_LAYERS]; // the passes until each layer has a transition due
-} ossa_step;
+// A track that has not begun to fade in can be replaced unseen.
+static inline bool ossa_top_is_unseen(const ossa_machine *machine) {
+    return machine->track_count > 1 && ossa_top_track(machine)->age == 0;
+}
 
-// Takes every transition that is due now, and writes `next_exits` and `is_decided`.
-void ossa_take_transitions(ossa_step *step);
+// A new track for the state, or the group's first: `offset` in, or in step with its leader.
+ossa_track ossa_start_state(const ossa_graph *graph, const ossa_animator *animator, uint32_t state,
+                            float offset, float speed);
 
-// Opens or closes the ranged events that the track stands in.
-void ossa_fire_track_ranges(const ossa_step *step, const ossa_track *track, ossa_event_edge edge);
+// Makes it the current one. In a full stack the lightest track gives way.
+void ossa_push_track(const ossa_graph *graph, ossa_animator *animator, ossa_machine *machine,
+                     ossa_track track);
 
-// Removes `count` tracks from `first` on, closing their ranged events.
-void ossa_drop_tracks(const ossa_step *step, ossa_machine *machine, uint32_t first, uint32_t count);
+void ossa_drop_tracks(const ossa_graph *graph, ossa_animator *animator, ossa_machine *machine,
+                      uint32_t first, uint32_t count);
+
+// Ends the track's ranged events, and its one-shot if it has one that has not ended.
+void ossa_end_track(const ossa_graph *graph, ossa_animator *animator, ossa_track *track,
+                    ossa_ending ending);
+
+void ossa_add_farewell(const ossa_graph *graph, ossa_animator *animator, ossa_farewell farewell);
+void ossa_record_ending(const ossa_graph *graph, ossa_animator *animator,
+                        ossa_ending_record record);
+
+// Seconds from the caller, where NaN means none.
+static inline float ossa_usable_seconds(float seconds) {
+    return ossa_clamp(seconds, 0, 1e9f);
+}
+
+static inline float ossa_usable_speed(float speed) {
+    return ossa_clamp((float)ossa_finite_or_zero(speed), -OSSA_MAX_SPEED, OSSA_MAX_SPEED);
+}
 
 #endif

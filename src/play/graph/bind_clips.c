@@ -1,18 +1,8 @@
-// Finds a program's clips, and gathers their events, markers and root motion.
+// Finds a program's clips, and gathers every clip's events, markers and root motion.
 #include "play/graph/graph.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const ossa_clip *find_clip(const ossa_graph *graph, const ossa_graph_options *options,
-                                  const char *name) {
-    const ossa_clip *clip = ossa_model_clip(graph->model, ossa_model_find_clip(graph->model, name));
-    for (uint32_t l = 0; !clip && l < options->library_count; l++) {
-        const ossa_model *library = options->libraries[l];
-        clip = ossa_model_clip(library, ossa_model_find_clip(library, name));
-    }
-    return clip;
-}
 
 // The first state that plays the clip, or NULL.
 static const char *user_of(const ossa_program *program, uint32_t clip) {
@@ -47,9 +37,8 @@ static int compare_events(const void *left, const void *right) {
 }
 
 static ossa_event_list gather_events(ossa_graph *graph, const ossa_graph_options *options,
-                                     uint32_t index, ossa_event_kind kind) {
+                                     uint32_t index, ossa_run added, ossa_event_kind kind) {
     const ossa_clip *clip = graph->clips[index].clip;
-    ossa_run added = graph->program.clips[index].events;
     uint32_t own_count = ossa_clip_describe(clip).event_count;
     size_t most = (size_t)own_count + added.count;
     for (uint32_t e = 0; e < options->event_count; e++) {
@@ -88,7 +77,7 @@ static ossa_event_list gather_events(ossa_graph *graph, const ossa_graph_options
 
 static ossa_result check_events(const ossa_graph *graph, uint32_t index, ossa_report *report) {
     const ossa_program *program = &graph->program;
-    const ossa_bound_clip *bound = &graph->clips[index];
+    const ossa_bound_clip *bound = &graph->clips[graph->program_clips[index]];
     if (bound->markers.count > OSSA_MAX_MARKERS) {
         return refuse_clip(program, index, "has more than 256 markers", report);
     }
@@ -105,47 +94,60 @@ static ossa_result check_events(const ossa_graph *graph, uint32_t index, ossa_re
     return OSSA_OK;
 }
 
-static ossa_result bind_clip(ossa_graph *graph, const ossa_graph_options *options, uint32_t index,
-                             ossa_report *report) {
+// Writes, for each of the graph's clips, 1 more than its index in the program; 0 stays.
+static ossa_result find_program_clip(ossa_graph *graph, uint32_t index, uint32_t *listed_as,
+                                     ossa_report *report) {
     const ossa_program *program = &graph->program;
-    const ossa_clip *clip =
-        find_clip(graph, options, ossa_program_text(program, program->clips[index].name));
-    if (!clip) {
+    uint32_t clip =
+        ossa_graph_find_clip(graph, ossa_program_text(program, program->clips[index].name));
+    if (clip == OSSA_NONE) {
         return refuse_clip(program, index, "is not in the model", report);
     }
-    if (!ossa_model_accepts_clip(graph->model, clip)) {
-        return refuse_clip(program, index, "was baked for another skeleton", report);
+    if (listed_as[clip] != 0) {
+        return refuse_clip(program, index, "is listed twice", report);
     }
-    for (uint32_t earlier = 0; earlier < index; earlier++) {
-        if (graph->clips[earlier].clip == clip) {
-            return refuse_clip(program, index, "is listed twice", report);
-        }
-    }
+    listed_as[clip] = index + 1;
+    graph->program_clips[index] = clip;
+    return OSSA_OK;
+}
+
+// False when memory runs out.
+static bool bind_clip(ossa_graph *graph, const ossa_graph_options *options, uint32_t index,
+                      ossa_run added) {
     ossa_bound_clip *bound = &graph->clips[index];
-    bound->clip = clip;
-    bound->duration = ossa_clip_describe(clip).duration;
-    bound->events = gather_events(graph, options, index, OSSA_EVENT_NOTIFY);
-    bound->markers = gather_events(graph, options, index, OSSA_EVENT_MARKER);
+    bound->duration = ossa_clip_describe(bound->clip).duration;
+    bound->events = gather_events(graph, options, index, added, OSSA_EVENT_NOTIFY);
+    bound->markers = gather_events(graph, options, index, added, OSSA_EVENT_MARKER);
     for (uint32_t e = 0; e < bound->events.count; e++) {
         bound->has_ranges |= bound->events.events[e].duration > 0;
     }
-    if (graph->arena.failed ||
-        (graph->root.joint != OSSA_NONE &&
-         !ossa_root_track_build(graph->model, clip, graph->root, &graph->arena, &bound->root))) {
-        return OSSA_OUT_OF_MEMORY(report);
-    }
-    return check_events(graph, index, report);
+    graph->has_events |= bound->events.count > 0;
+    graph->has_ranges |= bound->has_ranges;
+    return !graph->arena.failed && (graph->root.joint == OSSA_NONE ||
+                                    ossa_root_track_build(graph->model, bound->clip, graph->root,
+                                                          &graph->arena, &bound->root));
 }
 
 ossa_result ossa_bind_clips(ossa_graph *graph, const ossa_graph_options *options,
                             ossa_report *report) {
     uint32_t count = graph->program.header->clips.count;
-    graph->clips = OSSA_ARENA_NEW(&graph->arena, ossa_bound_clip, count);
-    if (!graph->clips) {
+    graph->program_clips = OSSA_ARENA_NEW(&graph->arena, uint32_t, count);
+    uint32_t *listed_as = OSSA_ARENA_NEW(&graph->arena, uint32_t, graph->clip_count);
+    if (!graph->program_clips || !listed_as) {
         return OSSA_OUT_OF_MEMORY(report);
     }
     for (uint32_t c = 0; c < count; c++) {
-        OSSA_TRY(bind_clip(graph, options, c, report));
+        OSSA_TRY(find_program_clip(graph, c, listed_as, report));
+    }
+    for (uint32_t c = 0; c < graph->clip_count; c++) {
+        ossa_run added =
+            listed_as[c] != 0 ? graph->program.clips[listed_as[c] - 1].events : (ossa_run){0};
+        if (!bind_clip(graph, options, c, added)) {
+            return OSSA_OUT_OF_MEMORY(report);
+        }
+    }
+    for (uint32_t c = 0; c < count; c++) {
+        OSSA_TRY(check_events(graph, c, report));
     }
     return OSSA_OK;
 }

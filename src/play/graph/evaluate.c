@@ -1,27 +1,16 @@
 // From an animator to its pose.
+#include "play/graph/evaluate.h"
+
 #include "base/options.h"
-#include "play/graph/animator.h"
+#include "play/graph/inertia.h"
+#include "play/graph/masks.h"
+#include "play/model_space.h"
 #include "pose/animate.h"
 
-#include <string.h>
-
 // The work poses. Inertializing has the first three; it never runs while layers are combined.
-enum { LAYER_POSE, CROWD_POSE, MIRRORED_POSE = OSSA_WORK_POSES - 1 };
+enum { LAYER_POSE, CROWD_POSE, REFERENCE_POSE, MIRRORED_POSE = OSSA_WORK_POSES - 1 };
 
 #define LEAST_WEIGHT 1e-20f
-
-float ossa_machine_coverage(const ossa_graph *graph, const ossa_machine *machine) {
-    if (machine->track_count == 1) {
-        return ossa_state_is_empty(graph, machine->tracks[0].state) ? 0 : 1;
-    }
-    float weights[OSSA_MAX_ACTIVE_STATES];
-    ossa_track_weights(graph, machine, 0, weights);
-    float playing = 0, empty = 0;
-    for (uint32_t t = 0; t < machine->track_count; t++) {
-        *(ossa_state_is_empty(graph, machine->tracks[t].state) ? &empty : &playing) += weights[t];
-    }
-    return empty > 0 ? playing : 1;
-}
 
 // Lists a layer's plain clips, or its mirrored ones, in an empty recipe. Returns their weight.
 static float gather(const ossa_workspace *work, const ossa_machine *machine, const float *values,
@@ -29,9 +18,10 @@ static float gather(const ossa_workspace *work, const ossa_machine *machine, con
     const ossa_graph *graph = work->graph;
     float weights[OSSA_MAX_ACTIVE_STATES], total = 0, held[OSSA_HELD_FLOATS] = {0};
     uint32_t sample_count = 0;
-    ossa_track_weights(graph, machine, 0, weights);
+    ossa_track_weights(machine, 0, weights);
     for (uint32_t t = 0; t < machine->track_count; t++) {
-        uint32_t count = ossa_weigh_motions(graph, machine->tracks[t].state, values, work->clips);
+        const ossa_source *source = ossa_track_source(graph, &machine->tracks[t]);
+        uint32_t count = ossa_weigh_motions(graph, source, values, work->clips);
         for (uint32_t c = 0; c < count; c++) {
             const ossa_bound_motion *motion = work->clips[c].motion;
             float weight = weights[t] * work->clips[c].weight;
@@ -67,18 +57,6 @@ static void sample_recipe(const ossa_workspace *work, const ossa_recipe *recipe,
     }
 }
 
-// The offset follows the cubic that starts with its momentum and ends at nothing, without speed.
-static void add_inertia(const ossa_workspace *work, ossa_inertia inertia,
-                        const ossa_machine *machine, ossa_pose *pose) {
-    float duration = work->graph->program.transitions[machine->inertia_transition].duration;
-    float progress = machine->inertia_age / duration;
-    float coasted = machine->inertia_age * (1 - progress) * (1 - progress);
-    ossa_pose_layer offset = {inertia.offset, 1 - ossa_smoothstep(progress), NULL};
-    ossa_pose_layer momentum = {inertia.momentum, coasted / OSSA_MOMENTUM_SECONDS, NULL};
-    ossa_blend_add(work->context, &offset, pose);
-    ossa_blend_add(work->context, &momentum, pose);
-}
-
 void ossa_machine_pose(const ossa_workspace *work, const ossa_animator *animator, uint32_t layer,
                        const ossa_machine *machine, ossa_pose *pose) {
     const ossa_graph *graph = work->graph;
@@ -94,77 +72,98 @@ void ossa_machine_pose(const ossa_workspace *work, const ossa_animator *animator
         ossa_pose_layer share = {other, mirrored / (plain + mirrored), NULL};
         ossa_blend_override(work->context, &share, pose);
     }
-    if (machine->inertia_transition != OSSA_NO_TRANSITION) {
-        add_inertia(work, ossa_animator_inertia(graph, animator, layer), machine, pose);
+    if (ossa_is_inertializing(machine)) {
+        ossa_add_inertia(work, animator, layer, machine, pose);
     }
 }
 
-static void pose_a_moment_later(const ossa_workspace *work, const ossa_animator *animator,
-                                uint32_t layer, ossa_machine machine, ossa_pose *pose) {
-    const float *values = ossa_animator_values(work->graph, animator);
-    ossa_machine_plan(work->graph, &machine, values, 0, work->plans, work->clips);
-    ossa_machine_move(work->graph, &machine, work->plans, OSSA_MOMENTUM_SECONDS);
-    ossa_machine_pose(work, animator, layer, &machine, pose);
-}
-
-// A pose follows from the machine alone, so the old speed needs no history of earlier frames, and
-// does not depend on their length.
-void ossa_inertialize(const ossa_workspace *work, ossa_animator *animator, uint32_t layer,
-                      const ossa_machine *before) {
-    ossa_machine *machine = &animator->machines[layer];
-    ossa_pose *offset = ossa_workspace_pose(work, 0);
-    ossa_pose *momentum = ossa_workspace_pose(work, 1);
-    ossa_pose *target = ossa_workspace_pose(work, 2);
-
-    ossa_machine_pose(work, animator, layer, before, offset);
-    ossa_machine_pose(work, animator, layer, machine, target);
-    ossa_blend_subtract(work->context, target, offset);
-
-    pose_a_moment_later(work, animator, layer, *before, momentum);
-    pose_a_moment_later(work, animator, layer, *machine, target);
-    ossa_blend_add(work->context, &(ossa_pose_layer){offset, 1, NULL}, target);
-    ossa_blend_subtract(work->context, target, momentum);
-
-    ossa_inertia inertia = ossa_animator_inertia(work->graph, animator, layer);
-    memcpy(inertia.offset, offset, work->graph->pose_size);
-    memcpy(inertia.momentum, momentum, work->graph->pose_size);
-    machine->inertia_transition = machine->tracks[0].transition;
-}
-
 static float shown_weight(const ossa_graph *graph, const ossa_animator *animator, uint32_t layer) {
-    return ossa_layer_weight(graph, layer, ossa_animator_values(graph, animator)) *
-           ossa_machine_coverage(graph, &animator->machines[layer]);
+    return ossa_layer_weight(graph, animator, layer, ossa_animator_values(graph, animator)) *
+           ossa_machine_coverage(graph, &ossa_machines(graph, animator)[layer], 0);
 }
 
-static bool hides_those_below(const ossa_bound_layer *layer, float weight) {
-    return weight == 1 && !layer->mask && !layer->reference;
+static bool hides_those_below(const ossa_graph *graph, const ossa_animator *animator,
+                              uint32_t layer, float weight) {
+    if (layer >= graph->layer_count) {
+        return weight == 1 &&
+               ossa_slot_overrides_all(&ossa_slots(graph, animator)[layer - graph->layer_count]);
+    }
+    return weight == 1 && !graph->layers[layer].mask && !graph->layers[layer].reference;
+}
+
+// How a layer or a slot goes onto those below.
+typedef struct blending {
+    const float *mask;          // or NULL
+    const ossa_pose *reference; // or NULL, to override
+    bool model_space;
+} blending;
+
+static blending blending_of_slot(const ossa_workspace *work, const ossa_slot *slot) {
+    const ossa_graph *graph = work->graph;
+    blending how = {ossa_mask_factors(graph, slot->mask, work->mask), NULL, slot->model_space};
+    if (slot->reference_clip != OSSA_NONE) {
+        const ossa_bound_clip *clip = &graph->clips[slot->reference_clip];
+        ossa_recipe recipe = {.layers = &(ossa_clip_layer){clip->clip, slot->reference_time, 1},
+                              .layer_count = 1,
+                              .held_joint = graph->root.joint};
+        if (graph->root.joint != OSSA_NONE) {
+            ossa_root_track_add_held(&clip->root, slot->reference_time, 1, recipe.held);
+        }
+        ossa_pose *reference = ossa_workspace_pose(work, REFERENCE_POSE);
+        sample_recipe(work, &recipe, reference);
+        how.reference = reference;
+    }
+    return how;
+}
+
+static blending blending_of(const ossa_workspace *work, const ossa_animator *animator,
+                            uint32_t layer) {
+    const ossa_graph *graph = work->graph;
+    if (layer >= graph->layer_count) {
+        return blending_of_slot(work, &ossa_slots(graph, animator)[layer - graph->layer_count]);
+    }
+    return (blending){graph->layers[layer].mask, graph->layers[layer].reference,
+                      graph->program.layers[layer].model_space != 0};
+}
+
+static void blend_layer(const ossa_workspace *work, const ossa_animator *animator, uint32_t layer,
+                        float weight, ossa_pose *pose) {
+    const ossa_graph *graph = work->graph;
+    ossa_pose *own = ossa_workspace_pose(work, LAYER_POSE);
+    ossa_machine_pose(work, animator, layer, &ossa_machines(graph, animator)[layer], own);
+    blending how = blending_of(work, animator, layer);
+    ossa_pose_layer blend = {own, weight, how.mask};
+    if (how.reference) {
+        if (how.model_space) {
+            ossa_localize_addition(graph->model, pose, how.mask, how.reference, own, work->facings);
+        }
+        ossa_blend_subtract(work->context, how.reference, own);
+        ossa_blend_add(work->context, &blend, pose);
+    } else {
+        if (how.model_space && how.mask) {
+            ossa_localize_override(graph->model, pose, how.mask, own, work->facings);
+        }
+        ossa_blend_override(work->context, &blend, pose);
+    }
 }
 
 static void combine_layers(const ossa_workspace *work, const ossa_animator *animator,
                            ossa_pose *pose) {
     const ossa_graph *graph = work->graph;
-    for (uint32_t l = 0; l < graph->layer_count; l++) {
-        const ossa_bound_layer *layer = &graph->layers[l];
-        const ossa_machine *machine = &animator->machines[l];
-        float weight = shown_weight(graph, animator, l);
-        if (hides_those_below(layer, weight)) {
-            ossa_machine_pose(work, animator, l, machine, pose);
-            continue;
-        }
-        if (l == 0) {
-            ossa_pose_init(graph->model, pose);
-        }
-        if (!(weight > 0)) {
-            continue;
-        }
-        ossa_pose *own = ossa_workspace_pose(work, LAYER_POSE);
-        ossa_machine_pose(work, animator, l, machine, own);
-        ossa_pose_layer blend = {own, weight, layer->mask};
-        if (layer->reference) {
-            ossa_blend_subtract(work->context, layer->reference, own);
-            ossa_blend_add(work->context, &blend, pose);
-        } else {
-            ossa_blend_override(work->context, &blend, pose);
+    uint32_t count = ossa_machine_count(graph, animator), bottom = OSSA_NONE;
+    float weights[OSSA_MAX_MACHINES];
+    for (uint32_t l = 0; l < count; l++) {
+        weights[l] = shown_weight(graph, animator, l);
+        bottom = hides_those_below(graph, animator, l, weights[l]) ? l : bottom;
+    }
+    if (bottom == OSSA_NONE) {
+        ossa_pose_init(graph->model, pose);
+    } else {
+        ossa_machine_pose(work, animator, bottom, &ossa_machines(graph, animator)[bottom], pose);
+    }
+    for (uint32_t l = bottom == OSSA_NONE ? 0 : bottom + 1; l < count; l++) {
+        if (weights[l] > 0) {
+            blend_layer(work, animator, l, weights[l], pose);
         }
     }
 }
@@ -177,16 +176,16 @@ void ossa_animator_pose(const ossa_context *context, const ossa_graph *graph,
 
 // The machine whose blended clips are the whole pose, as they are in most frames; or NULL.
 static const ossa_machine *plain_machine(const ossa_graph *graph, const ossa_animator *animator) {
-    uint32_t layer = graph->layer_count - 1;
+    uint32_t layer = ossa_machine_count(graph, animator) - 1;
     float weight = shown_weight(graph, animator, layer);
     while (weight == 0 && layer > 0) {
         weight = shown_weight(graph, animator, --layer);
     }
-    const ossa_machine *machine = &animator->machines[layer];
-    bool plain = hides_those_below(&graph->layers[layer], weight) &&
-                 machine->inertia_transition == OSSA_NO_TRANSITION;
+    const ossa_machine *machine = &ossa_machines(graph, animator)[layer];
+    bool plain =
+        hides_those_below(graph, animator, layer, weight) && !ossa_is_inertializing(machine);
     for (uint32_t t = 0; t < machine->track_count; t++) {
-        plain &= !graph->states[machine->tracks[t].state].has_mirrored;
+        plain &= !ossa_track_source(graph, &machine->tracks[t])->has_mirrored;
     }
     return plain ? machine : NULL;
 }
@@ -200,7 +199,7 @@ typedef struct crowd {
 static void write_recipe(const void *user, size_t character, ossa_recipe *recipe) {
     const crowd *all = user;
     const ossa_graph *graph = all->work.graph;
-    const void *animator = all->animators + character * graph->animator_size;
+    const void *animator = all->animators + character * graph->animator.end;
     const ossa_machine *machine = plain_machine(graph, animator);
     if (machine) {
         gather(&all->work, machine, ossa_animator_values(graph, animator), false, recipe);
@@ -220,4 +219,16 @@ void ossa_animate_graph(const ossa_context *context, const ossa_graph *graph, co
     all.pose = ossa_workspace_pose(&all.work, CROWD_POSE);
     ossa_animate_recipes(context, graph->model, &whole, first, count, write_recipe, &all,
                          all.work.for_batches);
+}
+
+void ossa_animate_targets(const ossa_context *context, const ossa_graph *graph,
+                          const ossa_animator_target *targets, uint32_t count, void *scratch) {
+    ossa_batch batch = ossa_batch_defaults();
+    for (const ossa_animator_target *target = targets; target < targets + count; target++) {
+        batch.placements = target->placement;
+        batch.joints = target->joints;
+        batch.palettes = target->palette;
+        batch.curves = target->curves;
+        ossa_animate_graph(context, graph, target->animator, &batch, 0, 1, scratch);
+    }
 }

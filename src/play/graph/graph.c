@@ -2,12 +2,10 @@
 #include "play/graph/animator.h"
 
 #include "base/options.h"
-
-#include <ossa/mask.h>
 #include <string.h>
 
 void ossa_graph_fill_defaults(ossa_graph_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_graph_options, reserved, options, size, 0);
+    OSSA_FILL_OPTIONS(ossa_graph_options, mask_count, options, size, 0);
 }
 
 static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa_report *report) {
@@ -27,9 +25,9 @@ static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa
         return OSSA_OUT_OF_MEMORY(report);
     }
     memcpy(copy, bytes.data, bytes.size);
-    graph->program_size = bytes.size;
     OSSA_TRY(ossa_program_open((ossa_section){.data = copy, .size = (uint32_t)bytes.size},
-                               &graph->program, report));
+                               &graph->arena, &graph->program, report));
+    graph->state_count = graph->program.header->states.count;
     graph->layer_count = graph->program.header->layers.count;
     graph->parameter_count = graph->program.header->parameters.count;
     return OSSA_OK;
@@ -68,91 +66,17 @@ static ossa_result bind_mirror(ossa_graph *graph, const ossa_graph_options *opti
     return OSSA_OK;
 }
 
-static ossa_result bind_mask(ossa_graph *graph, uint32_t index, ossa_report *report) {
-    const ossa_program *program = &graph->program;
-    const ossa_program_layer *layer = &program->layers[index];
-    float *mask = OSSA_ARENA_NEW(&graph->arena, float, ossa_mask_count(graph->model));
-    if (!mask) {
-        return OSSA_OUT_OF_MEMORY(report);
-    }
-    graph->layers[index].mask = mask;
-    for (uint32_t r = 0; r < layer->mask_rules.count; r++) {
-        const ossa_program_mask_rule *rule = &program->mask_rules[layer->mask_rules.first + r];
-        const char *name = ossa_program_text(program, rule->name);
-        uint32_t joint = rule->is_curve ? OSSA_NONE : ossa_model_find_joint(graph->model, name);
-        if (joint != OSSA_NONE) {
-            ossa_mask_set_subtree(graph->model, joint, rule->weight, rule->falloff, mask);
-        } else if (!rule->is_curve ||
-                   !ossa_mask_set_curves(graph->model, name, rule->weight, mask)) {
-            return OSSA_FAIL(report, OSSA_ERROR_MALFORMED,
-                             "layer \"%s\": the mask's %s \"%s\" is not in the model",
-                             ossa_program_state_name(program, layer->states.first),
-                             rule->is_curve ? "curve" : "joint", name);
-        }
-    }
-    return OSSA_OK;
-}
-
-static ossa_result bind_reference(ossa_graph *graph, uint32_t index, ossa_report *report) {
-    const ossa_program_layer *layer = &graph->program.layers[index];
-    ossa_pose *pose =
-        ossa_pose_init(graph->model, ossa_arena_allocate(&graph->arena, 1, graph->pose_size));
-    if (!pose) {
-        return OSSA_OUT_OF_MEMORY(report);
-    }
-    graph->layers[index].reference = pose;
-    if (layer->reference_clip != OSSA_NONE) {
-        const ossa_context same_everywhere = {.isa = OSSA_ISA_SCALAR};
-        const ossa_clip *clip = graph->clips[layer->reference_clip].clip;
-        ossa_sample(&same_everywhere, graph->model, clip, layer->reference_time, pose);
-        ossa_root_remove(graph->model, clip, graph->root, layer->reference_time, pose);
-    }
-    return OSSA_OK;
-}
-
-static bool inertializes(const ossa_program *program, ossa_run transitions) {
-    for (uint32_t t = 0; t < transitions.count; t++) {
-        if (program->transitions[transitions.first + t].flags & OSSA_INERTIALIZE) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static ossa_result bind_layers(ossa_graph *graph, ossa_report *report) {
-    graph->layers = OSSA_ARENA_NEW(&graph->arena, ossa_bound_layer, graph->layer_count);
-    if (!graph->layers) {
-        return OSSA_OUT_OF_MEMORY(report);
-    }
-    graph->animator_size = ossa_animator_size_without_poses(graph);
-    for (uint32_t l = 0; l < graph->layer_count; l++) {
-        const ossa_program_layer *layer = &graph->program.layers[l];
-        ossa_bound_layer *bound = &graph->layers[l];
-        if (layer->mask_rules.count > 0) {
-            OSSA_TRY(bind_mask(graph, l, report));
-        }
-        if (layer->additive) {
-            OSSA_TRY(bind_reference(graph, l, report));
-        } else if (graph->root.joint != OSSA_NONE) {
-            bound->root_share = bound->mask ? bound->mask[graph->root.joint] : 1;
-        }
-        if (inertializes(&graph->program, layer->transitions)) {
-            bound->inertia = ossa_round_up(graph->animator_size, OSSA_CACHE_LINE);
-            graph->animator_size = bound->inertia + 2 * graph->pose_size;
-        }
-    }
-    return OSSA_OK;
-}
-
 static ossa_result bind(ossa_graph *graph, const ossa_bytes *program,
                         const ossa_graph_options *options, ossa_report *report) {
     OSSA_TRY(copy_program(graph, program, report));
     OSSA_TRY(bind_root(graph, options->root, report));
+    OSSA_TRY(ossa_list_clips(graph, options, report));
     OSSA_TRY(ossa_bind_clips(graph, options, report));
-    OSSA_TRY(ossa_bind_states(graph, report));
+    OSSA_TRY(ossa_bind_sources(graph, report));
     OSSA_TRY(bind_mirror(graph, options, report));
     graph->scratch = ossa_plan_scratch(graph);
-    return bind_layers(graph, report);
+    graph->animator = ossa_plan_animator(graph);
+    return ossa_bind_layers(graph, options, report);
 }
 
 ossa_result ossa_graph_create(const ossa_model *model, const ossa_bytes *program,
@@ -177,10 +101,40 @@ ossa_result ossa_graph_create(const ossa_model *model, const ossa_bytes *program
     return result;
 }
 
+// One layer, whose one state plays nothing.
+typedef struct empty_program {
+    ossa_program_header header;
+    ossa_program_layer layer;
+    ossa_program_state states[2];
+    char layer_name[sizeof "base"], state_name[sizeof "rest"];
+} empty_program;
+
+ossa_result ossa_graph_create_empty(const ossa_model *model, const ossa_graph_options *options,
+                                    ossa_graph **graph, ossa_report *report) {
+    const ossa_program_factor one = {1, OSSA_NONE};
+    const ossa_span layer_name = {offsetof(empty_program, layer_name), sizeof "base"};
+    const ossa_span state_name = {offsetof(empty_program, state_name), sizeof "rest"};
+    empty_program empty = {.header = {.tag = OSSA_GRAPH_TAG,
+                                      .version = OSSA_GRAPH_VERSION,
+                                      .layers = {offsetof(empty_program, layer), 1},
+                                      .states = {offsetof(empty_program, states), 2},
+                                      .root_joint = layer_name}, // any text will do, with no axes
+                           .layer = {.states = {0, 2}, .weight = one, .reference_clip = OSSA_NONE},
+                           .states = {{.name = layer_name, .parent = OSSA_NONE, .speed = one},
+                                      {.name = state_name, .speed = one}},
+                           .layer_name = "base",
+                           .state_name = "rest"};
+    ossa_bytes program = {.data = (void *)&empty, .size = sizeof empty};
+    return ossa_graph_create(model, &program, options, graph, report);
+}
+
 void ossa_graph_destroy(ossa_graph *graph) {
     if (graph) {
         ossa_allocator allocator = graph->arena.allocator;
         ossa_mirror_destroy(graph->own_mirror);
+        for (uint32_t l = 0; l < graph->library_count; l++) {
+            ossa_library_destroy(graph->own_libraries[l]);
+        }
         ossa_arena_release(&graph->arena);
         ossa_release(&allocator, graph);
     }

@@ -1,5 +1,5 @@
 // What tools and debug displays ask of a graph and an animator.
-#include "play/graph/animator.h"
+#include "play/graph/inertia.h"
 
 #include <string.h>
 
@@ -60,6 +60,15 @@ uint32_t ossa_graph_layer_count(const ossa_graph *graph) {
     return graph->layer_count;
 }
 
+uint32_t ossa_graph_find_layer(const ossa_graph *graph, const char *name) {
+    for (uint32_t l = 0; l < graph->layer_count; l++) {
+        if (strcmp(ossa_program_layer_name(&graph->program, l), name) == 0) {
+            return l;
+        }
+    }
+    return OSSA_NONE;
+}
+
 uint32_t ossa_graph_find_state(const ossa_graph *graph, uint32_t layer, const char *name) {
     ossa_run run = layer < graph->layer_count ? graph->program.layers[layer].states : (ossa_run){0};
     for (uint32_t s = 1; s < run.count; s++) {
@@ -70,19 +79,35 @@ uint32_t ossa_graph_find_state(const ossa_graph *graph, uint32_t layer, const ch
     return OSSA_NONE;
 }
 
+uint32_t ossa_graph_clip_count(const ossa_graph *graph) {
+    return graph->clip_count;
+}
+
+const ossa_clip *ossa_graph_clip(const ossa_graph *graph, uint32_t clip) {
+    return clip < graph->clip_count ? graph->clips[clip].clip : NULL;
+}
+
+uint32_t ossa_graph_find_clip(const ossa_graph *graph, const char *name) {
+    return ossa_name_table_find(&graph->clip_names, name);
+}
+
 ossa_root ossa_graph_root(const ossa_graph *graph) {
     return graph->root;
 }
 
 static ossa_active_state describe_track(const ossa_graph *graph, const ossa_track *track,
                                         float weight) {
-    ossa_active_state active = {.state = track->state,
-                                .name = ossa_program_state_name(&graph->program, track->state),
-                                .progress = ossa_track_progress(graph, track, 0),
+    const ossa_program *program = &graph->program;
+    ossa_active_state active = {.state = track->state == OSSA_NO_STATE ? OSSA_NONE : track->state,
+                                .progress = ossa_track_progress(track, 0),
                                 .weight = weight,
                                 .played = (float)track->played};
-    const ossa_program_transition *entry = ossa_track_entry(graph, track);
-    active.entered_from = entry ? ossa_program_state_name(&graph->program, entry->from) : NULL;
+    const ossa_clip *clip = ossa_graph_clip(graph, ossa_clip_of_source(graph, track->source));
+    active.name = track->state != OSSA_NO_STATE ? ossa_program_state_name(program, track->state)
+                                                : ossa_clip_describe(clip).name;
+    if (track->entered_from != OSSA_NO_STATE) {
+        active.entered_from = ossa_program_state_name(program, track->entered_from);
+    }
     return active;
 }
 
@@ -91,14 +116,14 @@ ossa_layer_status ossa_animator_layer(const ossa_graph *graph, const ossa_animat
     if (layer >= graph->layer_count) {
         return (ossa_layer_status){0};
     }
-    const ossa_machine *machine = &animator->machines[layer];
+    const ossa_machine *machine = &ossa_machines(graph, animator)[layer];
     ossa_layer_status status = {
-        .name = ossa_program_state_name(&graph->program, graph->program.layers[layer].states.first),
-        .weight = ossa_layer_weight(graph, layer, ossa_animator_values(graph, animator)),
-        .inertializing = machine->inertia_transition != OSSA_NO_TRANSITION,
+        .name = ossa_program_layer_name(&graph->program, layer),
+        .weight = ossa_layer_weight(graph, animator, layer, ossa_animator_values(graph, animator)),
+        .inertializing = ossa_is_inertializing(machine),
         .state_count = machine->track_count};
     float weights[OSSA_MAX_ACTIVE_STATES];
-    ossa_track_weights(graph, machine, 0, weights);
+    ossa_track_weights(machine, 0, weights);
     for (uint32_t t = 0; t < machine->track_count; t++) {
         status.states[machine->track_count - 1 - t] =
             describe_track(graph, &machine->tracks[t], weights[t]);
@@ -111,15 +136,15 @@ uint32_t ossa_animator_clips(const ossa_graph *graph, const ossa_animator *anima
     if (layer >= graph->layer_count) {
         return 0;
     }
-    const ossa_machine *machine = &animator->machines[layer];
+    const ossa_machine *machine = &ossa_machines(graph, animator)[layer];
     float weights[OSSA_MAX_ACTIVE_STATES];
-    ossa_track_weights(graph, machine, 0, weights);
+    ossa_track_weights(machine, 0, weights);
     uint32_t total = 0;
     for (uint32_t t = 0; t < machine->track_count; t++) {
         const ossa_track *track = &machine->tracks[t];
         ossa_weighted_motion active[OSSA_MAX_STATE_MOTIONS];
-        uint32_t count =
-            ossa_weigh_motions(graph, track->state, ossa_animator_values(graph, animator), active);
+        uint32_t count = ossa_weigh_motions(graph, ossa_track_source(graph, track),
+                                            ossa_animator_values(graph, animator), active);
         for (uint32_t a = 0; a < count; a++, total++) {
             if (total < capacity) {
                 clips[total] = (ossa_clip_layer){active[a].motion->clip->clip,

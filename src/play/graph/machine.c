@@ -2,19 +2,18 @@
 #include "play/graph/machine.h"
 
 #include "play/blend_space.h"
-
-#define MAX_SPEED 1e6f
+#include "play/graph/travel.h"
 
 // A segment between two markers at one time still takes a moment.
 #define SHORTEST_SEGMENT 1e-6
 
 // Adds the points of a blend space that have weight to the list, and returns its new length.
-static uint32_t list_points(const ossa_graph *graph, uint32_t first_motion,
+static uint32_t list_points(const ossa_graph *graph, const ossa_source *source,
                             ossa_weighted_motion space, const float *values,
                             ossa_weighted_motion *list, uint32_t count) {
     const ossa_program_motion *stored = space.motion->stored;
-    uint32_t first = first_motion + stored->points.first;
-    const ossa_bound_motion *points = &graph->motions[first];
+    const ossa_bound_motion *points = &source->motions[stored->points.first];
+    ptrdiff_t first = points - graph->motions;
     float x = values[stored->blend_x];
     if (stored->blend_y == OSSA_NONE) {
         float share;
@@ -26,8 +25,10 @@ static uint32_t list_points(const ossa_graph *graph, uint32_t first_motion,
         return count;
     }
     float weights[OSSA_MAX_STATE_MOTIONS];
-    ossa_blend_weights_2d(&graph->points_2d[first], stored->points.count,
-                          (ossa_vec2){x, values[stored->blend_y]}, weights);
+    bool is_velocity = space.motion == source->motions && source->travel.top_speed > 0;
+    ossa_vec2 at = is_velocity ? ossa_place_within_rim(source, values)
+                               : (ossa_vec2){x, values[stored->blend_y]};
+    ossa_blend_weights_2d(&graph->points_2d[first], stored->points.count, at, weights);
     for (uint32_t p = 0; p < stored->points.count; p++) {
         if (weights[p] > 0) {
             list[count++] = (ossa_weighted_motion){points + p, space.weight * weights[p]};
@@ -37,31 +38,32 @@ static uint32_t list_points(const ossa_graph *graph, uint32_t first_motion,
 }
 
 // The list is also the queue of spaces to visit. Clips gather at its front, in the program's order.
-uint32_t ossa_weigh_motions(const ossa_graph *graph, uint32_t state, const float *values,
+uint32_t ossa_weigh_motions(const ossa_graph *graph, const ossa_source *source, const float *values,
                             ossa_weighted_motion *clips) {
-    ossa_run run = graph->program.states[state].motions;
     uint32_t count = 0, listed = 0;
-    if (run.count > 0) {
-        clips[listed++] = (ossa_weighted_motion){&graph->motions[run.first], 1};
+    if (source->motion_count > 0) {
+        clips[listed++] = (ossa_weighted_motion){source->motions, 1};
     }
     for (uint32_t next = 0; next < listed; next++) {
         ossa_weighted_motion item = {clips[next].motion, clips[next].weight};
         if (item.motion->clip) {
             clips[count++] = item;
         } else {
-            listed = list_points(graph, run.first, item, values, clips, listed);
+            listed = list_points(graph, source, item, values, clips, listed);
         }
+    }
+    if (source->travel.top_speed > 0) {
+        ossa_steer_travel(source, values, clips, count);
     }
     return count;
 }
 
 // Clips with ranged events are followed even without weight, so that their edges pair up.
-static uint32_t add_weightless(const ossa_graph *graph, uint32_t state, ossa_weighted_motion *clips,
+static uint32_t add_weightless(const ossa_source *source, ossa_weighted_motion *clips,
                                uint32_t weighted_count) {
-    ossa_run run = graph->program.states[state].motions;
     uint32_t count = weighted_count;
-    for (uint32_t m = 0, next = 0; graph->states[state].has_ranges && m < run.count; m++) {
-        const ossa_bound_motion *motion = &graph->motions[run.first + m];
+    for (uint32_t m = 0, next = 0; source->has_ranges && m < source->motion_count; m++) {
+        const ossa_bound_motion *motion = &source->motions[m];
         if (next < weighted_count && clips[next].motion == motion) {
             next++;
         } else if (motion->clip && motion->clip->has_ranges) {
@@ -71,12 +73,26 @@ static uint32_t add_weightless(const ossa_graph *graph, uint32_t state, ossa_wei
     return count;
 }
 
-static float speed_of(const ossa_graph *graph, uint32_t state, const float *values) {
-    float speed = ossa_factor_value(graph->program.states[state].speed, values);
-    return ossa_clamp(speed, -MAX_SPEED, MAX_SPEED);
+float ossa_machine_coverage(const ossa_graph *graph, const ossa_machine *machine, float ahead) {
+    if (machine->track_count == 1) {
+        return ossa_track_is_empty(graph, machine->tracks) ? 0 : 1;
+    }
+    float weights[OSSA_MAX_ACTIVE_STATES];
+    ossa_track_weights(machine, ahead, weights);
+    float playing = 0, empty = 0;
+    for (uint32_t t = 0; t < machine->track_count; t++) {
+        *(ossa_track_is_empty(graph, &machine->tracks[t]) ? &empty : &playing) += weights[t];
+    }
+    return empty > 0 ? playing : 1;
 }
 
-static double position_at_time(const ossa_bound_motion *lead, double time) {
+static float speed_of(const ossa_graph *graph, const ossa_track *track, const float *values) {
+    float speed = ossa_factor_value(ossa_track_source(graph, track)->speed, values);
+    speed = ossa_clamp(speed, -OSSA_MAX_SPEED, OSSA_MAX_SPEED) * track->speed;
+    return ossa_clamp(speed, -OSSA_MAX_SPEED, OSSA_MAX_SPEED);
+}
+
+double ossa_position_at_time(const ossa_bound_motion *lead, double time) {
     const double *knots = lead->knots;
     time += time < knots[0] ? lead->clip->duration : 0;
     uint32_t segment = 0;
@@ -87,33 +103,38 @@ static double position_at_time(const ossa_bound_motion *lead, double time) {
     return segment + (length > 0 ? (time - knots[segment]) / length : 0);
 }
 
-static double confine(const ossa_graph *graph, uint32_t state, double position) {
-    return graph->program.states[state].wrap == OSSA_WRAP_CLAMP
-               ? ossa_clamp_double(position, 0, 1)
-               : ossa_wrap_position(position, graph->states[state].period);
+static double confine(const ossa_source *source, double position) {
+    return source->wrap == OSSA_WRAP_CLAMP ? ossa_clamp_double(position, 0, 1)
+                                           : ossa_wrap_position(position, source->period);
 }
 
-ossa_track ossa_track_start(const ossa_graph *graph, uint32_t state, float offset,
-                            const float *values) {
-    const ossa_bound_motion *lead = graph->states[state].lead;
-    double along = speed_of(graph, state, values) < 0 ? 1.0 - offset : offset;
-    double position = lead ? position_at_time(lead, along * lead->clip->duration) : along;
-    return (ossa_track){.position = confine(graph, state, position),
-                        .played = offset,
-                        .state = (uint16_t)state,
-                        .transition = OSSA_NO_TRANSITION};
+ossa_track ossa_track_of(const ossa_graph *graph, uint32_t source) {
+    return (ossa_track){.speed = 1,
+                        .source = source,
+                        .state = source < graph->state_count ? (uint16_t)source : OSSA_NO_STATE,
+                        .entered_from = OSSA_NO_STATE};
 }
 
-ossa_track ossa_track_start_in_step(const ossa_graph *graph, uint32_t state,
-                                    const ossa_track *source) {
-    const ossa_bound_state *bound = &graph->states[state];
-    double phase = source->position / graph->states[source->state].segments;
-    ossa_track track = {.state = (uint16_t)state, .transition = OSSA_NO_TRANSITION};
-    track.position = ossa_wrap_position(phase * bound->segments, bound->period);
-    if (bound->lead) {
-        track.played = ossa_track_time(graph, &track, bound->lead) / bound->lead->clip->duration;
-    }
-    return track;
+double ossa_source_position(const ossa_source *source, double along) {
+    const ossa_bound_motion *lead = source->lead;
+    return confine(source,
+                   lead ? ossa_position_at_time(lead, along * lead->clip->duration) : along);
+}
+
+void ossa_track_seek(const ossa_graph *graph, ossa_track *track, float offset,
+                     const float *values) {
+    double along = speed_of(graph, track, values) < 0 ? 1.0 - offset : offset;
+    track->position = ossa_source_position(ossa_track_source(graph, track), along);
+    track->played = offset;
+}
+
+void ossa_track_sync(const ossa_graph *graph, ossa_track *track, const ossa_track *other) {
+    const ossa_source *source = ossa_track_source(graph, track);
+    double phase = other->position / ossa_track_source(graph, other)->segments;
+    track->position = ossa_wrap_position(phase * source->segments, source->period);
+    track->played = source->lead
+                        ? ossa_track_time(graph, track, source->lead) / source->lead->clip->duration
+                        : 0;
 }
 
 static double segment_seconds(const ossa_bound_motion *motion, uint32_t segment) {
@@ -139,9 +160,8 @@ static double blended_seconds(const ossa_track_plan *plan) {
     return seconds > SHORTEST_SEGMENT ? seconds : SHORTEST_SEGMENT;
 }
 
-// On a boundary, the segment that the track is about to enter.
-static uint32_t segment_ahead(const ossa_graph *graph, const ossa_track *track, bool reverse) {
-    uint32_t period = graph->states[track->state].period;
+uint32_t ossa_segment_ahead(const ossa_graph *graph, const ossa_track *track, bool reverse) {
+    uint32_t period = ossa_track_source(graph, track)->period;
     uint32_t segment = (uint32_t)track->position;
     if (reverse && segment == track->position) {
         return (segment > 0 ? segment : period) - 1;
@@ -150,10 +170,9 @@ static uint32_t segment_ahead(const ossa_graph *graph, const ossa_track *track, 
 }
 
 static bool keeps_step(const ossa_graph *graph, const ossa_track *below, const ossa_track *track) {
-    const ossa_program_transition *entry = ossa_track_entry(graph, track);
-    return entry && (entry->flags & OSSA_SYNC) && ossa_track_wrap(graph, below) == OSSA_WRAP_LOOP &&
-           ossa_track_wrap(graph, track) == OSSA_WRAP_LOOP &&
-           graph->states[below->state].segments == graph->states[track->state].segments;
+    const ossa_source *a = ossa_track_source(graph, below), *b = ossa_track_source(graph, track);
+    return (track->flags & OSSA_TRACK_SYNCED) && a->wrap == OSSA_WRAP_LOOP &&
+           b->wrap == OSSA_WRAP_LOOP && a->segments == b->segments;
 }
 
 // Tracks that keep in step share one rate, which goes from the old one's to the new one's.
@@ -162,14 +181,19 @@ static void share_rate(const ossa_graph *graph, const ossa_track *tracks, uint32
     float shares[OSSA_MAX_ACTIVE_STATES];
     float speed = 0;
     for (uint32_t t = 0; t < count; t++) {
-        shares[t] = t > 0 ? ossa_smoothstep(ossa_track_progress(graph, &tracks[t], ahead)) : 1;
-        speed = ossa_lerp(speed, speed_of(graph, tracks[t].state, values), shares[t]);
+        shares[t] = t > 0 ? ossa_smoothstep(ossa_track_progress(&tracks[t], ahead)) : 1;
+        speed = ossa_lerp(speed, speed_of(graph, &tracks[t], values), shares[t]);
     }
     double seconds = 0;
     for (uint32_t t = 0; t < count; t++) {
-        plans[t].segment =
-            ahead < INFINITY ? segment_ahead(graph, &tracks[t], speed < 0) : OSSA_MANY_SEGMENTS;
-        seconds += (blended_seconds(&plans[t]) - seconds) * shares[t];
+        const ossa_source *source = ossa_track_source(graph, &tracks[t]);
+        plans[t].segment = ahead < INFINITY ? ossa_segment_ahead(graph, &tracks[t], speed < 0)
+                                            : OSSA_MANY_SEGMENTS;
+        double own = blended_seconds(&plans[t]);
+        if (source->travel.top_speed > 0) {
+            own /= ossa_travel_pace(source, values, plans[t].clips, plans[t].clip_count);
+        }
+        seconds += (own - seconds) * shares[t];
     }
     for (uint32_t t = 0; t < count; t++) {
         plans[t].rate = speed / seconds;
@@ -182,9 +206,10 @@ uint32_t ossa_machine_plan(const ossa_graph *graph, const ossa_machine *machine,
     const ossa_track *tracks = machine->tracks;
     uint32_t used = 0, group = 0;
     for (uint32_t t = 0; t < machine->track_count; t++) {
+        const ossa_source *source = ossa_track_source(graph, &tracks[t]);
         plans[t].clips = &clips[used];
-        uint32_t weighted_count = ossa_weigh_motions(graph, tracks[t].state, values, &clips[used]);
-        plans[t].clip_count = add_weightless(graph, tracks[t].state, &clips[used], weighted_count);
+        uint32_t weighted_count = ossa_weigh_motions(graph, source, values, &clips[used]);
+        plans[t].clip_count = add_weightless(source, &clips[used], weighted_count);
         used += plans[t].clip_count;
         if (t + 1 == machine->track_count || !keeps_step(graph, &tracks[t], &tracks[t + 1])) {
             share_rate(graph, &tracks[group], t + 1 - group, values, ahead, &plans[group]);
@@ -196,9 +221,9 @@ uint32_t ossa_machine_plan(const ossa_graph *graph, const ossa_machine *machine,
 
 double ossa_passes_a_second(const ossa_graph *graph, const ossa_track *track,
                             const ossa_track_plan *plan) {
-    const ossa_bound_state *state = &graph->states[track->state];
-    double share = state->has_markers
-                       ? segment_seconds(state->lead, plan->segment) / state->lead->clip->duration
+    const ossa_source *source = ossa_track_source(graph, track);
+    double share = source->has_markers
+                       ? segment_seconds(source->lead, plan->segment) / source->lead->clip->duration
                        : 1;
     return fabs(plan->rate) * share;
 }
@@ -209,32 +234,27 @@ static double snap_to_boundary(double position, const ossa_track_plan *plan) {
     return fabs(position - boundary) < 1e-10 ? boundary : position;
 }
 
-// The margin takes up what a float loses over many steps.
-static float older(float age, double seconds, float limit) {
-    return age + seconds < limit * (1 - 1e-5) ? (float)(age + seconds) : limit;
+// The margin takes up the rounding of a duration to a float.
+static double older(double age, double seconds, float limit) {
+    return age + seconds < limit * (1 - 2e-7) ? age + seconds : limit;
 }
 
 void ossa_machine_move(const ossa_graph *graph, ossa_machine *machine, const ossa_track_plan *plans,
                        double seconds) {
     for (uint32_t t = 0; t < machine->track_count; t++) {
         ossa_track *track = &machine->tracks[t];
+        const ossa_source *source = ossa_track_source(graph, track);
         const ossa_track_plan *plan = &plans[t];
-        bool leaves_start = plan->rate < 0 && track->position == 0 &&
-                            ossa_track_wrap(graph, track) != OSSA_WRAP_CLAMP;
-        double from = leaves_start ? graph->states[track->state].period : track->position;
-        track->position =
-            confine(graph, track->state, snap_to_boundary(from + plan->rate * seconds, plan));
+        bool leaves_start =
+            plan->rate < 0 && track->position == 0 && source->wrap != OSSA_WRAP_CLAMP;
+        double from = leaves_start ? source->period : track->position;
+        track->position = confine(source, snap_to_boundary(from + plan->rate * seconds, plan));
         track->played += ossa_passes_a_second(graph, track, plan) * seconds;
-        if (track->transition != OSSA_NO_TRANSITION) {
-            float duration = graph->program.transitions[track->transition].duration;
-            track->age = older(track->age, seconds, duration);
-        }
+        track->age = older(track->age, seconds, track->fade);
     }
-    if (machine->inertia_transition != OSSA_NO_TRANSITION) {
-        float duration = graph->program.transitions[machine->inertia_transition].duration;
-        machine->inertia_age = older(machine->inertia_age, seconds, duration);
-        if (machine->inertia_age == duration) {
-            ossa_machine_end_inertia(machine);
-        }
+    ossa_inertia *inertia = &machine->inertia;
+    if (inertia->duration > 0) {
+        inertia->age = older(inertia->age, seconds, inertia->duration);
+        *inertia = inertia->age < inertia->duration ? *inertia : (ossa_inertia){0};
     }
 }

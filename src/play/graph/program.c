@@ -2,6 +2,8 @@
 // author can make get a message that names the place.
 #include "play/graph/program.h"
 
+#include <string.h>
+
 #define REQUIRE(condition, what)                                                                   \
     do {                                                                                           \
         if (!(condition)) {                                                                        \
@@ -15,6 +17,7 @@ typedef struct checker {
     ossa_section bytes;
     const ossa_program *program;
     const ossa_program_header *header;
+    ossa_arena *arena;
     ossa_report *report;
     uint32_t next_state, next_motion;
 } checker;
@@ -48,6 +51,10 @@ static ossa_result check_parameter(const checker *c, const ossa_program_paramete
     if (!is_time(parameter->half_life) ||
         (parameter->half_life > 0 && parameter->type == OSSA_PARAMETER_TRIGGER)) {
         return REFUSE("parameter \"%s\": a half-life cannot be negative, or a trigger's", name);
+    }
+    if (!is_time(parameter->expires) ||
+        (parameter->expires > 0 && parameter->type != OSSA_PARAMETER_TRIGGER)) {
+        return REFUSE("parameter \"%s\": only a trigger expires, and not in a negative time", name);
     }
     return OSSA_OK;
 }
@@ -108,9 +115,14 @@ static ossa_result check_motions(const checker *c, ossa_run run, const char *sta
     return OSSA_OK;
 }
 
-static ossa_result check_state(checker *c, ossa_run layer_states, uint32_t index) {
+static ossa_result check_state(checker *c, uint32_t layer, uint32_t index) {
+    ossa_run layer_states = c->program->layers[layer].states;
     const ossa_program_state *state = &c->program->states[index];
     REQUIRE(ossa_text_fits(c->bytes, state->name), "a state's name");
+    REQUIRE((state->on_enter.count == 0 || ossa_text_fits(c->bytes, state->on_enter)) &&
+                (state->on_exit.count == 0 || ossa_text_fits(c->bytes, state->on_exit)),
+            "a state's events");
+    REQUIRE(state->follows <= layer, "a state's leader");
     REQUIRE(index == layer_states.first
                 ? state->parent == OSSA_NONE
                 : state->parent >= layer_states.first && state->parent < index,
@@ -148,7 +160,8 @@ static ossa_result check_transition(const checker *c, ossa_run states,
                   ossa_program_state_name(c->program, transition->to), problem);
 }
 
-static ossa_result check_layer(checker *c, const ossa_program_layer *layer) {
+static ossa_result check_layer(checker *c, uint32_t index) {
+    const ossa_program_layer *layer = &c->program->layers[index];
     REQUIRE(layer->states.first == c->next_state && layer->states.count >= 2 &&
                 run_fits(layer->states, c->header->states.count) &&
                 run_fits(layer->transitions, c->header->transitions.count) &&
@@ -156,7 +169,7 @@ static ossa_result check_layer(checker *c, const ossa_program_layer *layer) {
                 none_or_below(layer->reference_clip, c->header->clips.count),
             "a layer");
     for (; run_holds(layer->states, c->next_state); c->next_state++) {
-        OSSA_TRY(check_state(c, layer->states, c->next_state));
+        OSSA_TRY(check_state(c, index, c->next_state));
     }
     for (uint32_t t = layer->transitions.first; run_holds(layer->transitions, t); t++) {
         OSSA_TRY(check_transition(c, layer->states, &c->program->transitions[t]));
@@ -192,7 +205,7 @@ static ossa_result check_tables(checker *c) {
         OSSA_TRY(check_clip(c, &c->program->clips[i], &next_event));
     }
     for (uint32_t l = 0; l < header->layers.count; l++) {
-        OSSA_TRY(check_layer(c, &c->program->layers[l]));
+        OSSA_TRY(check_layer(c, l));
     }
     REQUIRE(header->layers.count > 0 && c->next_state == header->states.count &&
                 c->next_motion == header->motions.count,
@@ -201,33 +214,67 @@ static ossa_result check_tables(checker *c) {
     return OSSA_OK;
 }
 
-#define OPEN_TABLE(table, type, limit)                                                             \
-    REQUIRE(c->header->table.count <= (limit) && OSSA_SPAN_FITS(bytes, type, c->header->table),    \
-            "the table of " #table);                                                               \
-    program->table = OSSA_SPAN_DATA(bytes.data, type, c->header->table)
+// Gives records of `size` bytes from stored ones that may be shorter; NULL on failure.
+static const void *open_table(const checker *c, ossa_span table, size_t stored_size, size_t size) {
+    const uint8_t *stored = ossa_span_data(c->bytes.data, table);
+    if (stored_size == size) {
+        return stored;
+    }
+    uint8_t *widened = ossa_arena_allocate(c->arena, table.count, size);
+    for (size_t r = 0; widened && r < table.count; r++) {
+        memcpy(widened + r * size, stored + r * stored_size, stored_size);
+    }
+    return widened;
+}
 
-ossa_result ossa_program_open(ossa_section bytes, ossa_program *program, ossa_report *report) {
-    checker *c = &(checker){.bytes = bytes,
-                            .program = program,
-                            .header = (const ossa_program_header *)bytes.data,
-                            .report = report};
-    if (bytes.size < sizeof *c->header || c->header->tag != OSSA_GRAPH_TAG) {
-        return REFUSE("these bytes are not a graph program");
-    }
-    if (c->header->version != OSSA_GRAPH_VERSION) {
-        return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,
-                         "the graph program has version %u, and this ossa reads version %d",
-                         c->header->version, OSSA_GRAPH_VERSION);
-    }
-    program->header = c->header;
-    OPEN_TABLE(parameters, ossa_program_parameter, OSSA_MAX_PARAMETERS);
-    OPEN_TABLE(layers, ossa_program_layer, OSSA_MAX_LAYERS);
-    OPEN_TABLE(states, ossa_program_state, OSSA_MAX_STATES);
+#define OPEN_GROWN_TABLE(table, type, limit, size_in_version_1)                                    \
+    do {                                                                                           \
+        size_t stored_size = c->header->version == 1 ? (size_in_version_1) : sizeof(type);         \
+        REQUIRE(c->header->table.count <= (limit) &&                                               \
+                    ossa_span_fits(c->bytes, c->header->table, stored_size, _Alignof(type)),       \
+                "the table of " #table);                                                           \
+        program->table = open_table(c, c->header->table, stored_size, sizeof(type));               \
+    } while (0)
+
+#define OPEN_TABLE(table, type, limit)                                                             \
+    REQUIRE(c->header->table.count <= (limit) && OSSA_SPAN_FITS(c->bytes, type, c->header->table), \
+            "the table of " #table);                                                               \
+    program->table = OSSA_SPAN_DATA(c->bytes.data, type, c->header->table)
+
+static ossa_result open_tables(const checker *c, ossa_program *program) {
+    OPEN_GROWN_TABLE(parameters, ossa_program_parameter, OSSA_MAX_PARAMETERS,
+                     offsetof(ossa_program_parameter, expires));
+    OPEN_GROWN_TABLE(layers, ossa_program_layer, OSSA_MAX_LAYERS,
+                     offsetof(ossa_program_layer, model_space));
+    OPEN_GROWN_TABLE(states, ossa_program_state, OSSA_MAX_STATES,
+                     offsetof(ossa_program_state, on_enter));
     OPEN_TABLE(motions, ossa_program_motion, OSSA_MAX_MOTIONS);
     OPEN_TABLE(transitions, ossa_program_transition, OSSA_MAX_TRANSITIONS);
     OPEN_TABLE(conditions, ossa_program_condition, OSSA_MAX_CONDITIONS);
     OPEN_TABLE(mask_rules, ossa_program_mask_rule, OSSA_MAX_MASK_RULES);
     OPEN_TABLE(clips, ossa_program_clip, OSSA_MAX_GRAPH_CLIPS);
     OPEN_TABLE(events, ossa_program_event, OSSA_MAX_GRAPH_EVENTS);
+    return program->parameters && program->layers && program->states
+               ? OSSA_OK
+               : OSSA_OUT_OF_MEMORY(c->report);
+}
+
+ossa_result ossa_program_open(ossa_section bytes, ossa_arena *arena, ossa_program *program,
+                              ossa_report *report) {
+    checker *c = &(checker){.bytes = bytes,
+                            .program = program,
+                            .header = (const ossa_program_header *)bytes.data,
+                            .arena = arena,
+                            .report = report};
+    if (bytes.size < sizeof *c->header || c->header->tag != OSSA_GRAPH_TAG) {
+        return REFUSE("these bytes are not a graph program");
+    }
+    if (!ossa_reads_version(c->header->version, OSSA_GRAPH_VERSION)) {
+        return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,
+                         "the graph program has version %u, and this ossa reads up to version %d",
+                         c->header->version, OSSA_GRAPH_VERSION);
+    }
+    program->header = c->header;
+    OSSA_TRY(open_tables(c, program));
     return check_tables(c);
 }

@@ -1,9 +1,12 @@
 // A compiled graph as it is stored: one section of little-endian records, with offsets for
 // pointers. <ossa/graph_source.h> says what the fields mean.
+//
+// A new version adds fields at the ends of records, where zeros mean what the old one did.
 #ifndef OSSA_PLAY_GRAPH_PROGRAM_H
 #define OSSA_PLAY_GRAPH_PROGRAM_H
 
 #include "asset/section.h"
+#include "base/memory.h"
 #include <ossa/graph.h>
 
 enum {
@@ -15,6 +18,7 @@ enum {
     OSSA_MAX_MOTIONS = 8192,
     OSSA_MAX_STATE_MOTIONS = 128,
     OSSA_MAX_GRAPH_CLIPS = 4096,
+    OSSA_MAX_PLAYABLE_CLIPS = 1 << 24, // with those that the program does not name
     OSSA_MAX_GRAPH_EVENTS = 16384,
     OSSA_MAX_MASK_RULES = 1024,
     OSSA_MAX_MARKERS = 256 // in one clip
@@ -29,6 +33,7 @@ typedef struct ossa_program_parameter {
     ossa_span name;
     uint32_t type;
     float initial, half_life;
+    float expires; // since version 2
 } ossa_program_parameter;
 
 typedef struct ossa_program_factor {
@@ -63,6 +68,9 @@ typedef struct ossa_program_state {
     ossa_run motions;
     uint32_t wrap;
     ossa_program_factor speed;
+    // Since version 2
+    ossa_span on_enter, on_exit; // no bytes for no event
+    uint32_t follows;            // 1 more than the index of a lower layer, or 0
 } ossa_program_state;
 
 // The outcomes of comparing a parameter with a value. A condition lists those that it accepts.
@@ -99,6 +107,7 @@ typedef struct ossa_program_layer {
     uint32_t additive;
     uint32_t reference_clip; // or OSSA_NONE
     float reference_time;
+    uint32_t model_space; // since version 2
 } ossa_program_layer;
 
 typedef struct ossa_program_header {
@@ -131,7 +140,44 @@ static inline const char *ossa_program_state_name(const ossa_program *program, u
     return ossa_program_text(program, program->states[state].name);
 }
 
-// Checks all that does not depend on a model.
-ossa_result ossa_program_open(ossa_section bytes, ossa_program *program, ossa_report *report);
+static inline const char *ossa_program_layer_name(const ossa_program *program, uint32_t layer) {
+    return ossa_program_state_name(program, program->layers[layer].states.first);
+}
+
+// The layer whose phase the state keeps, or OSSA_NONE.
+static inline uint32_t ossa_state_leader(const ossa_program *program, uint32_t state) {
+    return program->states[state].follows - 1;
+}
+
+static inline bool ossa_condition_accepts(const ossa_program_condition *condition, float value) {
+    uint32_t outcome = value < condition->value   ? OSSA_BELOW
+                       : value > condition->value ? OSSA_ABOVE
+                                                  : OSSA_SAME;
+    return (condition->accepted & outcome) != 0;
+}
+
+static inline bool ossa_condition_is_trigger(const ossa_program *program, uint32_t condition) {
+    uint32_t parameter = program->conditions[condition].parameter;
+    return program->parameters[parameter].type == OSSA_PARAMETER_TRIGGER;
+}
+
+// Whether it is due for as long as its conditions hold: it spends no trigger and waits for no time.
+static inline bool ossa_transition_is_standing(const ossa_program *program,
+                                               const ossa_program_transition *transition) {
+    bool stands = transition->exit_time == 0;
+    for (uint32_t c = 0; stands && c < transition->conditions.count; c++) {
+        stands = !ossa_condition_is_trigger(program, transition->conditions.first + c);
+    }
+    return stands;
+}
+
+// Whether time must pass before another can follow it.
+static inline bool ossa_transition_blocks(const ossa_program_transition *transition) {
+    return (transition->flags & OSSA_UNINTERRUPTIBLE) && transition->duration > 0;
+}
+
+// Checks all that does not depend on a model. An older version's records are widened in the arena.
+ossa_result ossa_program_open(ossa_section bytes, ossa_arena *arena, ossa_program *program,
+                              ossa_report *report);
 
 #endif

@@ -49,11 +49,12 @@ static ossa_root_table thin(const fine_table *fine, double duration, ossa_arena 
 static void sample_rows(const ossa_model *model, const ossa_clip *clip, ossa_root root,
                         const fine_table *frames, const fine_table *held) {
     double duration = ossa_clip_describe(clip).duration;
+    ossa_heading heading = ossa_heading_of(model, clip, root.joint);
     float yaw = 0;
     ossa_quat q = ossa_quat_identity();
     for (uint32_t i = 0; i <= frames->interval_count; i++) {
         float time = (float)(duration * i / frames->interval_count);
-        ossa_motion frame = ossa_root_at(model, clip, root, time);
+        ossa_motion frame = ossa_root_frame(&heading, root.axes, time);
         ossa_transform local = ossa_root_hold(model, clip, root.joint, time, frame,
                                               ossa_sample_joint(model, clip, time, root.joint));
         frame.yaw = yaw += ossa_wrap_angle(frame.yaw - yaw);

@@ -1,0 +1,83 @@
+// Keeps a loop at the phase of another layer's, or another character's.
+//
+// A follower takes its leader's pace. Out of step, it goes half as fast again, or half as fast,
+// until it is level: that never jumps, and the moment is the same at any size of step.
+#include "play/graph/step.h"
+
+#define IN_STEP 1e-9 // cycles
+
+static ossa_phase phase_of(const ossa_graph *graph, const ossa_machine *machine,
+                           const ossa_track_plan *plans) {
+    const ossa_track *top = ossa_top_track(machine);
+    if (!ossa_track_loops(graph, top)) {
+        return (ossa_phase){0};
+    }
+    double segments = ossa_track_source(graph, top)->segments;
+    return (ossa_phase){ossa_wrap_position(top->position / segments, 1),
+                        plans[machine->track_count - 1].rate / segments, true};
+}
+
+ossa_phase ossa_animator_phase(const ossa_graph *graph, const ossa_animator *animator,
+                               uint32_t layer, void *scratch) {
+    if (layer >= graph->layer_count) {
+        return (ossa_phase){0};
+    }
+    ossa_workspace work = ossa_workspace_of(NULL, graph, scratch);
+    const ossa_machine *machine = &ossa_machines(graph, animator)[layer];
+    ossa_machine_plan(graph, machine, ossa_animator_values(graph, animator), 0, work.plans,
+                      work.clips);
+    return phase_of(graph, machine, work.plans);
+}
+
+void ossa_animator_follow(const ossa_graph *graph, ossa_animator *animator, uint32_t layer,
+                          ossa_phase leader) {
+    if (layer < graph->layer_count && leader.is_looping && isfinite(leader.cycles) &&
+        fabs(leader.cycles_a_second) <= OSSA_MAX_SPEED) {
+        ossa_machine *machine = &ossa_machines(graph, animator)[layer];
+        machine->leader_cycles = ossa_wrap_position(leader.cycles, 1);
+        machine->leader_rate = leader.cycles_a_second;
+        machine->is_following = animator->is_following = true;
+    }
+}
+
+// The layers below have their plans already.
+static ossa_phase leader_of(const ossa_step *step, const ossa_machine *machine,
+                            const ossa_track *track) {
+    const ossa_graph *graph = step->work.graph;
+    if (machine->is_following) {
+        double still_to_go = machine->leader_rate * (step->seconds - step->elapsed);
+        return (ossa_phase){machine->leader_cycles - still_to_go, machine->leader_rate, true};
+    }
+    uint32_t layer = track->state == OSSA_NO_STATE
+                         ? OSSA_NONE
+                         : ossa_state_leader(&graph->program, track->state);
+    return layer == OSSA_NONE ? (ossa_phase){0}
+                              : phase_of(graph, &ossa_machines(graph, step->animator)[layer],
+                                         ossa_layer_plans(&step->work, layer));
+}
+
+double ossa_follow_leaders(const ossa_step *step, uint32_t layer) {
+    const ossa_graph *graph = step->work.graph;
+    const ossa_machine *machine = &ossa_machines(graph, step->animator)[layer];
+    ossa_track_plan *plans = ossa_layer_plans(&step->work, layer);
+    double holds_for = INFINITY;
+    for (uint32_t t = 0; t < machine->track_count; t++) {
+        const ossa_track *track = &machine->tracks[t];
+        ossa_phase leader = leader_of(step, machine, track);
+        if (!leader.is_looping || !ossa_track_loops(graph, track)) {
+            continue;
+        }
+        double segments = ossa_track_source(graph, track)->segments;
+        double behind = leader.cycles - track->position / segments;
+        behind -= floor(behind + 0.5);
+        double rate = leader.cycles_a_second;
+        if (fabs(behind) > IN_STEP) {
+            double catching_up = rate != 0 ? fabs(rate) / 2 : 0.5;
+            rate += copysign(catching_up, behind);
+            holds_for = ossa_clamp_double(fabs(behind) / catching_up, 0, holds_for);
+        }
+        plans[t].rate = rate * segments;
+        plans[t].segment = ossa_segment_ahead(graph, track, rate < 0);
+    }
+    return holds_for;
+}
