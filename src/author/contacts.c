@@ -104,8 +104,9 @@ static void find_supports(detector *d) {
             for (int way = -1; way <= 1; way += 2) {
                 ossa_vec3 velocity = velocity_of(d, point, frame, (float)way * STEP_SECONDS);
                 // A foot that lands or lifts turns around, and so is slow for a moment.
-                float speed = ossa_vec3_length(velocity) + 3 * fabsf(velocity.y);
-                if (speed < slowest) {
+                float speed = ossa_vec3_length(velocity);
+                bool is_level = fabsf(velocity.y) <= 0.2f * speed + STILL * d->metre / 2;
+                if (is_level && speed < slowest) {
                     slowest = speed;
                     d->supports[frame] = ossa_horizontal(velocity);
                     d->supported[frame] = true;
@@ -160,7 +161,9 @@ static void mark_still_frames(detector *d) {
         for (uint32_t point = 0; point < paths->point_count; point++) {
             pace += speed_on_ground(d, point, frame, STEP_SECONDS) / (float)paths->point_count;
         }
-        float still = STILL * d->metre + STILL_PER_PACE * pace;
+        // No animator keys a foot at quite the speed of a treadmill that is not there.
+        float still = STILL * d->metre +
+                      STILL_PER_PACE * (pace + ossa_vec3_length(d->contacts->ground[frame]));
         for (uint32_t point = 0; point < paths->point_count; point++) {
             d->contacts->planted[(size_t)point * paths->frame_count + frame] =
                 height_of(d, point, frame) <= NEAR_FLOOR * d->metre &&

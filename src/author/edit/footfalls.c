@@ -33,15 +33,18 @@ static void drop_old_footfalls(const ossa_take *take) {
     clip->event_count = kept;
 }
 
-// Whether the foot lands at `frame`, after a real step.
+// Whether the foot lands at `frame`, after a real step. On a treadmill that goes against the
+// ground.
 static bool lands(const ossa_footing *footing, uint32_t leg, uint32_t frame) {
     if (frame == 0 || !ossa_footing_stands(footing, leg, frame)) {
         return false;
     }
     const ossa_vec3 *ankles = ossa_footing_path(footing, leg, OSSA_ANKLE);
+    ossa_vec3 ground = footing->contacts.ground[frame];
     for (uint32_t before = frame; before-- > 0 && !ossa_footing_stands(footing, leg, before);) {
-        if (ossa_vec3_distance(ankles[before], ankles[frame]) >
-            SHORTEST_STEP * footing->paths.leg_length) {
+        ossa_vec3 back = ossa_vec3_sub(ankles[before], ankles[frame]);
+        if (ossa_vec3_dot(back, ground) >= 0 &&
+            ossa_vec3_length(back) > SHORTEST_STEP * footing->paths.leg_length) {
             return true;
         }
     }
@@ -59,6 +62,7 @@ static ossa_result mark_footfalls(ossa_take *take, void *unused) {
         for (uint32_t leg = 0; leg < take->body->leg_count; leg++) {
             if (lands(&footing, leg, footing.first + frame)) {
                 float time = take->times.seconds[frame];
+                time = take->closed && time > ossa_take_duration(take) - 1e-3f ? 0 : time;
                 ossa_scene_add_event(scene, take->clip,
                                      &(ossa_event){.name = EVENT_NAME, .time = time});
                 ossa_scene_add_event(scene, take->clip,

@@ -12,6 +12,8 @@
 #define LONGEST_SLIP 0.35f
 #define SLIGHT_DROP 0.004f
 #define DEEPEST_DROP 0.1f
+#define KNEE_SLACK 0.01f // how much a leg straightens before a raised heel rises further
+#define RAISED_HEEL 0.04f
 #define HIGHEST_HEEL 0.45f     // radians
 #define NEARLY_STRAIGHT 0.995f // past this a knee snaps, for very little more reach
 #define PIVOT_SPEED 0.1f       // a toe this fast, by a still heel, swivels about the heel
@@ -137,15 +139,19 @@ static float toe_level(const locker *lock, uint32_t leg) {
     return fabsf(own - other) < UNEVEN_FEET * lock->take->size ? (own + other) / 2 : own;
 }
 
+// The height of a flat foot's ankle over its toe.
+static float instep_of(const ossa_footing *footing, uint32_t leg) {
+    const float *levels = footing->contacts.levels;
+    return levels[ossa_footing_point(footing, leg, OSSA_ANKLE)] -
+           levels[ossa_footing_point(footing, leg, OSSA_TOE)];
+}
+
 // While heel and toe are both down, the lower of the two goes to its level. Neither goes under it.
 static void plan_lifts(const locker *lock, uint32_t leg) {
     const ossa_footing *footing = &lock->footing;
     const ossa_vec3 *ankles = ossa_footing_path(footing, leg, OSSA_ANKLE),
                     *toes = ossa_footing_path(footing, leg, OSSA_TOE);
-    const float *levels = footing->contacts.levels;
-    float level = toe_level(lock, leg);
-    float instep = levels[ossa_footing_point(footing, leg, OSSA_ANKLE)] -
-                   levels[ossa_footing_point(footing, leg, OSSA_TOE)];
+    float level = toe_level(lock, leg), instep = instep_of(footing, leg);
     for (uint32_t frame = 0; frame < footing->paths.frame_count; frame++) {
         lock->known[frame] = ossa_footing_planted(footing, leg, OSSA_ANKLE, frame) &&
                              ossa_footing_planted(footing, leg, OSSA_TOE, frame);
@@ -177,7 +183,8 @@ static float rise_at(const locker *lock, uint32_t frame) {
 // Where a leg's joints are to go in one frame.
 typedef struct reach {
     ossa_vec3 hip, ankle, toe;
-    float length; // the most from the hip to the ankle
+    float length;  // the most from the hip to the ankle
+    float comfort; // and the most before the heel helps
 } reach;
 
 static reach reach_of(const locker *lock, uint32_t leg, uint32_t frame, ossa_vec3 offset,
@@ -185,9 +192,13 @@ static reach reach_of(const locker *lock, uint32_t leg, uint32_t frame, ossa_vec
     ossa_vec3 hip = ossa_footing_path(&lock->footing, leg, OSSA_HIP_JOINT)[frame];
     ossa_vec3 ankle = ossa_footing_path(&lock->footing, leg, OSSA_ANKLE)[frame];
     ossa_vec3 toe = ossa_footing_path(&lock->footing, leg, OSSA_TOE)[frame];
+    float size = lock->take->size, was = ossa_vec3_distance(hip, ankle),
+          length = fmaxf(lock->lengths[leg], was);
+    float raised =
+        ossa_clamp((ankle.y - toe.y - instep_of(&lock->footing, leg)) / (RAISED_HEEL * size), 0, 1);
     return (reach){ossa_vec3_make(hip.x, hip.y + rise, hip.z), ossa_vec3_add(ankle, offset),
-                   ossa_vec3_add(toe, offset),
-                   fmaxf(lock->lengths[leg], ossa_vec3_distance(hip, ankle))};
+                   ossa_vec3_add(toe, offset), length,
+                   ossa_lerp(length, fminf(length, was + KNEE_SLACK * size), raised)};
 }
 
 // Turns the foot about its toe until the ankle is within reach, and returns that turn. The law of
@@ -199,7 +210,7 @@ static ossa_quat lift_heel(reach *r) {
         return ossa_quat_identity();
     }
     float widest =
-        ossa_acos((ossa_vec3_dot(foot, foot) + ossa_vec3_dot(leg, leg) - r->length * r->length) /
+        ossa_acos((ossa_vec3_dot(foot, foot) + ossa_vec3_dot(leg, leg) - r->comfort * r->comfort) /
                   (2 * sides));
     float angle = ossa_acos(ossa_vec3_dot(foot, leg) / sides);
     ossa_vec3 axis = ossa_vec3_normalize(ossa_vec3_cross(foot, leg), (ossa_vec3){0});
