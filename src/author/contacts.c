@@ -204,6 +204,25 @@ static void settle_level(detector *d, uint32_t point, const bool *planted) {
     }
 }
 
+// The slowest point is often a heel that rolls, and so understates a treadmill. Once contacts are
+// known the lowest planted point tells better.
+static void refine_ground(detector *d) {
+    const ossa_foot_paths *paths = d->paths;
+    for (uint32_t frame = 0; frame < paths->frame_count; frame++) {
+        float lowest = INFINITY;
+        for (uint32_t point = 0; point < paths->point_count; point++) {
+            const bool *planted = d->contacts->planted + (size_t)point * paths->frame_count;
+            if (planted[frame] && frame + 1 < paths->frame_count && planted[frame + 1] &&
+                path_of(d, point)[frame].y < lowest) {
+                lowest = path_of(d, point)[frame].y;
+                d->supports[frame] = ossa_horizontal(velocity_of(d, point, frame, STEP_SECONDS));
+            }
+        }
+        d->supported[frame] = isfinite(lowest);
+    }
+    find_ground(d);
+}
+
 bool ossa_find_contacts(const ossa_foot_paths *paths, ossa_arena *arena, ossa_contacts *contacts) {
     uint32_t count = paths->frame_count;
     *contacts = (ossa_contacts){.planted = ossa_arena_allocate(arena, count, paths->point_count),
@@ -234,5 +253,6 @@ bool ossa_find_contacts(const ossa_foot_paths *paths, ossa_arena *arena, ossa_co
         settle_level(&d, point, planted);
         contacts->floor = fminf(contacts->floor, contacts->levels[point]);
     }
+    refine_ground(&d);
     return true;
 }

@@ -162,14 +162,17 @@ static void skip_pauses(const survey *s, uint32_t *first, uint32_t *last) {
     *last = skips ? end : s->count - 1;
 }
 
-// Whether one more step, like the last, would arrive at the start.
+// Whether the gap from the end to the start is one step, like those on either side of it.
 static bool lacks_last_step(const survey *s, uint32_t first, uint32_t last) {
+    const ossa_vec3 *start = row_of(s, first), *end = row_of(s, last);
     ossa_vec3 next[MAX_PROBES];
     for (uint32_t p = 0; p < s->probe_count; p++) {
-        next[p] = ossa_vec3_lerp(row_of(s, last - 1)[p], row_of(s, last)[p], 2);
+        ossa_vec3 steps = ossa_vec3_add(ossa_vec3_sub(end[p], row_of(s, last - 1)[p]),
+                                        ossa_vec3_sub(row_of(s, first + 1)[p], start[p]));
+        next[p] = ossa_vec3_add_scaled(end[p], steps, 0.5f);
     }
-    return distance_between(next, row_of(s, first), s->probe_count, INFINITY) <
-           0.6f * distance_between(row_of(s, last), row_of(s, first), s->probe_count, INFINITY);
+    return distance_between(next, start, s->probe_count, INFINITY) <
+           0.75f * distance_between(end, start, s->probe_count, INFINITY);
 }
 
 // A part must be much better than the whole, or a clip of one cycle would lose frames to a flaw.

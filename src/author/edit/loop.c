@@ -100,10 +100,17 @@ typedef struct travel {
     float turn;
 } travel;
 
-static travel travel_of(const ossa_take *take, uint32_t last) {
-    float scale = 1 / ossa_take_progress(take, last);
-    ossa_vec3 move = ossa_vec3_scale(ossa_vec3_sub(take->path[last], take->path[0]), scale);
-    float turn = (take->headings[last] - take->headings[0]) * scale;
+// A step that is missing at the end is taken to be like those on either side of it.
+static travel travel_of(const ossa_take *take, bool last_is_missing) {
+    uint32_t last = take->frame_count - 1 - last_is_missing;
+    ossa_vec3 move = ossa_vec3_sub(take->path[last], take->path[0]);
+    float turn = take->headings[last] - take->headings[0];
+    for (uint32_t side = 0; last_is_missing && side < 2; side++) {
+        uint32_t frame = side * (last - 1);
+        move = ossa_vec3_add_scaled(move, ossa_vec3_sub(take->path[frame + 1], take->path[frame]),
+                                    0.5f);
+        turn += (take->headings[frame + 1] - take->headings[frame]) / 2;
+    }
     bool travels =
         take->closed || ossa_vec3_length(ossa_horizontal(move)) > REAL_TRAVEL * take->size;
     return (travel){take->path[0],
@@ -126,7 +133,7 @@ static void move_all_frames(ossa_take *take, travel way, bool undo) {
 static void close_seam(ossa_take *take, bool last_is_missing) {
     const float *times = take->times.seconds;
     uint32_t last = take->frame_count - 1;
-    travel way = travel_of(take, last - last_is_missing);
+    travel way = travel_of(take, last_is_missing);
     move_all_frames(take, way, true);
     bool has_slopes = last >= 4 && fminf(fminf(times[1] - times[0], times[2] - times[1]),
                                          fminf(times[last] - times[last - 1],
@@ -135,7 +142,7 @@ static void close_seam(ossa_take *take, bool last_is_missing) {
         if (last_is_missing) {
             ossa_pose_set_joint(ossa_take_pose(take, last), joint,
                                 ossa_pose_joint(ossa_take_pose(take, 0), joint));
-        } else if (take->varies[joint]) {
+        } else {
             ossa_take_close(take, joint);
         }
         // A loop that was closed by its author may bounce at the seam on purpose.
