@@ -45,7 +45,7 @@ function(ossa_add_tool_test name)
         SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
 
-ossa_add_folders(base asset pose deform play rig retarget author platforms)
+ossa_add_folders(base asset pose deform play rig retarget author edit platforms)
 if(OSSA_IO)
     ossa_add_folders(gltf robustness io)
 endif()

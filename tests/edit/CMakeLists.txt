@@ -1,0 +1,7 @@
+ossa_add_test(contacts LIBRARIES ossa::author)
+ossa_add_test(timing LIBRARIES ossa::author)
+foreach(name feet mirror travel)
+    ossa_add_test(${name} actor.c LIBRARIES ossa_demo)
+endforeach()
+ossa_add_tool_test(capture)
+ossa_add_tool_test(tool)
