@@ -5,6 +5,9 @@ target_include_directories(ossa_exercise PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(ossa_exercise PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(ossa_exercise PUBLIC ossa::io)
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson) # for mutating JSON
+
 ossa_add_program(fuzz_seed seed.c LIBRARIES ossa::io)
 
 # Without libFuzzer the targets are still compiled, so that they cannot fall behind the API.

@@ -1,9 +1,9 @@
 # The lab, for the WebAssembly toolchain; scripts/lab configures it. It ends up in <build>/site.
 
-# ossa::io without what needs a native library: jansson and the writer on it, assimp and the codecs.
+# ossa::io without what needs a native library: yajl, assimp and the codecs.
 set(io ${PROJECT_SOURCE_DIR}/src/io)
-file(GLOB readers CONFIGURE_DEPENDS ${io}/gltf/*.c ${io}/bvh/*.c)
-list(FILTER readers EXCLUDE REGEX "/(write[a-z_]*|draco|meshopt)\\.c$")
+file(GLOB readers CONFIGURE_DEPENDS ${io}/gltf/*.c ${io}/bvh/*.c ${io}/json/*.c)
+list(FILTER readers EXCLUDE REGEX "/(yajl|draco|meshopt)\\.c$")
 ossa_add_library(ossa_io ${readers}
     ${io}/assimp/absent.c
     ${io}/common/base64.c
@@ -11,17 +11,16 @@ ossa_add_library(ossa_io ${readers}
     ${io}/common/text.c
     ${io}/confine.c
     ${io}/formats.c
+    ${io}/image/absent.c
+    ${io}/image/image.c
     ${io}/input.c
-    ${io}/json/cursor.c
-    ${io}/json/host.c
     ${io}/load.c)
 target_link_libraries(ossa_io PUBLIC ossa_author)
 
 set(site ${PROJECT_BINARY_DIR}/site)
 ossa_add_program(ossa_lab character.c describe.c load.c LIBRARIES ossa::io ossa_demo)
 target_link_options(ossa_lab PRIVATE -mexec-model=reactor
-    LINKER:--export=malloc,--export=free,--strip-all,--stack-first
-    LINKER:--allow-undefined-file=${CMAKE_CURRENT_SOURCE_DIR}/json_imports.txt)
+    LINKER:--export=malloc,--export=free,--strip-all,--stack-first)
 set_target_properties(ossa_lab PROPERTIES OUTPUT_NAME ossa RUNTIME_OUTPUT_DIRECTORY ${site})
 
 add_custom_target(ossa_lab_site ALL

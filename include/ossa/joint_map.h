@@ -14,7 +14,8 @@ typedef struct ossa_joint_map {
 } ossa_joint_map;
 
 // Reads {"source joint": "target joint", "joint to leave out": null}. Names match in any case, and
-// with or without a prefix such as "mixamorig:". One that its model lacks is an error.
+// with or without a prefix such as "mixamorig:". One that its model lacks is an error, and so is a
+// source joint that is named twice. "comment", "extras" and keys that start with _ or $ are yours.
 OSSA_API ossa_result ossa_load_joint_map(const char *path, const ossa_load_options *options,
                                          const ossa_model *source, const ossa_model *target,
                                          ossa_joint_map *map, ossa_report *report);

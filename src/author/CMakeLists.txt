@@ -46,6 +46,7 @@ ossa_add_library(ossa_author
     validate/clips.c
     validate/mesh.c
     validate/normals.c
+    validate/surfaces.c
     validate/validate.c
     writer.c)
 add_subdirectory(edit)

@@ -1,8 +1,11 @@
 // The JSON object that pairs two skeletons' joints by name.
 #include "base/names.h"
 #include "io/input.h"
-#include "io/json/cursor.h"
+#include "io/json/keys.h"
+#include "io/json/spelling.h"
 #include <ossa/joint_map.h>
+#include <stdio.h>
+#include <string.h>
 
 // A model's joints by their whole names, and by their names without prefixes.
 typedef struct joint_index {
@@ -32,52 +35,81 @@ static uint32_t find_joint(const joint_index *index, const char *name) {
     return joint != OSSA_NONE ? joint : ossa_find_name(index->stripped, index->count, name);
 }
 
-static ossa_result read_pairs(const ossa_json *document, const joint_index *source,
-                              const joint_index *target, ossa_joint_map *map, ossa_report *report) {
-    ossa_json_status status = {.report = report};
-    ossa_json_cursor root = ossa_json_root(document, &status);
-    size_t count = 0;
+enum { HINT_CAPACITY = 128 };
+
+// The end of a message about a name that no joint has: the nearest, or "" when none is near.
+static const char *suggest(const joint_index *index, const char *name, char hint[HINT_CAPACITY]) {
+    ossa_spelling spelling = {.typed = name};
+    for (uint32_t j = 0; j < index->count; j++) {
+        ossa_spelling_offer(&spelling, index->whole[j].name, strlen(index->whole[j].name));
+        ossa_spelling_offer(&spelling, index->stripped[j].name, strlen(index->stripped[j].name));
+    }
+    hint[0] = '\0';
+    if (spelling.meant) {
+        snprintf(hint, HINT_CAPACITY, "; did you mean \"%.100s\"?", spelling.meant);
+    }
+    return hint;
+}
+
+typedef struct map_reader {
+    ossa_json_cursor root;
+    joint_index source, target;
+    const char **keys; // for each source joint, the key that named it
+    ossa_joint_map *map;
+} map_reader;
+
+static void read_pair(map_reader *reader, const char *key) {
+    const ossa_json_cursor *root = &reader->root;
+    char hint[HINT_CAPACITY];
+    uint32_t source = find_joint(&reader->source, key);
+    if (source == OSSA_NONE && ossa_json_is_own_key(key)) {
+        return;
+    }
+    const char *name = ossa_json_text(root, key, NULL);
+    uint32_t target = name ? find_joint(&reader->target, name) : OSSA_NONE;
+    if (source == OSSA_NONE) {
+        bool swapped = name && find_joint(&reader->source, name) != OSSA_NONE &&
+                       find_joint(&reader->target, key) != OSSA_NONE;
+        ossa_json_fail(root, key, OSSA_ERROR_MALFORMED, "the source has no such joint%s",
+                       swapped ? "; its names go on the left"
+                               : suggest(&reader->source, key, hint));
+    } else if (name && target == OSSA_NONE) {
+        ossa_json_fail(root, key, OSSA_ERROR_MALFORMED, "the target has no joint \"%s\"%s", name,
+                       suggest(&reader->target, name, hint));
+    } else if (ossa_json_is_repeated(root->value, key)) {
+        ossa_json_fail(root, key, OSSA_ERROR_MALFORMED, "is given more than once; keep one");
+    } else if (reader->keys[source]) {
+        ossa_json_fail(root, key, OSSA_ERROR_MALFORMED, "is the same joint as \"%s\"; keep one",
+                       reader->keys[source]);
+    } else {
+        reader->keys[source] = key;
+        reader->map->pairs[reader->map->pair_count++] = (ossa_joint_pair){source, target};
+    }
+}
+
+static ossa_result read_map(const ossa_input *input, const ossa_model *source,
+                            const ossa_model *target, ossa_arena *arena, ossa_joint_map *map,
+                            ossa_report *report) {
+    ossa_json *document;
+    OSSA_TRY(ossa_json_parse(input->data, input->size, arena, &document, report));
     if (ossa_json_type_of(document) != OSSA_JSON_OBJECT) {
         return OSSA_FAIL(report, OSSA_ERROR_MALFORMED,
                          "expected an object such as {\"source joint\": \"target joint\"}");
     }
-    for (const char *key = NULL; (key = ossa_json_next_key(document, key));) {
-        count++;
-    }
-    map->pairs = ossa_allocate(&map->allocator, count, sizeof *map->pairs);
-    if (!map->pairs) {
+    ossa_json_status status = {.report = report};
+    map_reader reader = {.root = ossa_json_root(document, &status), .map = map};
+    reader.source = index_joints(source, arena);
+    reader.target = index_joints(target, arena);
+    reader.keys = OSSA_ARENA_NEW(arena, const char *, reader.source.count);
+    map->pairs = ossa_allocate(&map->allocator, ossa_json_key_count(document), sizeof *map->pairs);
+    if (arena->failed || !map->pairs) {
         return OSSA_OUT_OF_MEMORY(report);
     }
-    for (const char *key = NULL; (key = ossa_json_next_key(document, key));) {
-        const char *name = ossa_json_text(&root, key, NULL);
-        ossa_joint_pair pair = {find_joint(source, key),
-                                name ? find_joint(target, name) : OSSA_NONE};
-        if (pair.source == OSSA_NONE) {
-            bool swapped = name && find_joint(source, name) != OSSA_NONE;
-            return ossa_json_fail(&root, key, OSSA_ERROR_MALFORMED,
-                                  "the source has no such joint%s",
-                                  swapped ? "; its names go on the left" : "");
-        }
-        if (name && pair.target == OSSA_NONE) {
-            return ossa_json_fail(&root, key, OSSA_ERROR_MALFORMED,
-                                  "the target has no joint \"%s\"", name);
-        }
-        map->pairs[map->pair_count++] = pair;
+    for (const char *key = NULL;
+         status.result == OSSA_OK && (key = ossa_json_next_key(document, key));) {
+        read_pair(&reader, key);
     }
     return status.result;
-}
-
-static ossa_result read_map(const ossa_input *input, const ossa_model *source,
-                            const ossa_model *target, ossa_joint_map *map, ossa_report *report) {
-    ossa_json *document;
-    OSSA_TRY(ossa_json_parse(input->data, input->size, &document, report));
-    ossa_arena arena = {.allocator = input->options.allocator};
-    joint_index sources = index_joints(source, &arena), targets = index_joints(target, &arena);
-    ossa_result result = arena.failed ? OSSA_OUT_OF_MEMORY(report) : OSSA_OK;
-    result = result == OSSA_OK ? read_pairs(document, &sources, &targets, map, report) : result;
-    ossa_arena_release(&arena);
-    ossa_json_destroy(document);
-    return result;
 }
 
 ossa_result ossa_load_joint_map(const char *path, const ossa_load_options *options,
@@ -87,7 +119,9 @@ ossa_result ossa_load_joint_map(const char *path, const ossa_load_options *optio
     ossa_input input;
     OSSA_TRY(ossa_input_open(path, options, &input, report));
     map->allocator = input.options.allocator;
-    ossa_result result = read_map(&input, source, target, map, report);
+    ossa_arena arena = {.allocator = map->allocator};
+    ossa_result result = read_map(&input, source, target, &arena, map, report);
+    ossa_arena_release(&arena);
     ossa_input_close(&input);
     if (result != OSSA_OK) {
         ossa_joint_map_release(map);

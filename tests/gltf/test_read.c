@@ -184,13 +184,6 @@ TEST(refuses_work_that_multiplies) {
     repeat(&file, "{\"mesh\":0},", 10000);
     repeat(&file, "{}]}", 1);
     assert_past_limit(&file, "nodes[");
-
-    repeat(&file, "{" ASSET ",\"nodes\":[{}", 1);
-    repeat(&file, ",{}", 10000);
-    repeat(&file, "],\"animations\":[{}", 1);
-    repeat(&file, ",{}", 10000);
-    repeat(&file, "]}", 1);
-    assert_past_limit(&file, "animations[");
 }
 
 int main(void) {

@@ -13,7 +13,7 @@ CHANGES = [
     ("asset/minVersion", "2.1", "asset.minVersion"),
     ("extensionsRequired", ["VENDOR_notes"], "extensionsRequired[0]: this build of ossa does not"),
     ("buffers/0/byteLength", 99999, "buffers[0]: the data is cut short"),
-    ("buffers/0/uri", "data:;base64,AA*A", "buffers[0].uri: '*' is not base64"),
+    ("buffers/0/uri", "data:;base64,AA*A", "buffers[0].uri: it has a character that is not base64"),
     ("buffers/0/uri", None, "bufferViews[0]: buffers[0] has no data"),
     ("bufferViews/0/byteOffset", 2**32 - 100, "bufferViews[0]: 144 bytes from offset"),
     ("bufferViews/0/byteOffset", -4, "bufferViews[0].byteOffset: -4 is not a whole number"),
@@ -90,7 +90,7 @@ class Refusals(GltfTest):
         self.assertIn("limit of 2 GiB", self.ossa("check", file, status=1).stderr)
 
     def test_deep_json(self):
-        self.assert_refused('{"extras":' + "[" * 10**6, "maximum parsing depth")
+        self.assert_refused('{"extras":' + "[" * 10**6, "limit of 2048 levels")
 
     def test_too_many_json_values(self):
         self.assert_refused('{"nodes":[' + "{}," * 2**23 + "{}]}", "limit of 16777216 values")

@@ -183,7 +183,7 @@ TEST(a_clip_of_events_and_curves_alone_is_kept) {
                                                  (float[]){0, 1}, 2, (float[]){3, 4}});
     ossa_scene *copy = write_and_read(scene, "curves");
     const ossa_scene_clip *clip = &copy->clips[0];
-    assert_string_equal(clip->name, "caf?");
+    assert_string_equal(clip->name, "caf\xC3\xA9");
     assert_near(clip->duration, 2, 0);
     assert_int_equal(clip->events[0].kind, OSSA_EVENT_MARKER);
     assert_near(copy->curves[0].rest, 0.5, 0);
@@ -210,7 +210,7 @@ TEST(edited_materials_and_coordinates_are_written) {
     assert_int_equal(copy->materials[1].wrap_v, OSSA_TEXTURE_MIRROR);
     assert_near(copy->meshes[0].primitives->uvs[1].y, 4, 1e-6);
     assert_contains(written.json, "\"normalTexture\"");
-    assert_contains(written.log.warnings, "\"old.tga\" is not PNG, JPEG or WebP");
+    assert_contains(written.log.warnings, "\"old.tga\" is in a format that ossa does not decode");
     ossa_scene_destroy(scene);
 }
 
@@ -240,8 +240,10 @@ TEST(nodes_can_move_and_show) {
     ossa_scene *copy = write_and_read(scene, "nodes");
     assert_int_equal(copy->nodes[3].parent, 4);
     assert_true(copy->nodes[0].hidden && !copy->nodes[5].hidden);
-    assert_contains(written.log.warnings, "glTF has no place for \"game\"");
-    assert_int_equal(written.log.report.warning_count, 1);
+    uint32_t kept = ossa_scene_find_attachment(copy, OSSA_TAG('g', 'a', 'm', 'e'));
+    assert_int_equal(copy->attachments[kept].size, 1);
+    assert_memory_equal(copy->attachments[kept].data, "x", 1);
+    assert_int_equal(written.log.report.warning_count, 0);
     ossa_scene_destroy(scene);
 }
 

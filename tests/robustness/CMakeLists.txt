@@ -1,4 +1,4 @@
-ossa_add_test(allocations files.c LIBRARIES ossa::io ossa_demo PkgConfig::JANSSON)
+ossa_add_test(allocations files.c LIBRARIES ossa::io ossa_demo)
 ossa_add_test(truncation files.c LIBRARIES ossa_exercise)
 ossa_add_test(numbers files.c LIBRARIES ossa_exercise)
 find_package(Threads REQUIRED)

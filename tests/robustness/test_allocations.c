@@ -2,7 +2,6 @@
 #include "robustness/files.h"
 
 #include "demo/demo.h"
-#include <jansson.h>
 #include <ossa/attach.h>
 #include <ossa/graph_file.h>
 #include <ossa/ragdoll.h>
@@ -158,39 +157,6 @@ static ossa_result create_retargeter(test_memory *memory, ossa_report *report) {
     return result;
 }
 
-static test_memory *json_memory;
-
-static void *allocate_json(size_t size) {
-    return test_allocator(json_memory).allocate(json_memory, size);
-}
-
-static void release_json(void *block) {
-    test_allocator(json_memory).release(json_memory, block);
-}
-
-// jansson has one allocator for the whole process. Where it shrugs off a failure, the file must
-// still be whole.
-TEST(writing_survives_failures_in_the_json_library) {
-    for (size_t fail_at = 1;; fail_at++) {
-        test_memory memory = {.fail_at = fail_at};
-        json_memory = &memory;
-        json_set_alloc_funcs(allocate_json, release_json);
-        ossa_bytes glb;
-        ossa_result result = ossa_write_glb(files.scene, &glb, NULL);
-        json_set_alloc_funcs(malloc, free);
-        assert_int_equal(memory.live_count, 0);
-        if (result != OSSA_ERROR_OUT_OF_MEMORY) {
-            assert_int_equal(result, OSSA_OK);
-            assert_int_equal(glb.size, files.glb.size);
-            assert_memory_equal(glb.data, files.glb.data, glb.size);
-        }
-        ossa_bytes_release(&glb);
-        if (memory.allocation_count < fail_at) {
-            return;
-        }
-    }
-}
-
 static void run_job(void **state) {
     fail_each_allocation(*(job **)*state);
 }
@@ -219,19 +185,10 @@ static int tear_down(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        JOB(import_gltf),
-        JOB(import_bvh),
-        JOB(open_baked),
-        JOB(convert_glb),
-        JOB(convert_baked),
-        JOB(convert_from_disk),
-        JOB(write_unusual_skin),
-        JOB(attach_clips),
-        JOB(load_and_bind_graph),
-        JOB(create_springs),
-        JOB(fit_ragdoll),
-        JOB(create_retargeter),
-        cmocka_unit_test(writing_survives_failures_in_the_json_library),
+        JOB(import_gltf),        JOB(import_bvh),    JOB(open_baked),
+        JOB(convert_glb),        JOB(convert_baked), JOB(convert_from_disk),
+        JOB(write_unusual_skin), JOB(attach_clips),  JOB(load_and_bind_graph),
+        JOB(create_springs),     JOB(fit_ragdoll),   JOB(create_retargeter),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

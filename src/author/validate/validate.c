@@ -1,4 +1,4 @@
-// Validates a scene's nodes, skins and materials, and sets the meshes and clips going.
+// Validates a scene's nodes and skins, and sets the rest going.
 #include "author/validate/validate.h"
 
 #include "asset/skeleton.h"
@@ -62,24 +62,6 @@ static ossa_result validate_skin(const ossa_scene *scene, uint32_t s, ossa_repor
     return OSSA_OK;
 }
 
-static ossa_result validate_material(const ossa_scene *scene, uint32_t m, ossa_report *report) {
-    const ossa_material *material = &scene->materials[m];
-    const float factors[] = {material->metallic, material->roughness, material->alpha_cutoff};
-    if (!refers_within(material->image, scene->image_count)) {
-        return OSSA_INVALID(report, "materials[%u]: there is no image %u", m, material->image);
-    }
-    if (!ossa_all_finite(&material->base_color, 4) ||
-        !ossa_all_finite(factors, OSSA_COUNT_OF(factors))) {
-        return OSSA_INVALID(report, "materials[%u]: a factor is not finite", m);
-    }
-    if ((uint32_t)material->alpha_mode > OSSA_ALPHA_BLEND ||
-        (uint32_t)material->wrap_u > OSSA_TEXTURE_MIRROR ||
-        (uint32_t)material->wrap_v > OSSA_TEXTURE_MIRROR) {
-        return OSSA_INVALID(report, "materials[%u]: unknown alpha or wrap mode", m);
-    }
-    return OSSA_OK;
-}
-
 static void find_smallest_skins(const ossa_scene *scene, uint32_t *skin_of_mesh) {
     for (uint32_t m = 0; m < scene->mesh_count; m++) {
         skin_of_mesh[m] = OSSA_NONE;
@@ -110,9 +92,7 @@ static ossa_result validate_all(ossa_scene *scene, ossa_arena *arena, ossa_repor
     for (uint32_t s = 0; s < scene->skin_count; s++) {
         OSSA_TRY(validate_skin(scene, s, report));
     }
-    for (uint32_t m = 0; m < scene->material_count; m++) {
-        OSSA_TRY(validate_material(scene, m, report));
-    }
+    OSSA_TRY(ossa_validate_surfaces(scene, report));
     for (uint32_t c = 0; c < scene->curve_count; c++) {
         if (!ossa_all_finite(&scene->curves[c].rest, 1)) {
             return OSSA_INVALID(report, "curves[%u]: its rest value is not finite", c);

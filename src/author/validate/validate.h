@@ -27,6 +27,7 @@ static inline bool ossa_all_finite(const void *floats, size_t count) {
 // `skin` is the one with the fewest slots among those that deform the mesh, or OSSA_NONE.
 ossa_result ossa_validate_mesh(ossa_scene *scene, uint32_t mesh, uint32_t skin,
                                ossa_report *report);
+ossa_result ossa_validate_surfaces(ossa_scene *scene, ossa_report *report);
 ossa_result ossa_validate_clips(ossa_scene *scene, ossa_report *report);
 
 // Gives the primitive normals, and its morphs normal deltas, from its triangles.

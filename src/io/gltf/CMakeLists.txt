@@ -1,28 +1,38 @@
-# The reader needs only json.h. The writer edits jansson's tree.
 target_sources(ossa_io PRIVATE
     accessors.c
     buffers.c
+    constraints.c
     document.c
+    extensions.c
+    humanoid.c
     images.c
+    materials.c
+    opaque.c
     read.c
+    read_attributes.c
     read_clips.c
     read_data.c
-    read_extensions.c
     read_extras.c
-    read_humanoid.c
     read_materials.c
     read_meshes.c
     read_morphs.c
+    read_mtoon.c
     read_nodes.c
     read_ragdoll.c
     read_springs.c
+    read_targets.c
+    read_textures.c
+    read_visibility.c
+    read_weights.c
     shear.c
     uri.c
     write.c
     write_accessors.c
+    write_attributes.c
     write_clips.c
     write_conform.c
     write_extras.c
+    write_images.c
     write_influences.c
     write_keys.c
     write_materials.c
@@ -30,10 +40,15 @@ target_sources(ossa_io PRIVATE
     write_morphs.c
     write_nodes.c
     write_pack.c
+    write_packing.c
     write_plain.c
     write_prune.c
     write_ragdoll.c
-    write_tree.c)
+    write_repack.c
+    write_springs.c
+    write_textures.c
+    write_tree.c
+    write_visibility.c)
 
 option(OSSA_MESHOPT "Read glTF compressed with meshoptimizer, if that is installed" ON)
 if(OSSA_MESHOPT)
@@ -41,7 +56,7 @@ if(OSSA_MESHOPT)
     find_library(MESHOPT_LIBRARY meshoptimizer)
 endif()
 if(OSSA_MESHOPT AND MESHOPT_INCLUDE_DIR AND MESHOPT_LIBRARY)
-    target_sources(ossa_io PRIVATE meshopt.c)
+    target_sources(ossa_io PRIVATE meshopt.c meshopt_streams.c)
     target_compile_definitions(ossa_io PRIVATE OSSA_HAS_MESHOPT)
     target_include_directories(ossa_io SYSTEM PRIVATE ${MESHOPT_INCLUDE_DIR})
     target_link_libraries(ossa_io PRIVATE ${MESHOPT_LIBRARY})

@@ -5,23 +5,21 @@
 
 enum { MAX_STRIDE = 252 };
 
-#ifdef OSSA_HAS_MESHOPT
 static ossa_json_cursor meshopt_in(const ossa_json_cursor *extensions) {
     ossa_json_cursor ratified = ossa_json_member(extensions, "KHR_meshopt_compression");
     return ratified.value ? ratified : ossa_json_member(extensions, "EXT_meshopt_compression");
 }
-#endif
+
+// One that holds the views' data a second time, uncompressed, for programs that cannot decode them.
+static bool is_fallback(const ossa_json_cursor *buffer) {
+    ossa_json_cursor extensions = ossa_json_member(buffer, "extensions");
+    ossa_json_cursor meshopt = meshopt_in(&extensions);
+    return ossa_json_bool(&meshopt, "fallback", false);
+}
 
 static ossa_gltf_bytes open_buffer(ossa_gltf_document *document, const ossa_json_cursor *buffer,
                                    const ossa_input *input, ossa_gltf_bytes binary_chunk) {
     ossa_gltf_bytes bytes = {0};
-#ifdef OSSA_HAS_MESHOPT
-    ossa_json_cursor extensions = ossa_json_member(buffer, "extensions");
-    ossa_json_cursor meshopt = meshopt_in(&extensions);
-    if (ossa_json_bool(&meshopt, "fallback", false)) {
-        return bytes;
-    }
-#endif
     if (ossa_json_has(buffer, "uri")) {
         bytes = ossa_gltf_read_uri(document, buffer, input);
     } else if (buffer->index == 0 && binary_chunk.data) {
@@ -61,19 +59,63 @@ ossa_gltf_bytes ossa_gltf_slice_buffer(const ossa_gltf_document *document,
     return (ossa_gltf_bytes){0};
 }
 
-static ossa_gltf_bytes view_data(ossa_gltf_document *document, const ossa_json_cursor *view) {
+typedef struct view_reader {
+    ossa_gltf_document *document;
+    const ossa_input *input;
+    ossa_json_cursor buffers;
+    ossa_gltf_bytes binary_chunk;
+} view_reader;
+
+// A fallback buffer is read only when a view turns out to need it. Returns whether it has data.
+static bool open_buffer_of(const view_reader *reader, const ossa_json_cursor *view) {
+    uint32_t index = ossa_gltf_get_index(view->value, "buffer");
+    if (index >= reader->buffers.count) {
+        return false;
+    }
+    ossa_gltf_bytes *bytes = &reader->document->buffers[index];
+    if (!bytes->data) {
+        ossa_json_cursor buffer = ossa_json_item(&reader->buffers, index);
+        *bytes = open_buffer(reader->document, &buffer, reader->input, reader->binary_chunk);
+    }
+    return bytes->data != NULL;
+}
+
+#ifdef OSSA_HAS_MESHOPT
+static ossa_gltf_bytes decode_or_fall_back(const view_reader *reader, const ossa_json_cursor *view,
+                                           const ossa_json_cursor *meshopt) {
+    ossa_json_attempt attempt;
+    ossa_json_cursor trial = ossa_json_try(&attempt, *meshopt);
+    ossa_gltf_bytes bytes = ossa_gltf_decode_meshopt(reader->document, &trial);
+    ossa_result result = attempt.status.result;
+    if (result == OSSA_OK) {
+        return bytes;
+    }
+    if (result == OSSA_ERROR_MALFORMED && open_buffer_of(reader, view)) {
+        ossa_json_forgive(&attempt, "its uncompressed fallback is read instead");
+        return ossa_gltf_slice_buffer(reader->document, view);
+    }
+    if (ossa_gltf_ok(view)) {
+        view->status->result =
+            OSSA_FAIL(view->status->report, result, "%s", attempt.report.message);
+    }
+    return (ossa_gltf_bytes){0};
+}
+#endif
+
+static ossa_gltf_bytes view_data(const view_reader *reader, const ossa_json_cursor *view) {
 #ifdef OSSA_HAS_MESHOPT
     ossa_json_cursor extensions = ossa_json_member(view, "extensions");
     ossa_json_cursor meshopt = meshopt_in(&extensions);
     if (meshopt.value) {
-        return ossa_gltf_decode_meshopt(document, &meshopt);
+        return decode_or_fall_back(reader, view, &meshopt);
     }
 #endif
-    return ossa_gltf_slice_buffer(document, view);
+    open_buffer_of(reader, view);
+    return ossa_gltf_slice_buffer(reader->document, view);
 }
 
-static ossa_gltf_bytes open_view(ossa_gltf_document *document, const ossa_json_cursor *view) {
-    ossa_gltf_bytes bytes = view_data(document, view);
+static ossa_gltf_bytes open_view(const view_reader *reader, const ossa_json_cursor *view) {
+    ossa_gltf_bytes bytes = view_data(reader, view);
     bytes.stride = ossa_json_uint(view, "byteStride", 0);
     if (bytes.stride > MAX_STRIDE) {
         ossa_json_fail(view, "byteStride", OSSA_ERROR_MALFORMED, "%u is more than glTF's %d",
@@ -84,20 +126,22 @@ static ossa_gltf_bytes open_view(ossa_gltf_document *document, const ossa_json_c
 
 void ossa_gltf_open_buffers(ossa_gltf_document *document, const ossa_json_cursor *root,
                             const ossa_input *input, ossa_gltf_bytes binary_chunk) {
-    ossa_json_cursor buffers = ossa_json_array(root, "buffers");
+    view_reader reader = {document, input, ossa_json_array(root, "buffers"), binary_chunk};
     ossa_json_cursor views = ossa_json_array(root, "bufferViews");
-    document->buffer_count = buffers.count;
-    document->buffers =
-        ossa_gltf_allocate(&document->arena, root, buffers.count, sizeof *document->buffers);
-    for (uint32_t b = 0; b < buffers.count && ossa_gltf_ok(root); b++) {
-        ossa_json_cursor buffer = ossa_json_item(&buffers, b);
-        document->buffers[b] = open_buffer(document, &buffer, input, binary_chunk);
+    document->buffer_count = reader.buffers.count;
+    document->buffers = ossa_gltf_allocate(&document->arena, root, document->buffer_count,
+                                           sizeof *document->buffers);
+    for (uint32_t b = 0; b < document->buffer_count && ossa_gltf_ok(root); b++) {
+        ossa_json_cursor buffer = ossa_json_item(&reader.buffers, b);
+        if (!is_fallback(&buffer)) {
+            document->buffers[b] = open_buffer(document, &buffer, input, binary_chunk);
+        }
     }
     document->view_count = views.count;
     document->views =
         ossa_gltf_allocate(&document->arena, root, views.count, sizeof *document->views);
     for (uint32_t v = 0; v < views.count && ossa_gltf_ok(root); v++) {
         ossa_json_cursor view = ossa_json_item(&views, v);
-        document->views[v] = open_view(document, &view);
+        document->views[v] = open_view(&reader, &view);
     }
 }

@@ -27,6 +27,27 @@ const char *ossa_gltf_name(const ossa_json_cursor *object) {
     return name ? name : "";
 }
 
+uint32_t ossa_gltf_index_of(const ossa_json *value) {
+    double number = ossa_json_type_of(value) == OSSA_JSON_NUMBER ? ossa_json_number_of(value) : -1;
+    return number >= 0 && number < OSSA_NONE ? (uint32_t)number : OSSA_NONE;
+}
+
+uint32_t ossa_gltf_get_index(const ossa_json *object, const char *key) {
+    return ossa_gltf_index_of(ossa_json_member_of(object, key));
+}
+
+ossa_json *ossa_gltf_find_extension(const ossa_json *object, const char *name) {
+    ossa_json *extension = ossa_json_member_of(ossa_json_member_of(object, "extensions"), name);
+    return ossa_json_type_of(extension) == OSSA_JSON_OBJECT ? extension : NULL;
+}
+
+bool ossa_gltf_has_prefix(const char *name, const char *const *prefixes) {
+    while (name && *prefixes && strncmp(name, *prefixes, strlen(*prefixes)) != 0) {
+        prefixes++;
+    }
+    return name && *prefixes;
+}
+
 static uint32_t word_at(const uint8_t *bytes) {
     uint32_t word;
     memcpy(&word, bytes, sizeof word);
@@ -111,13 +132,21 @@ static bool can_play_with(const char *extension) {
         "EXT_lights_",
         "KHR_xmp",
         "GODOT_single_root",
-        "VRM"};
-    for (size_t p = 0; p < OSSA_COUNT_OF(prefixes); p++) {
-        if (strncmp(extension, prefixes[p], strlen(prefixes[p])) == 0) {
+        "KHR_node_visibility",
+        "VRMC_materials_",
+        NULL};
+    static const char *const vrm[] = {"VRM",
+                                      "VRMC_vrm",
+                                      "VRMC_vrm_animation",
+                                      "VRMC_springBone",
+                                      "VRMC_springBone_extended_collider",
+                                      "VRMC_node_constraint"};
+    for (size_t v = 0; v < OSSA_COUNT_OF(vrm); v++) {
+        if (strcmp(extension, vrm[v]) == 0) {
             return true;
         }
     }
-    return false;
+    return ossa_gltf_has_prefix(extension, prefixes);
 }
 
 static void check_extensions(const ossa_json_cursor *root) {
@@ -132,6 +161,16 @@ static void check_extensions(const ossa_json_cursor *root) {
     }
 }
 
+static void list_animations(ossa_gltf_document *document, const ossa_json_cursor *root) {
+    ossa_json_cursor list = ossa_json_array(root, "animations");
+    document->animations = ossa_gltf_allocate(&document->arena, root, list.count, sizeof(void *));
+    for (; document->animations && document->animation_count < list.count;
+         document->animation_count++) {
+        document->animations[document->animation_count] =
+            ossa_json_element_of(list.value, document->animation_count);
+    }
+}
+
 ossa_result ossa_gltf_open(const ossa_input *input, ossa_gltf_document *document,
                            ossa_report *report) {
     ossa_gltf_bytes json = {0}, binary = {0};
@@ -140,7 +179,7 @@ ossa_result ossa_gltf_open(const ossa_input *input, ossa_gltf_document *document
     } else {
         json = (ossa_gltf_bytes){.data = input->data, .size = (uint32_t)input->size};
     }
-    OSSA_TRY(ossa_json_parse(json.data, json.size, &document->json, report));
+    OSSA_TRY(ossa_json_parse(json.data, json.size, &document->arena, &document->json, report));
     document->size = json.size;
 
     ossa_json_status status = {.report = report};
@@ -153,10 +192,10 @@ ossa_result ossa_gltf_open(const ossa_input *input, ossa_gltf_document *document
     ossa_gltf_open_draco(document, &root);
 #endif
     ossa_gltf_open_images(document, &root, input);
+    list_animations(document, &root);
     return status.result;
 }
 
 void ossa_gltf_close(ossa_gltf_document *document) {
-    ossa_json_destroy(document->json);
     ossa_arena_release(&document->arena);
 }

@@ -72,7 +72,13 @@ typedef struct ossa_gltf_document {
     ossa_gltf_bytes *buffers, *views;
     ossa_gltf_accessor *accessors;
     ossa_image *images;
-    uint32_t attachment_count; // that its extensions gave the scene
+    uint32_t animation_count;
+    const ossa_json **animations; // a clip's `source` points at one of these
+
+    // What reading gave the scene in the place of the file's own
+    uint32_t attachment_count, switch_count;
+    const ossa_attachment *attachments;
+    const uint32_t *switches; // for each node, the parent whose scale plays its visibility; or 0
 } ossa_gltf_document;
 
 // Fills a document whose arena has its allocator. Close it even after a failure.
@@ -107,6 +113,24 @@ uint8_t *ossa_gltf_add_bytes(ossa_gltf_document *document, const ossa_json_curso
 // The object's name, or "". Exporters have written names of other types, which are passed over.
 const char *ossa_gltf_name(const ossa_json_cursor *object);
 
+// Looking at the tree without a cursor, where a fault is not to be reported
+
+uint32_t ossa_gltf_index_of(const ossa_json *value); // OSSA_NONE for anything but an index
+uint32_t ossa_gltf_get_index(const ossa_json *object, const char *key);
+ossa_json *ossa_gltf_find_extension(const ossa_json *object, const char *name);
+
+// Whether the name, which may be NULL, starts with one of the prefixes. They end with NULL.
+bool ossa_gltf_has_prefix(const char *name, const char *const *prefixes);
+
+// Runs the next statement with `item` as each item of the object's list `key`.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define OSSA_GLTF_EACH(item, object, key)                                                          \
+    for (size_t item##_index = 0, item##_ends = 0; !item##_ends; item##_ends = 1)                  \
+        for (ossa_json * item;                                                                     \
+             (item = ossa_json_element_of(ossa_json_member_of(object, key), item##_index));        \
+             item##_index++)
+// NOLINTEND(bugprone-macro-parentheses)
+
 // The data of the object's "uri": embedded, or a file beside the input.
 ossa_gltf_bytes ossa_gltf_read_uri(ossa_gltf_document *document, const ossa_json_cursor *object,
                                    const ossa_input *input);
@@ -118,9 +142,6 @@ ossa_gltf_bytes ossa_gltf_slice_buffer(const ossa_gltf_document *document,
 // Decompresses a buffer view, given its meshopt extension.
 ossa_gltf_bytes ossa_gltf_decode_meshopt(ossa_gltf_document *document,
                                          const ossa_json_cursor *extension);
-
-// The media type of an encoded image, from its first bytes; "" for one that glTF cannot hold.
-const char *ossa_gltf_image_type(const uint8_t *data, size_t size);
 
 uint32_t ossa_gltf_type_width(ossa_gltf_type type);
 uint32_t ossa_gltf_component_size(ossa_gltf_component component); // 0 for an unknown one

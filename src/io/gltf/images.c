@@ -1,24 +1,6 @@
 // Finding each image's encoded bytes. One that cannot be had is only a warning.
 #include "io/gltf/document.h"
-
-#include <string.h>
-
-const char *ossa_gltf_image_type(const uint8_t *data, size_t size) {
-    static const struct {
-        size_t offset;
-        const char *signature, *type;
-    } types[] = {{0, "\x89PNG", "image/png"},     {0, "\xFF\xD8\xFF", "image/jpeg"},
-                 {8, "WEBP", "image/webp"},       {0, "\xABKTX 20", "image/ktx2"},
-                 {0, "DDS ", "image/vnd-ms.dds"}, {4, "ftypavif", "image/avif"}};
-    for (size_t t = 0; t < OSSA_COUNT_OF(types); t++) {
-        size_t length = strlen(types[t].signature);
-        if (size >= types[t].offset + length &&
-            memcmp(data + types[t].offset, types[t].signature, length) == 0) {
-            return types[t].type;
-        }
-    }
-    return "";
-}
+#include "io/image/image.h"
 
 static ossa_image open_image(ossa_gltf_document *document, const ossa_json_cursor *object,
                              const ossa_input *input) {
@@ -29,9 +11,9 @@ static ossa_image open_image(ossa_gltf_document *document, const ossa_json_curso
     } else if (ossa_json_require(object, "uri")) {
         bytes = ossa_gltf_read_uri(document, object, input);
     }
-    const char *type = ossa_gltf_image_type(bytes.data, bytes.size);
+    const char *type = ossa_image_type(bytes.data, bytes.size);
     if (!type[0]) { // Dropped, so that a URI cannot carry just any file into what ossa writes.
-        ossa_json_fail(object, NULL, OSSA_ERROR_MALFORMED, "is in no image format of glTF's");
+        ossa_json_fail(object, NULL, OSSA_ERROR_MALFORMED, "is in no image format that ossa knows");
         bytes = (ossa_gltf_bytes){0};
     }
     return (ossa_image){ossa_gltf_name(object), type, bytes.data, bytes.size};

@@ -2,11 +2,12 @@
 #include "author/scene.h"
 #include "io/formats.h"
 
-static ossa_result read_document(const ossa_gltf_document *document, ossa_scene *scene,
-                                 ossa_report *report) {
+static ossa_result read_document(ossa_gltf_document *document, const ossa_input *input,
+                                 ossa_scene *scene, ossa_report *report) {
     static void (*const steps[])(ossa_gltf_reader *) = {
-        ossa_gltf_read_materials, ossa_gltf_read_meshes, ossa_gltf_read_nodes,
-        ossa_gltf_read_skins,     ossa_gltf_read_clips,  ossa_gltf_read_extensions};
+        ossa_gltf_read_materials, ossa_gltf_read_meshes,     ossa_gltf_read_nodes,
+        ossa_gltf_read_skins,     ossa_gltf_read_visibility, ossa_gltf_read_clips,
+        ossa_gltf_read_extensions};
     ossa_gltf_reader reader = {
         .document = document,
         .scene = scene,
@@ -14,6 +15,7 @@ static ossa_result read_document(const ossa_gltf_document *document, ossa_scene 
         .scratch = {.allocator = ossa_scene_allocator(scene)},
         .decodable = OSSA_GLTF_FREE_NUMBERS + OSSA_GLTF_DECODED_PER_BYTE * document->size,
         .usable = OSSA_GLTF_FREE_NUMBERS + OSSA_GLTF_USED_PER_BYTE * document->size};
+    ossa_input_stem(input, reader.stem);
     reader.root = ossa_json_root(document->json, &reader.status);
     reader.decoded = ossa_gltf_allocate(&reader.scratch, &reader.root, document->accessor_count,
                                         sizeof *reader.decoded);
@@ -24,7 +26,9 @@ static ossa_result read_document(const ossa_gltf_document *document, ossa_scene 
         }
     }
     ossa_arena_release(&reader.scratch);
-    return reader.status.result;
+    OSSA_TRY(reader.status.result);
+    scene->extras = ossa_gltf_read_extras(scene, document->json);
+    return ossa_scene_status(scene, report);
 }
 
 static void release_document(void *document) {
@@ -44,7 +48,5 @@ ossa_result ossa_read_gltf(const ossa_input *input, ossa_scene *scene, ossa_repo
     document->arena.allocator = ossa_scene_allocator(scene);
     ossa_scene_storage_of(scene)->source = (ossa_scene_source){document, release_document};
     OSSA_TRY(ossa_gltf_open(input, document, report));
-    OSSA_TRY(read_document(document, scene, report));
-    document->attachment_count = scene->attachment_count;
-    return OSSA_OK;
+    return read_document(document, input, scene, report);
 }

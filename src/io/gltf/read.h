@@ -22,22 +22,15 @@ enum {
     OSSA_GLTF_MORPH_RECIPE // and the next two, by which of its accessors the morph is kept with
 };
 
-// Which texture coordinates a material's base colour uses, and how it transforms them.
-typedef struct ossa_gltf_uv_map {
-    uint32_t set;
-    bool transformed;
-    float m[2][3];
-} ossa_gltf_uv_map;
-
 typedef struct ossa_gltf_reader {
-    const ossa_gltf_document *document;
+    ossa_gltf_document *document;
+    char stem[OSSA_STEM_CAPACITY]; // of the file's name
     ossa_scene *scene;
     ossa_json_status status;
     ossa_json_cursor root;
     ossa_arena scratch;
     uint64_t decodable, usable; // numbers left within the limits
     ossa_gltf_decoded *decoded; // for each accessor
-    ossa_gltf_uv_map *uv_maps;  // for each material
     ossa_vec3 *deltas;          // zeros, in which one morph at a time is unpacked
     size_t delta_capacity;
 } ossa_gltf_reader;
@@ -50,8 +43,15 @@ void ossa_gltf_read_materials(ossa_gltf_reader *reader);
 void ossa_gltf_read_meshes(ossa_gltf_reader *reader);
 void ossa_gltf_read_nodes(ossa_gltf_reader *reader);
 void ossa_gltf_read_skins(ossa_gltf_reader *reader);
+void ossa_gltf_read_visibility(ossa_gltf_reader *reader);
 void ossa_gltf_read_clips(ossa_gltf_reader *reader);
 void ossa_gltf_read_extensions(ossa_gltf_reader *reader);
+
+void ossa_gltf_read_attributes(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
+                               ossa_scene_primitive *primitive);
+
+// The width of the ossa_scene_attribute that holds such an attribute, or 0 when none does.
+uint32_t ossa_gltf_attribute_width(const char *name, const ossa_gltf_accessor *accessor);
 
 void ossa_gltf_read_morphs(ossa_gltf_reader *reader, const ossa_json_cursor *object,
                            ossa_scene_primitive *primitive);
@@ -60,23 +60,44 @@ void ossa_gltf_read_morphs(ossa_gltf_reader *reader, const ossa_json_cursor *obj
 const float *ossa_gltf_read_morph_weights(ossa_gltf_reader *reader, const ossa_json_cursor *object,
                                           uint32_t count);
 
+// An object's extras as text in the scene, without the members that ossa reads; or NULL.
+const char *ossa_gltf_read_extras(ossa_scene *scene, const ossa_json *object);
+extern const char *const ossa_gltf_read_extras_keys[2];
+
 // Events, markers and named curves, from extras.
 void ossa_gltf_read_curve_rests(ossa_gltf_reader *reader);
 void ossa_gltf_read_clip_extras(ossa_gltf_reader *reader, const ossa_json_cursor *animation,
                                 uint32_t clip);
 
-// Sets the target and path from an animation's channel. False when it moves nothing of a pose.
-bool ossa_gltf_read_target(const ossa_json_cursor *object, uint32_t node_count,
-                           ossa_scene_channel *channel);
+#define OSSA_GLTF_VISIBILITY "KHR_node_visibility"
 
-ossa_material ossa_gltf_read_material(const ossa_json_cursor *root, const ossa_json_cursor *object,
-                                      const ossa_scene *scene);
-ossa_gltf_uv_map ossa_gltf_read_uv_map(const ossa_json_cursor *material);
+// What an animation's channel moves.
+typedef struct ossa_gltf_target {
+    enum { OSSA_GLTF_UNPLAYED, OSSA_GLTF_WHOLE_PATH, OSSA_GLTF_ONE_WEIGHT, OSSA_GLTF_VISIBLE } kind;
+    uint32_t node;
+    ossa_channel_path path;
+    uint32_t morph; // of one weight
+} ossa_gltf_target;
 
-static inline ossa_vec2 ossa_gltf_map_uv(const ossa_gltf_uv_map *map, ossa_vec2 uv) {
-    return (ossa_vec2){map->m[0][0] * uv.x + map->m[0][1] * uv.y + map->m[0][2],
-                       map->m[1][0] * uv.x + map->m[1][1] * uv.y + map->m[1][2]};
+ossa_gltf_target ossa_gltf_read_target(const ossa_json_cursor *channel, uint32_t node_count);
+
+// Whether the scene has a channel in its place.
+static inline bool ossa_gltf_plays(const ossa_gltf_document *document, ossa_gltf_target target) {
+    return target.kind == OSSA_GLTF_VISIBLE
+               ? target.node < document->switch_count && document->switches[target.node]
+               : target.kind != OSSA_GLTF_UNPLAYED;
 }
+
+typedef struct ossa_gltf_weight_channel {
+    ossa_scene_channel channel;
+    uint32_t morph; // OSSA_NONE for all of them
+    uint32_t index; // among the animation's channels, which are at `list`
+} ossa_gltf_weight_channel;
+
+// Adds one channel to the clip for each node that the parts animate.
+void ossa_gltf_merge_weights(ossa_gltf_reader *reader, const ossa_json_cursor *list,
+                             ossa_gltf_weight_channel *parts, uint32_t count,
+                             ossa_scene_clip *clip);
 
 // Splits a sheared matrix into `outer` * `inner`. Returns false, with all of it in `inner`, when
 // one transform is enough.
@@ -84,17 +105,14 @@ bool ossa_gltf_split_matrix(const ossa_matrix *matrix, ossa_transform *outer,
                             ossa_transform *inner);
 
 extern const char *const ossa_gltf_path_names[], *const ossa_gltf_interpolation_names[];
-extern const char *const ossa_gltf_alpha_names[];
 
 // What counts against the limit on use, beside an accessor's numbers: work that multiplies.
 enum {
     OSSA_GLTF_REPEATED_ELEMENTS_PER_NUMBER = 8,
     OSSA_GLTF_INSTANCED_PRIMITIVE_COST = 16,
-    OSSA_GLTF_MISSING_TARGET_COST = 256, // in a primitive that has fewer than its mesh
-    OSSA_GLTF_NODE_IN_CLIP_COST = 8
+    OSSA_GLTF_MISSING_TARGET_COST = 256 // in a primitive that has fewer than its mesh
 };
 
-enum { OSSA_GLTF_CLAMP = 33071, OSSA_GLTF_MIRROR = 33648, OSSA_GLTF_REPEAT = 10497 };
 enum { OSSA_GLTF_POINTS = 0, OSSA_GLTF_TRIANGLES = 4, OSSA_GLTF_STRIP, OSSA_GLTF_FAN };
 enum { OSSA_GLTF_KEY_CAPACITY = 24 }; // for a numbered attribute's name
 enum { OSSA_GLTF_SET_SIZE = 4 };      // the influences in one JOINTS_n

@@ -1,54 +1,10 @@
 // Animations.
+#include "author/channel.h"
 #include "author/scene.h"
+#include "io/gltf/extensions.h"
 #include "io/gltf/read.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-const char *const ossa_gltf_path_names[] = {"translation", "rotation", "scale", "weights", NULL};
 const char *const ossa_gltf_interpolation_names[] = {"LINEAR", "STEP", "CUBICSPLINE", NULL};
-
-static bool read_path(const char *name, ossa_scene_channel *channel) {
-    for (int path = 0; ossa_gltf_path_names[path]; path++) {
-        if (strcmp(name, ossa_gltf_path_names[path]) == 0) {
-            channel->path = (ossa_channel_path)path;
-            return true;
-        }
-    }
-    return false;
-}
-
-// KHR_animation_pointer, for pointers like "/nodes/4/rotation".
-static bool read_pointer(const ossa_json_cursor *target, uint32_t node_count,
-                         ossa_scene_channel *channel) {
-    static const char prefix[] = "/nodes/";
-    ossa_json_cursor extensions = ossa_json_member(target, "extensions");
-    ossa_json_cursor extension = ossa_json_member(&extensions, "KHR_animation_pointer");
-    const char *pointer = ossa_json_text(&extension, "pointer", "");
-    if (strncmp(pointer, prefix, strlen(prefix)) != 0) {
-        return false;
-    }
-    char *end;
-    unsigned long node = strtoul(pointer + strlen(prefix), &end, 10);
-    if (node >= node_count || end == pointer + strlen(prefix)) {
-        ossa_json_fail(&extension, "pointer", OSSA_ERROR_MALFORMED, "%.64s is no node's", pointer);
-        return false;
-    }
-    channel->target = (uint32_t)node;
-    return *end == '/' && read_path(end + 1, channel);
-}
-
-bool ossa_gltf_read_target(const ossa_json_cursor *object, uint32_t node_count,
-                           ossa_scene_channel *channel) {
-    ossa_json_require(object, "target");
-    ossa_json_cursor target = ossa_json_member(object, "target");
-    const char *path = ossa_json_text(&target, "path", "");
-    if (strcmp(path, "pointer") == 0) {
-        return read_pointer(&target, node_count, channel);
-    }
-    channel->target = ossa_json_index(&target, "node", node_count);
-    return channel->target != OSSA_NONE && read_path(path, channel);
-}
 
 static const float *read_times(ossa_gltf_reader *reader, const ossa_json_cursor *sampler,
                                uint32_t *count) {
@@ -78,59 +34,130 @@ static float read_duration(ossa_gltf_reader *reader, const ossa_json_cursor *sam
     return duration;
 }
 
-static void read_keys(ossa_gltf_reader *reader, const ossa_json_cursor *sampler,
+// Reads the keys of the channel's sampler, whose values are `width` elements of that type.
+static void read_keys(ossa_gltf_reader *reader, const ossa_json_cursor *item,
+                      const ossa_json_cursor *samplers, ossa_gltf_type type, uint32_t width,
                       ossa_scene_channel *channel) {
-    static const ossa_gltf_type types[] = {OSSA_GLTF_VEC3, OSSA_GLTF_VEC4, OSSA_GLTF_VEC3,
-                                           OSSA_GLTF_SCALAR};
+    ossa_json_require(item, "sampler");
+    ossa_json_cursor sampler =
+        ossa_json_item(samplers, ossa_json_index(item, "sampler", samplers->count));
     channel->interpolation = (ossa_interpolation)ossa_json_choice(
-        sampler, "interpolation", ossa_gltf_interpolation_names, OSSA_INTERPOLATION_LINEAR);
-    channel->times = read_times(reader, sampler, &channel->key_count);
-    ossa_json_require(sampler, "output");
+        &sampler, "interpolation", ossa_gltf_interpolation_names, OSSA_INTERPOLATION_LINEAR);
+    channel->times = read_times(reader, &sampler, &channel->key_count);
+    ossa_json_require(&sampler, "output");
     const ossa_gltf_accessor *output =
-        ossa_gltf_find_accessor(reader, sampler, "output", types[channel->path], OSSA_NONE);
+        ossa_gltf_find_accessor(reader, &sampler, "output", type, OSSA_NONE);
     if (!output) {
         return;
     }
-    uint64_t per_key = channel->interpolation == OSSA_INTERPOLATION_CUBIC ? 3 : 1;
-    if (channel->path == OSSA_PATH_WEIGHTS) {
-        per_key *= ossa_node_morph_count(reader->scene, channel->target);
-    }
+    uint64_t per_key = (uint64_t)width * ossa_channel_values_per_key(channel);
     if (output->count != per_key * channel->key_count) {
-        ossa_json_fail(sampler, NULL, OSSA_ERROR_MALFORMED,
+        ossa_json_fail(&sampler, NULL, OSSA_ERROR_MALFORMED,
                        "%u times but %u values, where each time needs %llu", channel->key_count,
                        output->count, (unsigned long long)per_key);
     }
-    channel->values = ossa_gltf_floats(reader, sampler, output);
+    channel->values = ossa_gltf_floats(reader, &sampler, output);
     channel->float_count = output->count * ossa_gltf_type_width(output->type);
+}
+
+typedef struct clip_reader {
+    ossa_gltf_reader *reader;
+    ossa_json_cursor samplers;
+    ossa_scene_clip *clip;
+    ossa_gltf_weight_channel *weights; // NULL unless a channel of the clip animates one weight
+    uint32_t weight_count;
+} clip_reader;
+
+static void read_weights(clip_reader *job, const ossa_json_cursor *item, ossa_gltf_target target) {
+    uint32_t morph_count = ossa_node_morph_count(job->reader->scene, target.node);
+    bool whole = target.kind == OSSA_GLTF_WHOLE_PATH;
+    if (morph_count == 0 || (!whole && target.morph >= morph_count)) {
+        ossa_json_warn(item, NULL, "nodes[%u] has no %s; the channel is left out", target.node,
+                       morph_count == 0 ? "morph targets" : "such morph target");
+        return;
+    }
+    ossa_scene_channel channel = {.target = target.node, .path = OSSA_PATH_WEIGHTS};
+    read_keys(job->reader, item, &job->samplers, OSSA_GLTF_SCALAR, whole ? morph_count : 1,
+              &channel);
+    if (job->weights) {
+        job->weights[job->weight_count++] =
+            (ossa_gltf_weight_channel){channel, whole ? OSSA_NONE : target.morph, item->index};
+    } else {
+        job->clip->channels[job->clip->channel_count++] = channel;
+    }
+}
+
+static void read_switch(const clip_reader *job, const ossa_json_cursor *item, uint32_t node) {
+    ossa_scene_channel channel = {.target = node, .path = OSSA_PATH_SCALE};
+    read_keys(job->reader, item, &job->samplers, OSSA_GLTF_SCALAR, 1, &channel);
+    float *scales = ossa_gltf_new_numbers(job->reader, item, (uint64_t)channel.key_count * 3);
+    size_t per_key = ossa_channel_values_per_key(&channel);
+    for (size_t i = 0; scales && i < (size_t)channel.key_count * 3; i++) {
+        scales[i] = channel.values[i / 3 * per_key + per_key / 2] != 0 ? 1 : 0;
+    }
+    channel.interpolation = OSSA_INTERPOLATION_STEP;
+    channel.float_count = channel.key_count * 3;
+    channel.values = scales;
+    job->clip->channels[job->clip->channel_count++] = channel;
+}
+
+// Returns whether the channel moves something that ossa plays.
+static bool read_channel(clip_reader *job, const ossa_json_cursor *item, uint32_t node_count) {
+    ossa_gltf_target target = ossa_gltf_read_target(item, node_count);
+    if (!ossa_gltf_plays(job->reader->document, target)) {
+        return false;
+    }
+    if (target.kind == OSSA_GLTF_VISIBLE) {
+        read_switch(job, item, job->reader->document->switches[target.node]);
+    } else if (target.path == OSSA_PATH_WEIGHTS) {
+        read_weights(job, item, target);
+    } else {
+        ossa_scene_channel channel = {.target = target.node, .path = target.path};
+        read_keys(job->reader, item, &job->samplers,
+                  target.path == OSSA_PATH_ROTATION ? OSSA_GLTF_VEC4 : OSSA_GLTF_VEC3, 1, &channel);
+        job->clip->channels[job->clip->channel_count++] = channel;
+    }
+    return true;
+}
+
+static bool animates_one_weight(const ossa_json_cursor *list, uint32_t node_count) {
+    bool found = false;
+    for (uint32_t c = 0; c < list->count && !found; c++) {
+        ossa_json_cursor item = ossa_json_item(list, c);
+        found = ossa_gltf_read_target(&item, node_count).kind == OSSA_GLTF_ONE_WEIGHT;
+    }
+    return found;
 }
 
 static void read_channels(ossa_gltf_reader *reader, const ossa_json_cursor *object,
                           ossa_scene_clip *clip) {
-    uint32_t node_count = ossa_json_array(&reader->root, "nodes").count, foreign_count = 0;
-    ossa_json_cursor samplers = ossa_json_array(object, "samplers");
+    uint32_t node_count = ossa_json_array(&reader->root, "nodes").count, unplayed_count = 0;
+    clip_reader job = {
+        .reader = reader, .samplers = ossa_json_array(object, "samplers"), .clip = clip};
     ossa_json_cursor list = ossa_json_array(object, "channels");
-    clip->duration = read_duration(reader, &samplers);
+    clip->duration = read_duration(reader, &job.samplers);
     clip->channels = ossa_gltf_new(reader, list.count, sizeof *clip->channels);
+    if (animates_one_weight(&list, node_count)) {
+        job.weights = ossa_gltf_allocate(&reader->scratch, &list, list.count, sizeof *job.weights);
+    }
     for (uint32_t c = 0; c < list.count && ossa_gltf_ok(object); c++) {
         ossa_json_cursor item = ossa_json_item(&list, c);
-        ossa_scene_channel channel = {0};
-        if (!ossa_gltf_read_target(&item, node_count, &channel)) {
-            foreign_count++;
-        } else if (channel.path == OSSA_PATH_WEIGHTS &&
-                   ossa_node_morph_count(reader->scene, channel.target) == 0) {
-            ossa_json_warn(&item, NULL, "nodes[%u] has no morph targets; the channel is left out",
-                           channel.target);
-        } else if (ossa_json_require(&item, "sampler")) {
-            ossa_json_cursor sampler =
-                ossa_json_item(&samplers, ossa_json_index(&item, "sampler", samplers.count));
-            read_keys(reader, &sampler, &channel);
-            clip->channels[clip->channel_count++] = channel;
-        }
+        unplayed_count += !read_channel(&job, &item, node_count);
     }
-    if (foreign_count > 0 && ossa_gltf_ok(object)) {
+    if (job.weights && ossa_gltf_ok(object)) {
+        ossa_gltf_merge_weights(reader, &list, job.weights, job.weight_count, clip);
+    }
+    if (unplayed_count > 0 && ossa_gltf_ok(object)) {
         ossa_json_warn(&list, NULL, "%u of %u move no node's transform or weights, and do not play",
-                       foreign_count, list.count);
+                       unplayed_count, list.count);
     }
+}
+
+// A VRM animation is one clip, which most exporters leave without a name.
+static const char *name_clip(const ossa_gltf_reader *reader, const ossa_json_cursor *object) {
+    const char *name = ossa_gltf_name(object);
+    bool is_vrma = ossa_gltf_find_extension(reader->root.value, OSSA_GLTF_VRM_ANIMATION) != NULL;
+    return !name[0] && is_vrma && object->index == 0 ? reader->stem : name;
 }
 
 void ossa_gltf_read_clips(ossa_gltf_reader *reader) {
@@ -138,12 +165,12 @@ void ossa_gltf_read_clips(ossa_gltf_reader *reader) {
     ossa_json_cursor list = ossa_json_array(&reader->root, "animations");
     for (uint32_t a = 0; a < list.count && ossa_gltf_ok(&list); a++) {
         ossa_json_cursor object = ossa_json_item(&list, a);
-        ossa_scene_clip empty = {.name = ossa_gltf_name(&object)};
+        ossa_scene_clip empty = {.name = name_clip(reader, &object),
+                                 .extras = ossa_gltf_read_extras(reader->scene, object.value),
+                                 .source = &reader->document->animations[a]};
         if (ossa_scene_add_clip(reader->scene, &empty) == OSSA_NONE) {
             return;
         }
-        ossa_gltf_use(reader, &object,
-                      (uint64_t)reader->scene->node_count * OSSA_GLTF_NODE_IN_CLIP_COST);
         read_channels(reader, &object, &reader->scene->clips[a]);
         ossa_gltf_read_clip_extras(reader, &object, a);
     }

@@ -1,6 +1,8 @@
-// What glTF has no place for, under "ossa" in extras: events, markers and named curves.
+// Extras: the user's own, and under "ossa" the events, markers and named curves.
+#include "author/scene.h"
 #include "io/gltf/extensions.h"
 #include "io/gltf/read.h"
+#include "io/json/edit.h"
 
 #include <string.h>
 
@@ -12,6 +14,22 @@ ossa_json_cursor ossa_gltf_own_extras(const ossa_json_cursor *object) {
     own.key = "extras.ossa";
     own.count = 0;
     return own;
+}
+
+const char *const ossa_gltf_read_extras_keys[] = {"ossa", "targetNames"};
+
+const char *ossa_gltf_read_extras(ossa_scene *scene, const ossa_json *object) {
+    ossa_arena *lasting = &ossa_scene_storage_of(scene)->arena;
+    ossa_arena brief = {.allocator = lasting->allocator};
+    ossa_json *extras = ossa_json_copy(&brief, ossa_json_member_of(object, "extras"));
+    for (size_t k = 0; k < OSSA_COUNT_OF(ossa_gltf_read_extras_keys); k++) {
+        ossa_json_remove(extras, ossa_gltf_read_extras_keys[k]);
+    }
+    bool empty = ossa_json_type_of(extras) == OSSA_JSON_OBJECT && !ossa_json_key_count(extras);
+    const char *text = empty ? NULL : ossa_json_to_text(lasting, extras);
+    lasting->failed |= brief.failed;
+    ossa_arena_release(&brief);
+    return text;
 }
 
 // Finds the curve that the object names, or adds it.

@@ -11,52 +11,6 @@ static const void *read_attribute(ossa_gltf_reader *reader, const ossa_json_curs
                             ossa_gltf_find_accessor(reader, &member, NULL, type, count));
 }
 
-static const ossa_vec2 *read_uvs(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
-                                 const ossa_scene_primitive *primitive) {
-    uint32_t count = primitive->vertex_count;
-    ossa_gltf_uv_map map = {0};
-    if (primitive->material != OSSA_NONE) {
-        map = reader->uv_maps[primitive->material];
-    }
-    char key[OSSA_GLTF_KEY_CAPACITY];
-    snprintf(key, sizeof key, "TEXCOORD_%u", map.set);
-    const ossa_gltf_accessor *accessor =
-        ossa_gltf_find_accessor(reader, attributes, key, OSSA_GLTF_VEC2, count);
-    const ossa_vec2 *uvs = (const ossa_vec2 *)ossa_gltf_floats(reader, attributes, accessor);
-    if (!uvs || !map.transformed) {
-        return uvs;
-    }
-    const void **kept =
-        ossa_gltf_derived(reader, accessor, OSSA_GLTF_UVS_RECIPE, primitive->material, 0);
-    if (!*kept) {
-        ossa_vec2 *moved = ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * 2);
-        for (uint32_t v = 0; moved && v < count; v++) {
-            moved[v] = ossa_gltf_map_uv(&map, uvs[v]);
-        }
-        *kept = moved;
-    }
-    return *kept;
-}
-
-static const ossa_vec4 *read_colors(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
-                                    uint32_t count) {
-    uint32_t index = ossa_json_index(attributes, "COLOR_0", reader->document->accessor_count);
-    if (index == OSSA_NONE || reader->document->accessors[index].type != OSSA_GLTF_VEC3) {
-        return read_attribute(reader, attributes, "COLOR_0", OSSA_GLTF_VEC4, count);
-    }
-    const ossa_vec3 *rgb = read_attribute(reader, attributes, "COLOR_0", OSSA_GLTF_VEC3, count);
-    const void **kept = ossa_gltf_derived(reader, &reader->document->accessors[index],
-                                          OSSA_GLTF_COLORS_RECIPE, 0, 0);
-    if (rgb && !*kept) {
-        ossa_vec4 *rgba = ossa_gltf_new_numbers(reader, attributes, (uint64_t)count * 4);
-        for (uint32_t v = 0; rgba && v < count; v++) {
-            rgba[v] = (ossa_vec4){rgb[v].x, rgb[v].y, rgb[v].z, 1};
-        }
-        *kept = rgba;
-    }
-    return *kept;
-}
-
 static uint32_t count_keys_from(const ossa_json_cursor *attributes, const char *prefix) {
     uint32_t count = 0;
     for (const char *key = NULL; (key = ossa_json_next_key(attributes->value, key));) {
@@ -213,11 +167,11 @@ static ossa_scene_primitive read_primitive(ossa_gltf_reader *reader,
     uint32_t count = primitive.vertex_count = positions->count;
     primitive.positions = read_attribute(reader, &attributes, "POSITION", OSSA_GLTF_VEC3, count);
     primitive.normals = read_attribute(reader, &attributes, "NORMAL", OSSA_GLTF_VEC3, count);
+    primitive.flat = !primitive.normals;
     if (primitive.normals) { // Without normals, glTF has tangents ignored.
         primitive.tangents = read_attribute(reader, &attributes, "TANGENT", OSSA_GLTF_VEC4, count);
     }
-    primitive.uvs = read_uvs(reader, &attributes, &primitive);
-    primitive.colors = read_colors(reader, &attributes, count);
+    ossa_gltf_read_attributes(reader, &attributes, &primitive);
     read_influences(reader, &attributes, &primitive);
     read_triangles(reader, object, &primitive);
     ossa_gltf_read_morphs(reader, object, &primitive);
@@ -254,6 +208,7 @@ static void read_mesh(ossa_gltf_reader *reader, const ossa_json_cursor *object,
         uint64_t missing = mesh->morph_count - mesh->primitives[p].morph_count;
         ossa_gltf_use(reader, &list, missing * OSSA_GLTF_MISSING_TARGET_COST);
     }
+    mesh->extras = ossa_gltf_read_extras(reader->scene, object->value);
     mesh->morph_names = read_morph_names(reader, object, mesh->morph_count);
     mesh->morph_weights = ossa_gltf_read_morph_weights(reader, object, mesh->morph_count);
 }

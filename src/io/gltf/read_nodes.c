@@ -26,6 +26,7 @@ static uint64_t instance_cost(const ossa_scene_mesh *mesh) {
 static ossa_scene_node read_node(ossa_gltf_reader *reader, const ossa_json_cursor *object) {
     ossa_scene_node node = ossa_scene_node_defaults();
     node.name = ossa_gltf_name(object);
+    node.extras = ossa_gltf_read_extras(reader->scene, object->value);
     node.mesh = ossa_json_index(object, "mesh", reader->scene->mesh_count);
     node.skin = ossa_json_index(object, "skin", ossa_json_array(&reader->root, "skins").count);
     ossa_json_floats(object, "translation", 3, &node.rest.translation);

@@ -4,20 +4,6 @@
 
 const char *const ossa_gltf_shape_names[] = {"sphere", "capsule", "box", NULL};
 
-// Names survive a trip through an editor, which renumbers the nodes.
-static uint32_t read_node(const ossa_json_cursor *object, const ossa_scene *scene) {
-    ossa_json_require(object, "node");
-    const char *name = ossa_json_string_of(ossa_json_member(object, "node").value);
-    if (!name) {
-        return ossa_json_index(object, "node", scene->node_count);
-    }
-    uint32_t node = ossa_scene_find_node(scene, name);
-    if (node == OSSA_NONE) {
-        ossa_json_fail(object, "node", OSSA_ERROR_MALFORMED, "no node is named \"%.64s\"", name);
-    }
-    return node;
-}
-
 static ossa_quat read_rotation(const ossa_json_cursor *object, const char *key,
                                ossa_quat fallback) {
     ossa_json_floats(object, key, 4, &fallback);
@@ -36,7 +22,7 @@ static ossa_shape read_shape(const ossa_json_cursor *object) {
 
 static ossa_ragdoll_part read_part(const ossa_json_cursor *object, const ossa_scene *scene,
                                    uint32_t part_count) {
-    ossa_ragdoll_part part = {.node = read_node(object, scene)};
+    ossa_ragdoll_part part = {.node = ossa_gltf_read_node(object, scene)};
     part.parent = ossa_json_index(object, "parent", part_count);
     part.shape = read_shape(object);
     ossa_json_require(object, "position");

@@ -25,6 +25,7 @@ typedef struct spring_reader {
     ossa_spring_collider *colliders;
     uint32_t bone_count, collider_count;
     size_t collider_capacity;
+    index_list kinds;   // of each collider
     index_list *groups; // of colliders
     uint32_t group_count;
     index_list obstacles;
@@ -76,7 +77,8 @@ static void append(spring_reader *reader, index_list *list, uint32_t index) {
 }
 
 // Returns OSSA_NONE for a collider without a node.
-static uint32_t add_collider(spring_reader *reader, ossa_spring_collider collider) {
+static uint32_t add_collider(spring_reader *reader, ossa_spring_collider collider,
+                             ossa_collider_kind kind) {
     ossa_spring_collider *grown =
         ossa_arena_grow(&reader->arena, reader->colliders, reader->collider_count,
                         &reader->collider_capacity, sizeof collider);
@@ -86,6 +88,7 @@ static uint32_t add_collider(spring_reader *reader, ossa_spring_collider collide
     }
     collider.radius = fabsf(collider.radius);
     grown[reader->collider_count] = collider;
+    append(reader, &reader->kinds, kind);
     return reader->collider_count++;
 }
 
@@ -178,7 +181,7 @@ static void read_vrm0_colliders(spring_reader *reader, const ossa_json_cursor *e
             ossa_vec3 center = read_unity_vector(&sphere, "offset", (ossa_vec3){0, 0, 0});
             ossa_spring_collider ball = {node, center, center,
                                          ossa_json_float(&sphere, "radius", 0)};
-            append(reader, &reader->groups[g], add_collider(reader, ball));
+            append(reader, &reader->groups[g], add_collider(reader, ball, OSSA_COLLIDER_SOLID));
         }
     }
 }
@@ -206,15 +209,29 @@ static void read_vrm0(spring_reader *reader, const ossa_json_cursor *root,
     }
 }
 
+// An extended shape replaces the plain one, which only stands in for it.
 static uint32_t read_vrm1_collider(spring_reader *reader, const ossa_json_cursor *object) {
-    ossa_json_cursor shapes = ossa_json_member(object, "shape");
-    bool is_capsule = ossa_json_has(&shapes, "capsule");
-    ossa_json_cursor shape = ossa_json_member(&shapes, is_capsule ? "capsule" : "sphere");
-    ossa_spring_collider collider = {.node = read_node(reader, object, "node"),
-                                     .radius = ossa_json_float(&shape, "radius", 0)};
+    ossa_json_cursor extensions = ossa_json_member(object, "extensions");
+    ossa_json_cursor extended = ossa_json_member(&extensions, OSSA_GLTF_EXTENDED_COLLIDER);
+    bool is_extended = ossa_json_has(&extended, "shape");
+    ossa_json_cursor shapes = ossa_json_member(is_extended ? &extended : object, "shape");
+    bool is_plane = ossa_json_has(&shapes, "plane"), is_capsule = ossa_json_has(&shapes, "capsule");
+    ossa_json_cursor shape = ossa_json_member(&shapes, is_plane     ? "plane"
+                                                       : is_capsule ? "capsule"
+                                                                    : "sphere");
+    ossa_spring_collider collider = {.node = read_node(reader, object, "node")};
     ossa_json_floats(&shape, "offset", 3, &collider.start);
+    if (is_plane) {
+        ossa_json_floats(&shape, "normal", 3, &collider.end);
+        collider.end = ossa_vec3_normalize(collider.end, (ossa_vec3){0, 0, 1});
+        return add_collider(reader, collider, OSSA_COLLIDER_PLANE);
+    }
+    collider.radius = ossa_json_float(&shape, "radius", 0);
     ossa_json_floats(&shape, is_capsule ? "tail" : "offset", 3, &collider.end);
-    return shape.value ? add_collider(reader, collider) : OSSA_NONE;
+    bool inside = is_extended && ossa_json_bool(&shape, "inside", false);
+    return shape.value
+               ? add_collider(reader, collider, inside ? OSSA_COLLIDER_HOLLOW : OSSA_COLLIDER_SOLID)
+               : OSSA_NONE;
 }
 
 static void read_vrm1_colliders(spring_reader *reader, const ossa_json_cursor *extension) {
@@ -239,7 +256,7 @@ static void read_vrm1_colliders(spring_reader *reader, const ossa_json_cursor *e
     }
 }
 
-// Each listed node swings after the next, so the last is only a tail.
+// Each listed node swings after the next, so the last is only a tail, unless ossa gave it one.
 static void read_vrm1(spring_reader *reader, const ossa_json_cursor *extension) {
     read_vrm1_colliders(reader, extension);
     ossa_json_cursor springs = ossa_json_array(extension, "springs");
@@ -261,6 +278,12 @@ static void read_vrm1(spring_reader *reader, const ossa_json_cursor *extension) 
             ossa_json_floats(&joint, "gravityDir", 3, &down);
             read_dynamics(&joint, "stiffness", down, &bone);
             head = node;
+            ossa_json_cursor own = ossa_gltf_own_extras(&joint);
+            if (ossa_json_floats(&own, "tail", 3, &bone.tail) && !reader->sprung[node]) {
+                reader->sprung[node] = true;
+                bone.node = node;
+                reader->bones[reader->bone_count++] = bone;
+            }
         }
     }
 }
@@ -271,7 +294,8 @@ static void attach(spring_reader *reader, const ossa_json_cursor *extension) {
                                .obstacle_count = reader->obstacles.count,
                                .bones = reader->bones,
                                .colliders = reader->colliders,
-                               .obstacles = reader->obstacles.items};
+                               .obstacles = reader->obstacles.items,
+                               .collider_kinds = reader->kinds.items};
     ossa_bytes storage;
     ossa_attachment attachment;
     extension->status->result = ossa_spring_setup_pack(&setup, &reader->arena.allocator, &storage,

@@ -1,17 +1,8 @@
 // The bytes behind a URI: base64 in the URI itself, or a file beside the glTF.
+#include "io/common/base64.h"
 #include "io/gltf/document.h"
 
 #include <string.h>
-
-// Reads either base64 alphabet. -1 for another character.
-static int base64_digit(char c) {
-    return c >= 'A' && c <= 'Z'   ? c - 'A'
-           : c >= 'a' && c <= 'z' ? c - 'a' + 26
-           : c >= '0' && c <= '9' ? c - '0' + 52
-           : c == '+' || c == '-' ? 62
-           : c == '/' || c == '_' ? 63
-                                  : -1;
-}
 
 static int hex_digit(char c) {
     return c >= '0' && c <= '9'   ? c - '0'
@@ -31,6 +22,18 @@ static char take_unescaped(const char **text) {
     return (char)(high * 16 + low);
 }
 
+static const char *unescape(ossa_gltf_document *document, const ossa_json_cursor *uri,
+                            const char *text) {
+    if (!strchr(text, '%')) {
+        return text;
+    }
+    char *plain = ossa_gltf_allocate(&document->arena, uri, strlen(text) + 1, 1);
+    for (char *end = plain; plain && *text; end++) {
+        *end = take_unescaped(&text);
+    }
+    return plain ? plain : "";
+}
+
 static ossa_gltf_bytes read_embedded(ossa_gltf_document *document, const ossa_json_cursor *uri,
                                      const char *text) {
     static const char marker[] = ";base64,";
@@ -39,39 +42,20 @@ static ossa_gltf_bytes read_embedded(ossa_gltf_document *document, const ossa_js
         ossa_json_fail(uri, NULL, OSSA_ERROR_MALFORMED, "a data URI must be in base64");
         return (ossa_gltf_bytes){0};
     }
-    text += strlen(marker);
-    uint8_t *data = ossa_gltf_add_bytes(document, uri, strlen(text) / 4 * 3 + 2);
-    uint32_t size = 0, bits = 0, bit_count = 0;
-    while (data && *text) {
-        char c = take_unescaped(&text);
-        int digit = base64_digit(c);
-        if (digit < 0 && !strchr("= \t\r\n", c)) {
-            ossa_json_fail(uri, NULL, OSSA_ERROR_MALFORMED, "'%c' is not base64", c);
-            return (ossa_gltf_bytes){0};
-        }
-        if (digit >= 0) {
-            bits = (bits & 0xFFU) << 6 | (uint32_t)digit;
-            bit_count += 6;
-        }
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            data[size++] = (uint8_t)(bits >> bit_count);
-        }
+    ossa_text digits = ossa_text_of(unescape(document, uri, text + strlen(marker)));
+    uint8_t *data = ossa_gltf_add_bytes(document, uri, digits.length / 4 * 3 + 2);
+    size_t size = data ? ossa_decode_base64(digits, data) : 0;
+    if (size == SIZE_MAX) {
+        ossa_json_fail(uri, NULL, OSSA_ERROR_MALFORMED, "it has a character that is not base64");
+        return (ossa_gltf_bytes){0};
     }
-    return (ossa_gltf_bytes){.data = data, .size = size};
+    return (ossa_gltf_bytes){.data = data, .size = (uint32_t)size};
 }
 
 // Some exporters do not escape names, so "50%25.bin" may be that file or "50%.bin".
 static ossa_gltf_bytes read_external(ossa_gltf_document *document, const ossa_json_cursor *uri,
                                      const char *text, const ossa_input *input) {
-    char *name = ossa_gltf_allocate(&document->arena, uri, strlen(text) + 1, 1);
-    if (!name) {
-        return (ossa_gltf_bytes){0};
-    }
-    const char *rest = text;
-    for (char *end = name; *rest; end++) {
-        *end = take_unescaped(&rest);
-    }
+    const char *name = unescape(document, uri, text);
     ossa_bytes file;
     ossa_report failure = {0};
     ossa_result result = ossa_input_read_beside(input, name, &file, &failure);

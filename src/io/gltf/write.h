@@ -5,8 +5,10 @@
 #ifndef OSSA_IO_GLTF_WRITE_H
 #define OSSA_IO_GLTF_WRITE_H
 
+#include "author/scene.h"
+#include "io/common/lookup.h"
 #include "io/gltf/read.h"
-#include <jansson.h>
+#include "io/json/edit.h"
 
 // What an accessor is for. glTF lets no accessor or buffer view serve two of these.
 typedef enum ossa_gltf_role {
@@ -35,37 +37,53 @@ typedef struct ossa_gltf_view {
 } ossa_gltf_view;
 
 typedef struct ossa_gltf_writer {
+    const ossa_scene *given;
     ossa_scene *scene;                // a shallow copy, changed where glTF is stricter
     const ossa_gltf_document *source; // empty when the scene did not come from glTF
-    json_t *json;
+    ossa_json *json;
     ossa_json_status status;
     ossa_json_cursor root;
     ossa_arena scratch; // lasts for one primitive, skin or channel
     ossa_gltf_view *views;
     size_t view_count, view_capacity;
-    json_t *views_by_content;
+    ossa_lookup views_by_content;
     uint32_t *image_places, *mesh_places; // in the file; OSSA_NONE for what was left out
+    uint32_t *mesh_holders;               // for each given node, the node that has its mesh
     ossa_vec3 *deltas;                    // zeros, in which one morph at a time is compared
     size_t delta_capacity;
 } ossa_gltf_writer;
 
 // The steps of writing, in order. Each leaves its failure in the writer's status.
+void ossa_gltf_conform_hidden_meshes(ossa_gltf_writer *writer);
 void ossa_gltf_conform_skins(ossa_gltf_writer *writer);
 void ossa_gltf_write_plain_data(ossa_gltf_writer *writer);
+void ossa_gltf_pack_textures(ossa_gltf_writer *writer);
+void ossa_gltf_write_images(ossa_gltf_writer *writer);
 void ossa_gltf_write_materials(ossa_gltf_writer *writer);
 void ossa_gltf_write_meshes(ossa_gltf_writer *writer);
 void ossa_gltf_write_nodes(ossa_gltf_writer *writer);
 void ossa_gltf_write_clips(ossa_gltf_writer *writer);
-void ossa_gltf_write_ragdoll(ossa_gltf_writer *writer);
+void ossa_gltf_write_extensions(ossa_gltf_writer *writer);
 void ossa_gltf_drop_replaced_data(ossa_gltf_writer *writer);
 void ossa_gltf_pack(ossa_gltf_writer *writer, ossa_bytes *glb);
 
-void ossa_gltf_write_influences(ossa_gltf_writer *writer, json_t *attributes,
+// Makes `reference` name the texture. `old` is what it names now, or NULL.
+void ossa_gltf_write_texture(ossa_gltf_writer *writer, ossa_json *reference,
+                             const ossa_texture *texture, const ossa_texture *old);
+uint32_t ossa_gltf_place_of_image(const ossa_gltf_writer *writer, uint32_t image);
+
+// The extension by which a texture names such an image; NULL for PNG and JPEG.
+const char *ossa_gltf_image_extension(const ossa_image *image);
+
+void ossa_gltf_write_attributes(ossa_gltf_writer *writer, ossa_json *attributes,
                                 const ossa_scene_primitive *primitive);
-void ossa_gltf_write_morphs(ossa_gltf_writer *writer, json_t *object,
+void ossa_gltf_write_influences(ossa_gltf_writer *writer, ossa_json *attributes,
+                                const ossa_scene_primitive *primitive);
+void ossa_gltf_write_morphs(ossa_gltf_writer *writer, ossa_json *object,
                             const ossa_scene_primitive *primitive, uint32_t morph_count);
+void ossa_gltf_write_extras(ossa_gltf_writer *writer, ossa_json *object, const char *text);
 void ossa_gltf_write_curve_rests(ossa_gltf_writer *writer);
-void ossa_gltf_write_clip_extras(ossa_gltf_writer *writer, json_t *animation,
+void ossa_gltf_write_clip_extras(ossa_gltf_writer *writer, ossa_json *animation,
                                  const ossa_scene_clip *clip);
 
 // The same motion in keys that glTF allows, in scratch memory. The last is at `end` or later.
@@ -77,14 +95,21 @@ typedef struct ossa_gltf_lineage {
     uint32_t root, rank, last_rank;
 } ossa_gltf_lineage;
 
+// Both are in scratch memory. The order is depth first.
+const uint32_t *ossa_gltf_sort_nodes(ossa_gltf_writer *writer);
 const ossa_gltf_lineage *ossa_gltf_trace_nodes(ossa_gltf_writer *writer);
+
+// `shown_roots` says for each root whether the default scene has its tree.
+void ossa_gltf_write_visibility(ossa_gltf_writer *writer, const ossa_gltf_lineage *lineage,
+                                const bool *shown_roots);
+bool ossa_gltf_is_invisible(const ossa_json *node);
 
 static inline bool ossa_gltf_writing(const ossa_gltf_writer *writer) {
     return writer->status.result == OSSA_OK;
 }
 
-static inline ossa_json_cursor ossa_gltf_cursor(const json_t *value, ossa_json_status *status) {
-    return ossa_json_root((const ossa_json *)value, status);
+static inline ossa_arena *ossa_gltf_arena(ossa_gltf_writer *writer) {
+    return &ossa_scene_storage_of(writer->scene)->arena;
 }
 
 // Editing the tree (write_tree.c). All accept NULL, which follows a failure.
@@ -93,30 +118,43 @@ static inline ossa_json_cursor ossa_gltf_cursor(const json_t *value, ossa_json_s
 void *ossa_gltf_lasting(ossa_gltf_writer *writer, size_t count, size_t element_size);
 void *ossa_gltf_scratch(ossa_gltf_writer *writer, size_t count, size_t element_size);
 
-// Both take over the value, and return it or NULL.
-json_t *ossa_gltf_set(ossa_gltf_writer *writer, json_t *object, const char *key, json_t *value);
-json_t *ossa_gltf_append(ossa_gltf_writer *writer, json_t *list, json_t *value);
+ossa_json *ossa_gltf_make(ossa_gltf_writer *writer, ossa_json_type type);
+ossa_json *ossa_gltf_number(ossa_gltf_writer *writer, double number);
+ossa_json *ossa_gltf_text(ossa_gltf_writer *writer, const char *text);
+ossa_json *ossa_gltf_copy(ossa_gltf_writer *writer, const ossa_json *object); // or an empty one
+ossa_json *ossa_gltf_parse(ossa_gltf_writer *writer, const char *text, const char *what);
+
+// Both return the value, or NULL.
+ossa_json *ossa_gltf_set(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                         ossa_json *value);
+ossa_json *ossa_gltf_append(ossa_gltf_writer *writer, ossa_json *list, ossa_json *value);
 
 // A member or an item, which is added when it is not there.
-json_t *ossa_gltf_object(ossa_gltf_writer *writer, json_t *object, const char *key);
-json_t *ossa_gltf_list(ossa_gltf_writer *writer, json_t *object, const char *key);
-json_t *ossa_gltf_item(ossa_gltf_writer *writer, json_t *list, size_t index);
+ossa_json *ossa_gltf_object(ossa_gltf_writer *writer, ossa_json *object, const char *key);
+ossa_json *ossa_gltf_list(ossa_gltf_writer *writer, ossa_json *object, const char *key);
+ossa_json *ossa_gltf_item(ossa_gltf_writer *writer, ossa_json *list, size_t index);
+ossa_json *ossa_gltf_own(ossa_gltf_writer *writer, ossa_json *object); // "ossa" in its extras
+ossa_json *ossa_gltf_extension(ossa_gltf_writer *writer, ossa_json *object, const char *name);
+
+// Returns the place of a recent item that is the same, or else adds this one.
+uint32_t ossa_gltf_find_or_add(ossa_gltf_writer *writer, ossa_json *list, ossa_json *item);
+
+void ossa_gltf_remove_extension(ossa_json *object, const char *name);
 
 // Cuts the member's list to at most `count` items, and removes a member that is then empty.
-void ossa_gltf_trim(json_t *object, const char *key, size_t count);
-
-uint32_t ossa_gltf_index_of(const json_t *value); // OSSA_NONE for anything but an index
-uint32_t ossa_gltf_get_index(const json_t *object, const char *key);
-json_t *ossa_gltf_text(ossa_gltf_writer *writer, const char *text);
+void ossa_gltf_trim(ossa_json *object, const char *key, size_t count);
 
 // These remove the member for OSSA_NONE, "" or NULL, and add none that only repeats the `usual`.
-void ossa_gltf_set_index(ossa_gltf_writer *writer, json_t *object, const char *key, uint32_t index);
-void ossa_gltf_set_text(ossa_gltf_writer *writer, json_t *object, const char *key,
+void ossa_gltf_set_index(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                         uint32_t index);
+void ossa_gltf_set_text(ossa_gltf_writer *writer, ossa_json *object, const char *key,
                         const char *text);
-void ossa_gltf_set_float(ossa_gltf_writer *writer, json_t *object, const char *key, float value,
+void ossa_gltf_set_bool(ossa_gltf_writer *writer, ossa_json *object, const char *key, bool value,
+                        bool usual);
+void ossa_gltf_set_float(ossa_gltf_writer *writer, ossa_json *object, const char *key, float value,
                          float usual);
-void ossa_gltf_set_floats(ossa_gltf_writer *writer, json_t *object, const char *key, uint32_t count,
-                          const void *floats, const void *usual);
+void ossa_gltf_set_floats(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                          uint32_t count, const void *floats, const void *usual);
 
 // `list` is "extensionsUsed" or "extensionsRequired".
 void ossa_gltf_declare(ossa_gltf_writer *writer, const char *list, const char *extension,
@@ -132,27 +170,34 @@ uint32_t ossa_gltf_add_view(ossa_gltf_writer *writer, const void *data, size_t s
 uint32_t ossa_gltf_store(ossa_gltf_writer *writer, const void *data, size_t size,
                          ossa_gltf_role role, ossa_gltf_type type);
 
+ossa_json *ossa_gltf_make_accessor(ossa_gltf_writer *writer, ossa_gltf_type type,
+                                   ossa_gltf_component component, uint32_t count);
+
 // Adds an accessor that has no data yet, and points the member at it.
-json_t *ossa_gltf_add_accessor(ossa_gltf_writer *writer, json_t *object, const char *key,
-                               ossa_gltf_type type, ossa_gltf_component component, uint32_t count);
+ossa_json *ossa_gltf_add_accessor(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                                  ossa_gltf_type type, ossa_gltf_component component,
+                                  uint32_t count);
 
 // The source's accessor that the member names, if it has the array's shape and suits its role.
 const ossa_gltf_accessor *ossa_gltf_old_accessor(const ossa_gltf_writer *writer,
-                                                 const json_t *object, const char *key,
+                                                 const ossa_json *object, const char *key,
                                                  ossa_gltf_array array);
 
 // Its numbers in scratch memory, or NULL.
-const void *ossa_gltf_old_numbers(ossa_gltf_writer *writer, const json_t *object, const char *key,
-                                  ossa_gltf_array array);
+const void *ossa_gltf_old_numbers(ossa_gltf_writer *writer, const ossa_json *object,
+                                  const char *key, ossa_gltf_array array);
 
 // Makes the member name an accessor of these numbers; without any it is removed.
-void ossa_gltf_put(ossa_gltf_writer *writer, json_t *object, const char *key,
+void ossa_gltf_put(ossa_gltf_writer *writer, ossa_json *object, const char *key,
                    ossa_gltf_array array);
 
 // Sets an accessor's "min" and "max" from the elements that `data` stores, and its zeros.
-void ossa_gltf_write_bounds(ossa_gltf_writer *writer, json_t *accessor, ossa_gltf_accessor data);
+void ossa_gltf_write_bounds(ossa_gltf_writer *writer, ossa_json *accessor, ossa_gltf_accessor data);
 
 // Gives the source's accessor that the member names its bounds, if it has none.
-void ossa_gltf_require_bounds(ossa_gltf_writer *writer, const json_t *object, const char *key);
+void ossa_gltf_require_bounds(ossa_gltf_writer *writer, const ossa_json *object, const char *key);
+
+// Takes the data of the dropped accessors out of the source's views (write_repack.c).
+void ossa_gltf_repack_views(ossa_gltf_writer *writer, const bool *dropped);
 
 #endif

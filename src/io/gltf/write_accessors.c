@@ -1,8 +1,7 @@
 // Accessors and buffer views: keeping the source's where they hold the numbers, and adding others.
-#include "author/scene.h"
+#include "base/hash.h"
 #include "io/gltf/write.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { VERTEX_TARGET = 34962, INDEX_TARGET = 34963, MAX_WIDTH = 16 };
@@ -26,14 +25,14 @@ static size_t number_count(ossa_gltf_array array) {
 uint32_t ossa_gltf_add_view(ossa_gltf_writer *writer, const void *data, size_t size,
                             ossa_gltf_role role) {
     ossa_gltf_view *views =
-        ossa_arena_grow(&ossa_scene_storage_of(writer->scene)->arena, writer->views,
-                        writer->view_count, &writer->view_capacity, sizeof *views);
+        ossa_arena_grow(ossa_gltf_arena(writer), writer->views, writer->view_count,
+                        &writer->view_capacity, sizeof *views);
     if (!views || !ossa_gltf_writing(writer)) {
         ossa_gltf_out_of_memory(&writer->root);
         return OSSA_NONE;
     }
-    json_t *object = ossa_gltf_item(writer, ossa_gltf_list(writer, writer->json, "bufferViews"),
-                                    writer->view_count);
+    ossa_json *object = ossa_gltf_item(writer, ossa_gltf_list(writer, writer->json, "bufferViews"),
+                                       writer->view_count);
     if (role <= OSSA_GLTF_INDICES) {
         ossa_gltf_set_index(writer, object, "target",
                             is_attribute(role) ? VERTEX_TARGET : INDEX_TARGET);
@@ -43,28 +42,20 @@ uint32_t ossa_gltf_add_view(ossa_gltf_writer *writer, const void *data, size_t s
     return (uint32_t)writer->view_count++;
 }
 
-// FNV-1a.
-static uint64_t hash_bytes(const uint8_t *data, size_t size) {
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ data[i]) * 0x100000001B3U;
-    }
-    return hash;
-}
-
 uint32_t ossa_gltf_store(ossa_gltf_writer *writer, const void *data, size_t size,
                          ossa_gltf_role role, ossa_gltf_type type) {
     if (!ossa_gltf_writing(writer)) {
         return OSSA_NONE;
     }
-    char key[64];
-    snprintf(key, sizeof key, "%llx %zx %d %d", (unsigned long long)hash_bytes(data, size), size,
-             (int)role, (int)type);
-    uint32_t view = ossa_gltf_get_index(writer->views_by_content, key);
-    if (view == OSSA_NONE || memcmp(writer->views[view].data, data, size) != 0) {
+    uint64_t key = ossa_hash((uint64_t)role << 8 | type, data, size);
+    uint32_t known = ossa_lookup_find(&writer->views_by_content, key), view = known;
+    if (known == OSSA_NONE || writer->views[known].size != size ||
+        memcmp(writer->views[known].data, data, size) != 0) {
         view =
             ossa_gltf_add_view(writer, ossa_scene_copy(writer->scene, data, size, 1), size, role);
-        ossa_gltf_set_index(writer, writer->views_by_content, key, view);
+    }
+    if (known == OSSA_NONE && view != OSSA_NONE) {
+        ossa_lookup_add(&writer->views_by_content, ossa_gltf_arena(writer), key, view);
     }
     if (ossa_scene_status(writer->scene, NULL) != OSSA_OK) {
         ossa_gltf_out_of_memory(&writer->root);
@@ -72,13 +63,21 @@ uint32_t ossa_gltf_store(ossa_gltf_writer *writer, const void *data, size_t size
     return ossa_gltf_writing(writer) ? view : OSSA_NONE;
 }
 
-json_t *ossa_gltf_add_accessor(ossa_gltf_writer *writer, json_t *object, const char *key,
-                               ossa_gltf_type type, ossa_gltf_component component, uint32_t count) {
-    json_t *list = ossa_gltf_list(writer, writer->json, "accessors");
-    ossa_gltf_set_index(writer, object, key, (uint32_t)json_array_size(list));
-    return ossa_gltf_append(writer, list,
-                            json_pack("{sssisI}", "type", ossa_gltf_type_names[type],
-                                      "componentType", (int)component, "count", (json_int_t)count));
+ossa_json *ossa_gltf_make_accessor(ossa_gltf_writer *writer, ossa_gltf_type type,
+                                   ossa_gltf_component component, uint32_t count) {
+    ossa_json *accessor = ossa_gltf_make(writer, OSSA_JSON_OBJECT);
+    ossa_gltf_set_text(writer, accessor, "type", ossa_gltf_type_names[type]);
+    ossa_gltf_set_index(writer, accessor, "componentType", component);
+    ossa_gltf_set_index(writer, accessor, "count", count);
+    return accessor;
+}
+
+ossa_json *ossa_gltf_add_accessor(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                                  ossa_gltf_type type, ossa_gltf_component component,
+                                  uint32_t count) {
+    ossa_json *list = ossa_gltf_list(writer, writer->json, "accessors");
+    ossa_gltf_set_index(writer, object, key, (uint32_t)ossa_json_length_of(list));
+    return ossa_gltf_append(writer, list, ossa_gltf_make_accessor(writer, type, component, count));
 }
 
 static void widen(float *low, float *high, const float *numbers, size_t count, uint32_t width) {
@@ -88,7 +87,8 @@ static void widen(float *low, float *high, const float *numbers, size_t count, u
     }
 }
 
-void ossa_gltf_write_bounds(ossa_gltf_writer *writer, json_t *accessor, ossa_gltf_accessor data) {
+void ossa_gltf_write_bounds(ossa_gltf_writer *writer, ossa_json *accessor,
+                            ossa_gltf_accessor data) {
     uint32_t width = ossa_gltf_type_width(data.type);
     float low[MAX_WIDTH], high[MAX_WIDTH];
     bool has_zeros = !data.data && data.sparse_count < data.count;
@@ -117,10 +117,11 @@ void ossa_gltf_write_bounds(ossa_gltf_writer *writer, json_t *accessor, ossa_glt
     ossa_gltf_set_floats(writer, accessor, "max", width, finite ? high : NULL, NULL);
 }
 
-void ossa_gltf_require_bounds(ossa_gltf_writer *writer, const json_t *object, const char *key) {
+void ossa_gltf_require_bounds(ossa_gltf_writer *writer, const ossa_json *object, const char *key) {
     uint32_t index = ossa_gltf_get_index(object, key);
-    json_t *accessor = json_array_get(json_object_get(writer->json, "accessors"), index);
-    if (!json_object_get(accessor, "min")) {
+    ossa_json *accessor =
+        ossa_json_element_of(ossa_json_member_of(writer->json, "accessors"), index);
+    if (!ossa_json_member_of(accessor, "min")) {
         ossa_gltf_write_bounds(writer, accessor, writer->source->accessors[index]);
     }
 }
@@ -143,7 +144,8 @@ static bool suits(const ossa_gltf_accessor *accessor, ossa_gltf_role role) {
 
 static bool is_laid_out_for(const ossa_gltf_writer *writer, uint32_t index, ossa_gltf_role role) {
     const ossa_gltf_accessor *accessor = &writer->source->accessors[index];
-    const json_t *object = json_array_get(json_object_get(writer->json, "accessors"), index);
+    const ossa_json *object =
+        ossa_json_element_of(ossa_json_member_of(writer->json, "accessors"), index);
     uint32_t view = ossa_gltf_get_index(object, "bufferView");
     if (view >= writer->source->view_count) {
         return true;
@@ -155,7 +157,7 @@ static bool is_laid_out_for(const ossa_gltf_writer *writer, uint32_t index, ossa
 }
 
 const ossa_gltf_accessor *ossa_gltf_old_accessor(const ossa_gltf_writer *writer,
-                                                 const json_t *object, const char *key,
+                                                 const ossa_json *object, const char *key,
                                                  ossa_gltf_array array) {
     uint32_t index = ossa_gltf_get_index(object, key);
     if (index >= writer->source->accessor_count) {
@@ -167,8 +169,8 @@ const ossa_gltf_accessor *ossa_gltf_old_accessor(const ossa_gltf_writer *writer,
     return usable ? accessor : NULL;
 }
 
-const void *ossa_gltf_old_numbers(ossa_gltf_writer *writer, const json_t *object, const char *key,
-                                  ossa_gltf_array array) {
+const void *ossa_gltf_old_numbers(ossa_gltf_writer *writer, const ossa_json *object,
+                                  const char *key, ossa_gltf_array array) {
     const ossa_gltf_accessor *accessor = ossa_gltf_old_accessor(writer, object, key, array);
     void *numbers = accessor ? ossa_gltf_scratch(writer, number_count(array), sizeof(float)) : NULL;
     if (numbers && is_integer(array.role)) {
@@ -206,7 +208,7 @@ static const void *narrow(ossa_gltf_writer *writer, ossa_gltf_array array, size_
     return bytes;
 }
 
-static void add_array(ossa_gltf_writer *writer, json_t *object, const char *key,
+static void add_array(ossa_gltf_writer *writer, ossa_json *object, const char *key,
                       ossa_gltf_array array) {
     ossa_gltf_component component = smallest_component(array);
     if (array.role == OSSA_GLTF_INDICES && component == OSSA_GLTF_UINT8) {
@@ -224,7 +226,7 @@ static void add_array(ossa_gltf_writer *writer, json_t *object, const char *key,
         ossa_gltf_set_index(writer, object, key, writer->views[view].accessor);
         return;
     }
-    json_t *accessor =
+    ossa_json *accessor =
         ossa_gltf_add_accessor(writer, object, key, array.type, component, array.count);
     ossa_gltf_set_index(writer, accessor, "bufferView", view);
     writer->views[view].accessor = ossa_gltf_get_index(object, key);
@@ -239,7 +241,7 @@ static void add_array(ossa_gltf_writer *writer, json_t *object, const char *key,
     }
 }
 
-static bool is_in_place(ossa_gltf_writer *writer, const json_t *object, const char *key,
+static bool is_in_place(ossa_gltf_writer *writer, const ossa_json *object, const char *key,
                         ossa_gltf_array array) {
     const void *old = ossa_gltf_old_numbers(writer, object, key, array);
     if (!old || memcmp(old, array.numbers, number_count(array) * sizeof(float)) != 0) {
@@ -250,10 +252,10 @@ static bool is_in_place(ossa_gltf_writer *writer, const json_t *object, const ch
                smallest_component(array);
 }
 
-void ossa_gltf_put(ossa_gltf_writer *writer, json_t *object, const char *key,
+void ossa_gltf_put(ossa_gltf_writer *writer, ossa_json *object, const char *key,
                    ossa_gltf_array array) {
     if (!array.numbers || array.count == 0 || !ossa_gltf_writing(writer)) {
-        json_object_del(object, key);
+        ossa_json_remove(object, key);
     } else if (!is_in_place(writer, object, key, array)) {
         add_array(writer, object, key, array);
     } else if (needs_bounds(array.role)) {

@@ -1,47 +1,58 @@
 // Animations.
 #include "io/gltf/write.h"
 
-#include <string.h>
-
 enum { PATH_COUNT = OSSA_PATH_WEIGHTS + 1 };
 
 // Who animates one path of one node, in the clip that is being written.
 typedef struct target {
     uint32_t clip;                     // counted from 1; the rest holds only when it is this one
     const ossa_scene_channel *channel; // of several, the last counts
-    json_t *old;                       // the source's channel
+    ossa_json *old;                    // the source's channel
 } target;
 
 typedef struct clip_writer {
     ossa_gltf_writer *writer;
     target *targets;
     uint32_t clip;
-    json_t *old_samplers, *samplers, *channels;
+    ossa_json *old_samplers, *samplers, *channels;
     uint32_t *sampler_places; // where each old sampler went first, counted from 1
+    uint32_t outlasting_count;
 } clip_writer;
 
-static target *target_of(const clip_writer *job, const ossa_scene_channel *channel) {
-    target *entry = &job->targets[(size_t)channel->target * PATH_COUNT + channel->path];
+// The node that the channel moves in the file.
+static uint32_t node_of(const clip_writer *job, const ossa_scene_channel *channel) {
+    return channel->path == OSSA_PATH_WEIGHTS ? job->writer->mesh_holders[channel->target]
+                                              : channel->target;
+}
+
+static target *target_at(const clip_writer *job, uint32_t node, ossa_channel_path path) {
+    target *entry = &job->targets[(size_t)node * PATH_COUNT + path];
     if (entry->clip != job->clip + 1) {
         *entry = (target){.clip = job->clip + 1};
     }
     return entry;
 }
 
-static bool has_a_place(const clip_writer *job, const ossa_scene_channel *channel) {
-    json_t *node = json_array_get(json_object_get(job->writer->json, "nodes"), channel->target);
-    return channel->path != OSSA_PATH_CURVE &&
-           (channel->path != OSSA_PATH_WEIGHTS || json_object_get(node, "mesh"));
+static target *target_of(const clip_writer *job, const ossa_scene_channel *channel) {
+    return target_at(job, node_of(job, channel), channel->path);
 }
 
-// Takes over the sampler. Channels that shared one still do, if they still agree.
-static void add_channel(clip_writer *job, json_t *channel, json_t *sampler) {
+static bool has_a_place(const clip_writer *job, const ossa_scene_channel *channel) {
+    const ossa_json *node = ossa_json_element_of(ossa_json_member_of(job->writer->json, "nodes"),
+                                                 node_of(job, channel));
+    return channel->path != OSSA_PATH_CURVE &&
+           (channel->path != OSSA_PATH_WEIGHTS || ossa_json_member_of(node, "mesh"));
+}
+
+// Channels that shared a sampler still do, if they still agree.
+static void add_channel(clip_writer *job, ossa_json *channel, ossa_json *sampler) {
     uint32_t old = ossa_gltf_get_index(channel, "sampler");
-    uint32_t *place = old < json_array_size(job->old_samplers) ? &job->sampler_places[old] : NULL;
-    uint32_t index = (uint32_t)json_array_size(job->samplers);
-    if (place && *place && json_equal(sampler, json_array_get(job->samplers, *place - 1))) {
+    uint32_t *place =
+        old < ossa_json_length_of(job->old_samplers) ? &job->sampler_places[old] : NULL;
+    uint32_t index = (uint32_t)ossa_json_length_of(job->samplers);
+    if (place && *place &&
+        ossa_json_equal(sampler, ossa_json_element_of(job->samplers, *place - 1))) {
         index = *place - 1;
-        json_decref(sampler);
     } else {
         ossa_gltf_append(job->writer, job->samplers, sampler);
     }
@@ -49,21 +60,20 @@ static void add_channel(clip_writer *job, json_t *channel, json_t *sampler) {
         *place = index + 1;
     }
     ossa_gltf_set_index(job->writer, channel, "sampler", index);
-    ossa_gltf_append(job->writer, job->channels, json_incref(channel));
+    ossa_gltf_append(job->writer, job->channels, channel);
 }
 
-static json_t *old_sampler_of(const clip_writer *job, const json_t *channel) {
-    return json_array_get(job->old_samplers, ossa_gltf_get_index(channel, "sampler"));
+static ossa_json *old_sampler_of(const clip_writer *job, const ossa_json *channel) {
+    return ossa_json_element_of(job->old_samplers, ossa_gltf_get_index(channel, "sampler"));
 }
 
-static void write_channel(clip_writer *job, const ossa_scene_channel *given, json_t *old,
+static void write_channel(clip_writer *job, const ossa_scene_channel *given, ossa_json *old,
                           float end) {
     static const ossa_gltf_type types[] = {OSSA_GLTF_VEC3, OSSA_GLTF_VEC4, OSSA_GLTF_VEC3,
                                            OSSA_GLTF_SCALAR};
     ossa_gltf_writer *writer = job->writer;
     ossa_scene_channel channel = ossa_gltf_conform_keys(writer, given, end);
-    json_t *sampler = old_sampler_of(job, old);
-    sampler = json_is_object(sampler) ? json_deep_copy(sampler) : json_object();
+    ossa_json *sampler = ossa_gltf_copy(writer, old_sampler_of(job, old));
     ossa_gltf_type type = types[channel.path];
     bool cubic = channel.interpolation == OSSA_INTERPOLATION_CUBIC;
     ossa_gltf_put(
@@ -74,31 +84,62 @@ static void write_channel(clip_writer *job, const ossa_scene_channel *given, jso
                                     channel.float_count / ossa_gltf_type_width(type),
                                     channel.values});
     if (channel.interpolation != OSSA_INTERPOLATION_LINEAR ||
-        json_object_get(sampler, "interpolation")) {
+        ossa_json_member_of(sampler, "interpolation")) {
         ossa_gltf_set_text(writer, sampler, "interpolation",
                            ossa_gltf_interpolation_names[channel.interpolation]);
     }
-    json_t *object = old ? json_incref(old)
-                         : json_pack("{s{sIss}}", "target", "node", (json_int_t)channel.target,
-                                     "path", ossa_gltf_path_names[channel.path]);
+    ossa_json *object = old ? old : ossa_gltf_make(writer, OSSA_JSON_OBJECT);
+    if (!old) {
+        ossa_json *aim = ossa_gltf_object(writer, object, "target");
+        ossa_gltf_set_index(writer, aim, "node", node_of(job, &channel));
+        ossa_gltf_set_text(writer, aim, "path", ossa_gltf_path_names[channel.path]);
+    }
     add_channel(job, object, sampler);
-    json_decref(object);
     ossa_arena_release(&writer->scratch);
 }
 
+static float end_of(ossa_gltf_writer *writer, const ossa_json *sampler) {
+    uint32_t index = ossa_gltf_get_index(sampler, "input");
+    uint32_t count =
+        index < writer->source->accessor_count ? writer->source->accessors[index].count : 0;
+    const float *times =
+        ossa_gltf_old_numbers(writer, sampler, "input",
+                              (ossa_gltf_array){OSSA_GLTF_TIMES, OSSA_GLTF_SCALAR, count, NULL});
+    return times && count > 0 ? times[count - 1] : 0;
+}
+
+// Edits pass over a channel that does not play, so in a clip that was cut it would be out of step.
+static void keep_unplayed(clip_writer *job, ossa_json *channel) {
+    const ossa_scene_clip *clip = &job->writer->scene->clips[job->clip];
+    const ossa_json *sampler = old_sampler_of(job, channel);
+    if (end_of(job->writer, sampler) > clip->duration + 1e-4f) {
+        job->outlasting_count++;
+    } else if (sampler) {
+        add_channel(job, channel, ossa_gltf_copy(job->writer, sampler));
+    }
+    ossa_arena_release(&job->writer->scratch);
+}
+
 // Notes which of the source's channels the scene has taken over, and keeps those that do not play.
-static void sort_old_channels(clip_writer *job, const json_t *list) {
-    size_t c;
-    json_t *object;
-    json_array_foreach (list, c, object) {
+static void sort_old_channels(clip_writer *job, const ossa_json *list) {
+    ossa_gltf_writer *writer = job->writer;
+    job->outlasting_count = 0;
+    for (size_t c = 0; c < ossa_json_length_of(list); c++) {
+        ossa_json *object = ossa_json_element_of(list, c);
         ossa_json_status status = {0}; // fails when the node has been removed
-        ossa_json_cursor cursor = ossa_gltf_cursor(object, &status);
-        ossa_scene_channel channel;
-        if (ossa_gltf_read_target(&cursor, job->writer->scene->node_count, &channel)) {
-            target_of(job, &channel)->old = object;
-        } else if (status.result == OSSA_OK && old_sampler_of(job, object)) {
-            add_channel(job, object, json_incref(old_sampler_of(job, object)));
+        ossa_json_cursor cursor = ossa_json_root(object, &status);
+        ossa_gltf_target old = ossa_gltf_read_target(&cursor, writer->given->node_count);
+        if (old.kind == OSSA_GLTF_WHOLE_PATH) {
+            target_at(job, old.node, old.path)->old = object;
+        } else if (status.result == OSSA_OK && !ossa_gltf_plays(writer->source, old)) {
+            keep_unplayed(job, object);
         }
+    }
+    if (job->outlasting_count > 0) {
+        ossa_warn(writer->status.report,
+                  "animations[%u]: %u channels that ossa does not play outlast the edited clip, "
+                  "and are left out",
+                  job->clip, job->outlasting_count);
     }
 }
 
@@ -136,75 +177,45 @@ static void write_channels(clip_writer *job, const ossa_scene_clip *clip) {
                           &channels[c] == longest ? clip->duration : 0);
         }
     }
-    if (json_array_size(job->channels) == 0) {
+    if (ossa_json_length_of(job->channels) == 0) {
         write_idle_channel(job, clip->duration);
     }
 }
 
-static void write_clip(clip_writer *job, json_t *object) {
+static void write_clip(clip_writer *job, ossa_json *object) {
     ossa_gltf_writer *writer = job->writer;
     const ossa_scene_clip *clip = &writer->scene->clips[job->clip];
-    json_t *old_channels = json_incref(json_object_get(object, "channels"));
-    job->old_samplers = json_incref(json_object_get(object, "samplers"));
+    ossa_json *old_channels = ossa_json_member_of(object, "channels");
+    job->old_samplers = ossa_json_member_of(object, "samplers");
     ossa_gltf_set_text(writer, object, "name", clip->name);
-    job->channels = ossa_gltf_set(writer, object, "channels", json_array());
-    job->samplers = ossa_gltf_set(writer, object, "samplers", json_array());
+    job->channels =
+        ossa_gltf_set(writer, object, "channels", ossa_gltf_make(writer, OSSA_JSON_ARRAY));
+    job->samplers =
+        ossa_gltf_set(writer, object, "samplers", ossa_gltf_make(writer, OSSA_JSON_ARRAY));
     job->sampler_places =
-        ossa_gltf_lasting(writer, json_array_size(job->old_samplers), sizeof(uint32_t));
+        ossa_gltf_lasting(writer, ossa_json_length_of(job->old_samplers), sizeof(uint32_t));
     if (job->sampler_places) {
         sort_old_channels(job, old_channels);
         write_channels(job, clip);
+        ossa_gltf_write_extras(writer, object, clip->extras);
         ossa_gltf_write_clip_extras(writer, object, clip);
     }
-    json_decref(old_channels);
-    json_decref(job->old_samplers);
 }
 
-static const char *name_of(const json_t *animation) {
-    const char *name = json_string_value(json_object_get(animation, "name"));
-    return name ? name : "";
-}
-
-// Moves the source's animation at `index`, if it is still there, to the clip's place.
-static void claim(json_t *old, size_t index, json_t *list, size_t clip) {
-    if (json_is_null(json_array_get(list, clip)) && json_is_object(json_array_get(old, index))) {
-        json_array_set(list, clip, json_array_get(old, index));
-        json_array_set_new(old, index, json_null());
-    }
-}
-
-// Gives each clip the animation that it was read from, though clips were removed or renamed.
-static json_t *match_animations(ossa_gltf_writer *writer) {
-    const ossa_scene *scene = writer->scene;
-    json_t *old = json_incref(json_object_get(writer->json, "animations"));
-    json_t *list = ossa_gltf_set(writer, writer->json, "animations", json_array());
-    json_t *by_name = json_object();
-    for (uint32_t c = 0; c < scene->clip_count; c++) {
-        ossa_gltf_append(writer, list, json_null());
-        if (strcmp(name_of(json_array_get(old, c)), scene->clips[c].name) == 0) {
-            claim(old, c, list, c);
-        }
-    }
-    for (size_t a = json_array_size(old); a-- > 0;) {
-        ossa_gltf_set_index(writer, by_name, name_of(json_array_get(old, a)), (uint32_t)a);
-    }
-    for (uint32_t c = 0; c < scene->clip_count; c++) {
-        claim(old, ossa_gltf_get_index(by_name, scene->clips[c].name), list, c);
-    }
-    for (uint32_t c = 0; c < scene->clip_count; c++) {
-        claim(old, c, list, c);
-    }
-    json_decref(by_name);
-    json_decref(old);
-    return list;
+// NULL for a new clip, and for one that was copied from another file's scene.
+static const ossa_json *source_of(const ossa_gltf_document *source, const ossa_scene_clip *clip) {
+    size_t index = ((uintptr_t)clip->source - (uintptr_t)source->animations) / sizeof(void *);
+    return index < source->animation_count ? source->animations[index] : NULL;
 }
 
 void ossa_gltf_write_clips(ossa_gltf_writer *writer) {
-    json_t *list = match_animations(writer);
+    ossa_json *list =
+        ossa_gltf_set(writer, writer->json, "animations", ossa_gltf_make(writer, OSSA_JSON_ARRAY));
     clip_writer job = {.writer = writer};
     job.targets = ossa_gltf_lasting(writer, writer->scene->node_count, PATH_COUNT * sizeof(target));
     for (; job.clip < writer->scene->clip_count && ossa_gltf_writing(writer); job.clip++) {
-        write_clip(&job, ossa_gltf_item(writer, list, job.clip));
+        const ossa_json *old = source_of(writer->source, &writer->scene->clips[job.clip]);
+        write_clip(&job, ossa_gltf_append(writer, list, ossa_gltf_copy(writer, old)));
     }
     ossa_gltf_write_curve_rests(writer);
 }

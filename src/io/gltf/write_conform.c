@@ -1,14 +1,21 @@
 // Changes the writer's copy of the scene where glTF asks more of a skin than ossa does, without
 // moving any vertex.
-#include "author/scene.h"
 #include "io/gltf/write.h"
+
+const uint32_t *ossa_gltf_sort_nodes(ossa_gltf_writer *writer) {
+    uint32_t *order = ossa_gltf_scratch(writer, writer->scene->node_count, sizeof *order);
+    if (!order || ossa_scene_sort_nodes(writer->scene, order, NULL) != OSSA_OK) {
+        ossa_gltf_out_of_memory(&writer->root);
+        return NULL;
+    }
+    return order;
+}
 
 const ossa_gltf_lineage *ossa_gltf_trace_nodes(ossa_gltf_writer *writer) {
     const ossa_scene *scene = writer->scene;
-    uint32_t *order = ossa_gltf_scratch(writer, scene->node_count, sizeof *order);
+    const uint32_t *order = ossa_gltf_sort_nodes(writer);
     ossa_gltf_lineage *lineage = ossa_gltf_scratch(writer, scene->node_count, sizeof *lineage);
-    if (!lineage || ossa_scene_sort_nodes(scene, order, NULL) != OSSA_OK) {
-        ossa_gltf_out_of_memory(&writer->root);
+    if (!order || !lineage) {
         return NULL;
     }
     for (uint32_t rank = 0; rank < scene->node_count; rank++) {
@@ -37,7 +44,7 @@ static uint16_t add_slot(ossa_gltf_writer *writer, uint32_t index, uint32_t node
                        node);
         return 0;
     }
-    ossa_arena *arena = &ossa_scene_storage_of(writer->scene)->arena;
+    ossa_arena *arena = ossa_gltf_arena(writer);
     ossa_matrix *binds = (ossa_matrix *)skin->inverse_binds;
     if (!binds) {
         binds = ossa_gltf_lasting(writer, slot, sizeof *binds);

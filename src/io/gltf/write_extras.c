@@ -1,32 +1,46 @@
-// Events, markers and named curves, under "ossa" in extras.
+// Extras: the user's own, and under "ossa" the events, markers and named curves.
 #include "io/gltf/write.h"
 
 #include <string.h>
 
+// No text leaves them as they are.
+void ossa_gltf_write_extras(ossa_gltf_writer *writer, ossa_json *object, const char *text) {
+    const char *old_text = text ? ossa_gltf_read_extras(writer->scene, object) : NULL;
+    if (!text || (old_text && strcmp(text, old_text) == 0)) {
+        return;
+    }
+    const ossa_json *old = ossa_json_member_of(object, "extras");
+    ossa_json *extras =
+        ossa_gltf_set(writer, object, "extras", ossa_gltf_parse(writer, text, "extras"));
+    for (size_t k = 0; k < OSSA_COUNT_OF(ossa_gltf_read_extras_keys); k++) {
+        const char *key = ossa_gltf_read_extras_keys[k];
+        ossa_json_set(ossa_gltf_arena(writer), extras, key, ossa_json_member_of(old, key));
+    }
+}
+
 // One of the lists under "ossa", being rewritten. The object gains no extras until it has an item.
 typedef struct own_list {
     ossa_gltf_writer *writer;
-    json_t *object;
+    ossa_json *object;
     const char *key;
     size_t count;
 } own_list;
 
 // An item that keeps its name and place also keeps the members that ossa does not know.
-static json_t *next_item(own_list *list, const char *name) {
+static ossa_json *next_item(own_list *list, const char *name) {
     ossa_gltf_writer *writer = list->writer;
-    json_t *own =
-        ossa_gltf_object(writer, ossa_gltf_object(writer, list->object, "extras"), "ossa");
-    json_t *item = ossa_gltf_item(writer, ossa_gltf_list(writer, own, list->key), list->count++);
-    const char *old = json_string_value(json_object_get(item, "name"));
+    ossa_json *own = ossa_gltf_own(writer, list->object);
+    ossa_json *item = ossa_gltf_item(writer, ossa_gltf_list(writer, own, list->key), list->count++);
+    const char *old = ossa_json_string_of(ossa_json_member_of(item, "name"));
     if (!old || !name || strcmp(old, name) != 0) {
-        json_object_clear(item);
+        ossa_json_truncate(item, 0);
         ossa_gltf_set(writer, item, "name", ossa_gltf_text(writer, name));
     }
     return item;
 }
 
 static void end_list(const own_list *list) {
-    json_t *own = json_object_get(json_object_get(list->object, "extras"), "ossa");
+    ossa_json *own = ossa_json_member_of(ossa_json_member_of(list->object, "extras"), "ossa");
     ossa_gltf_trim(own, list->key, list->count);
 }
 
@@ -43,7 +57,7 @@ static void write_events(own_list list, const ossa_scene_clip *clip, ossa_event_
     for (uint32_t e = 0; e < clip->event_count; e++) {
         const ossa_event *event = &clip->events[e];
         if (event->kind == kind) {
-            json_t *item = next_item(&list, event->name);
+            ossa_json *item = next_item(&list, event->name);
             ossa_gltf_set_float(list.writer, item, "time", event->time, NAN);
             ossa_gltf_set_float(list.writer, item, "duration", event->duration, 0);
         }
@@ -51,7 +65,7 @@ static void write_events(own_list list, const ossa_scene_clip *clip, ossa_event_
     end_list(&list);
 }
 
-void ossa_gltf_write_clip_extras(ossa_gltf_writer *writer, json_t *animation,
+void ossa_gltf_write_clip_extras(ossa_gltf_writer *writer, ossa_json *animation,
                                  const ossa_scene_clip *clip) {
     write_events((own_list){writer, animation, "events", 0}, clip, OSSA_EVENT_NOTIFY);
     write_events((own_list){writer, animation, "markers", 0}, clip, OSSA_EVENT_MARKER);
@@ -61,7 +75,7 @@ void ossa_gltf_write_clip_extras(ossa_gltf_writer *writer, json_t *animation,
         if (channel->path != OSSA_PATH_CURVE) {
             continue;
         }
-        json_t *item = next_item(&list, writer->scene->curves[channel->target].name);
+        ossa_json *item = next_item(&list, writer->scene->curves[channel->target].name);
         ossa_gltf_set_text(writer, item, "interpolation",
                            ossa_gltf_interpolation_names[channel->interpolation]);
         ossa_gltf_set_floats(writer, item, "times", channel->key_count, channel->times, NULL);

@@ -92,7 +92,7 @@ static sets arrange(ossa_gltf_writer *writer, const ossa_scene_primitive *primit
     return all;
 }
 
-void ossa_gltf_write_influences(ossa_gltf_writer *writer, json_t *attributes,
+void ossa_gltf_write_influences(ossa_gltf_writer *writer, ossa_json *attributes,
                                 const ossa_scene_primitive *primitive) {
     uint32_t set_count = (primitive->influence_count + SET_SIZE - 1) / SET_SIZE;
     sets all = arrange(writer, primitive, set_count);
@@ -100,7 +100,7 @@ void ossa_gltf_write_influences(ossa_gltf_writer *writer, json_t *attributes,
         char joints_key[OSSA_GLTF_KEY_CAPACITY], weights_key[OSSA_GLTF_KEY_CAPACITY];
         snprintf(joints_key, sizeof joints_key, "JOINTS_%u", set);
         snprintf(weights_key, sizeof weights_key, "WEIGHTS_%u", set);
-        if (set >= set_count && !json_object_get(attributes, joints_key)) {
+        if (set >= set_count && !ossa_json_member_of(attributes, joints_key)) {
             break;
         }
         size_t first = (size_t)set * primitive->vertex_count * SET_SIZE;

@@ -20,7 +20,7 @@ static bool take(ossa_vec3 *delta, ossa_vec3 expected) {
     return same;
 }
 
-static bool is_in_place(ossa_gltf_writer *writer, const json_t *target, const part *source) {
+static bool is_in_place(ossa_gltf_writer *writer, const ossa_json *target, const part *source) {
     const ossa_gltf_accessor *old =
         ossa_gltf_old_accessor(writer, target, source->key, source->whole);
     if (old && old->count > writer->delta_capacity) {
@@ -42,9 +42,9 @@ static bool is_in_place(ossa_gltf_writer *writer, const json_t *target, const pa
     return same;
 }
 
-static void write_sparse(ossa_gltf_writer *writer, json_t *target, const part *source) {
-    json_t *accessor = ossa_gltf_add_accessor(writer, target, source->key, OSSA_GLTF_VEC3,
-                                              OSSA_GLTF_FLOAT, source->whole.count);
+static void write_sparse(ossa_gltf_writer *writer, ossa_json *target, const part *source) {
+    ossa_json *accessor = ossa_gltf_add_accessor(writer, target, source->key, OSSA_GLTF_VEC3,
+                                                 OSSA_GLTF_FLOAT, source->whole.count);
     ossa_gltf_write_bounds(writer, accessor,
                            (ossa_gltf_accessor){.type = OSSA_GLTF_VEC3,
                                                 .component = OSSA_GLTF_FLOAT,
@@ -58,17 +58,19 @@ static void write_sparse(ossa_gltf_writer *writer, json_t *target, const part *s
     for (uint32_t i = 0; i < source->count; i++) {
         vertices[i] = vertex_of(source, i);
     }
-    json_int_t indices = ossa_gltf_store(writer, vertices, source->count * sizeof *vertices,
-                                         OSSA_GLTF_BYTES, OSSA_GLTF_SCALAR);
-    json_int_t values = ossa_gltf_store(writer, source->deltas, source->count * sizeof(ossa_vec3),
-                                        OSSA_GLTF_BYTES, OSSA_GLTF_VEC3);
-    ossa_gltf_set(writer, accessor, "sparse",
-                  json_pack("{sIs{sIsi}s{sI}}", "count", (json_int_t)source->count, "indices",
-                            "bufferView", indices, "componentType", OSSA_GLTF_UINT32, "values",
-                            "bufferView", values));
+    ossa_json *sparse = ossa_gltf_object(writer, accessor, "sparse");
+    ossa_gltf_set_index(writer, sparse, "count", source->count);
+    ossa_json *indices = ossa_gltf_object(writer, sparse, "indices");
+    ossa_gltf_set_index(writer, indices, "bufferView",
+                        ossa_gltf_store(writer, vertices, source->count * sizeof *vertices,
+                                        OSSA_GLTF_BYTES, OSSA_GLTF_SCALAR));
+    ossa_gltf_set_index(writer, indices, "componentType", OSSA_GLTF_UINT32);
+    ossa_gltf_set_index(writer, ossa_gltf_object(writer, sparse, "values"), "bufferView",
+                        ossa_gltf_store(writer, source->deltas, source->count * sizeof(ossa_vec3),
+                                        OSSA_GLTF_BYTES, OSSA_GLTF_VEC3));
 }
 
-static void write_part(ossa_gltf_writer *writer, json_t *target, part source) {
+static void write_part(ossa_gltf_writer *writer, ossa_json *target, part source) {
     source.count = source.deltas ? source.count : 0;
     if (is_in_place(writer, target, &source)) {
         if (source.whole.role == OSSA_GLTF_POSITIONS) {
@@ -87,16 +89,16 @@ static void write_part(ossa_gltf_writer *writer, json_t *target, part source) {
     ossa_arena_release(&writer->scratch);
 }
 
-static void write_target(ossa_gltf_writer *writer, json_t *target, const json_t *attributes,
+static void write_target(ossa_gltf_writer *writer, ossa_json *target, const ossa_json *attributes,
                          const ossa_scene_primitive *primitive, const ossa_scene_morph *morph) {
     static const char *const keys[] = {"POSITION", "NORMAL", "TANGENT"};
     const ossa_vec3 *deltas[] = {morph->positions, morph->normals, morph->tangents};
     for (size_t k = OSSA_COUNT_OF(keys); k-- > 0;) {
-        if (!deltas[k] || !json_object_get(attributes, keys[k])) {
-            json_object_del(target, keys[k]);
+        if (!deltas[k] || !ossa_json_member_of(attributes, keys[k])) {
+            ossa_json_remove(target, keys[k]);
         }
-        bool needed = k == 0 && json_object_size(target) == 0; // No target may be empty.
-        if (needed || (deltas[k] && json_object_get(attributes, keys[k]))) {
+        bool needed = k == 0 && ossa_json_key_count(target) == 0; // No target may be empty.
+        if (needed || (deltas[k] && ossa_json_member_of(attributes, keys[k]))) {
             ossa_gltf_array whole = {k == 0 ? OSSA_GLTF_POSITIONS : OSSA_GLTF_ATTRIBUTE,
                                      OSSA_GLTF_VEC3, primitive->vertex_count, NULL};
             write_part(writer, target,
@@ -105,13 +107,13 @@ static void write_target(ossa_gltf_writer *writer, json_t *target, const json_t 
     }
 }
 
-void ossa_gltf_write_morphs(ossa_gltf_writer *writer, json_t *object,
+void ossa_gltf_write_morphs(ossa_gltf_writer *writer, ossa_json *object,
                             const ossa_scene_primitive *primitive, uint32_t morph_count) {
     static const ossa_scene_morph still = {0};
-    json_t *targets = ossa_gltf_list(writer, object, "targets");
+    ossa_json *targets = ossa_gltf_list(writer, object, "targets");
     for (uint32_t m = 0; m < morph_count && ossa_gltf_writing(writer); m++) {
         write_target(writer, ossa_gltf_item(writer, targets, m),
-                     json_object_get(object, "attributes"), primitive,
+                     ossa_json_member_of(object, "attributes"), primitive,
                      m < primitive->morph_count ? &primitive->morphs[m] : &still);
     }
     ossa_gltf_trim(object, "targets", morph_count);

@@ -17,24 +17,25 @@ static uint64_t view_size(const ossa_gltf_view *view) {
 static uint64_t lay_out_views(ossa_gltf_writer *writer) {
     uint64_t size = 0;
     for (size_t v = 0; v < writer->view_count; v++) {
-        json_t *view = ossa_gltf_item(writer, json_object_get(writer->json, "bufferViews"), v);
+        ossa_json *view =
+            ossa_gltf_item(writer, ossa_json_member_of(writer->json, "bufferViews"), v);
         ossa_gltf_set_index(writer, view, "buffer", 0);
-        ossa_gltf_set(writer, view, "byteOffset", json_integer((json_int_t)size));
+        ossa_gltf_set(writer, view, "byteOffset", ossa_gltf_number(writer, (double)size));
         ossa_gltf_set(writer, view, "byteLength",
-                      json_integer((json_int_t)view_size(&writer->views[v])));
+                      ossa_gltf_number(writer, (double)view_size(&writer->views[v])));
         if (ossa_gltf_get_index(view, "byteStride") == 0) {
-            json_object_del(view, "byteStride");
+            ossa_json_remove(view, "byteStride");
         }
         size += padded(view_size(&writer->views[v]));
     }
-    json_t *buffer = ossa_gltf_item(writer, ossa_gltf_list(writer, writer->json, "buffers"), 0);
-    json_object_del(buffer, "uri");
-    ossa_gltf_set(writer, buffer, "byteLength", json_integer((json_int_t)size));
+    ossa_json *buffer = ossa_gltf_item(writer, ossa_gltf_list(writer, writer->json, "buffers"), 0);
+    ossa_json_remove(buffer, "uri");
+    ossa_gltf_set(writer, buffer, "byteLength", ossa_gltf_number(writer, (double)size));
     ossa_gltf_trim(writer->json, "buffers", size > 0);
     return size;
 }
 
-static void remove_empty_lists(json_t *root) {
+static void remove_empty_lists(ossa_json *root) {
     static const char *const keys[] = {
         "accessors", "animations", "bufferViews",    "cameras",           "images",
         "materials", "meshes",     "nodes",          "samplers",          "scenes",
@@ -61,7 +62,7 @@ static void put_views(const ossa_gltf_writer *writer, uint8_t *at) {
 void ossa_gltf_pack(ossa_gltf_writer *writer, ossa_bytes *glb) {
     uint64_t binary_size = lay_out_views(writer);
     remove_empty_lists(writer->json);
-    size_t text_size = json_dumpb(writer->json, NULL, 0, JSON_COMPACT);
+    size_t text_size = ossa_json_print(writer->json, NULL);
     uint64_t json_size = padded(text_size);
     uint64_t size = OSSA_GLB_HEADER_SIZE + OSSA_GLB_CHUNK_HEADER_SIZE + json_size +
                     (binary_size ? OSSA_GLB_CHUNK_HEADER_SIZE + binary_size : 0);
@@ -69,22 +70,17 @@ void ossa_gltf_pack(ossa_gltf_writer *writer, ossa_bytes *glb) {
         ossa_json_fail(&writer->root, NULL, OSSA_ERROR_LIMIT,
                        "the output would be larger than the limit of 2 GiB");
     }
-    glb->data = text_size && ossa_gltf_writing(writer)
-                    ? ossa_allocate(&glb->allocator, (size_t)size, 1)
-                    : NULL;
-    char *text = NULL;
-    if (glb->data) {
-        glb->size = (size_t)size;
-        uint8_t *at = put_words(glb->data, OSSA_GLB_MAGIC, 2);
-        memcpy(at, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
-        at = put_words(glb->data + OSSA_GLB_HEADER_SIZE, json_size, OSSA_GLB_JSON);
-        text = memset(at, ' ', (size_t)json_size);
-        if (binary_size) {
-            put_views(writer, put_words(at + json_size, binary_size, OSSA_GLB_BIN));
-        }
-    }
-    if (!text || json_dumpb(writer->json, text, text_size, JSON_COMPACT) != text_size) {
+    glb->data = ossa_gltf_writing(writer) ? ossa_allocate(&glb->allocator, (size_t)size, 1) : NULL;
+    if (!glb->data) {
         ossa_gltf_out_of_memory(&writer->root);
-        ossa_bytes_release(glb);
+        return;
+    }
+    glb->size = (size_t)size;
+    uint8_t *at = put_words(glb->data, OSSA_GLB_MAGIC, 2);
+    memcpy(at, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
+    at = put_words(glb->data + OSSA_GLB_HEADER_SIZE, json_size, OSSA_GLB_JSON);
+    ossa_json_print(writer->json, memset(at, ' ', (size_t)json_size));
+    if (binary_size) {
+        put_views(writer, put_words(at + json_size, binary_size, OSSA_GLB_BIN));
     }
 }

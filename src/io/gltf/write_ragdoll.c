@@ -3,20 +3,11 @@
 #include "io/gltf/write.h"
 #include <ossa/ragdoll.h>
 
-static void write_node(ossa_gltf_writer *writer, json_t *object, uint32_t node) {
-    const char *name = writer->scene->nodes[node].name;
-    if (name && name[0] && ossa_scene_find_node(writer->scene, name) == node) {
-        ossa_gltf_set_text(writer, object, "node", name);
-    } else {
-        ossa_gltf_set_index(writer, object, "node", node);
-    }
-}
-
-static void write_part(ossa_gltf_writer *writer, json_t *object, const ossa_ragdoll_part *part,
+static void write_part(ossa_gltf_writer *writer, ossa_json *object, const ossa_ragdoll_part *part,
                        uint32_t part_count) {
     static const float zeros[3] = {0}, identity[4] = {0, 0, 0, 1};
     const ossa_body_limits *limits = &part->limits;
-    write_node(writer, object, part->node);
+    ossa_gltf_write_node(writer, object, part->node, "the ragdoll");
     ossa_gltf_set_index(writer, object, "parent", part->parent);
     ossa_gltf_set_text(writer, object, "shape", ossa_gltf_shape_names[part->shape.kind]);
     ossa_gltf_set_float(writer, object, "radius", part->shape.radius, 0);
@@ -31,34 +22,21 @@ static void write_part(ossa_gltf_writer *writer, json_t *object, const ossa_ragd
                          (const float[]){limits->min_twist, limits->max_twist}, zeros);
     ossa_gltf_set_floats(writer, object, "swing", 2,
                          (const float[]){limits->max_swing_y, limits->max_swing_z}, zeros);
-    json_object_del(object, "ignored");
+    ossa_json_remove(object, "ignored");
     for (uint32_t other = 0; other < part_count; other++) {
         if (part->ignored >> other & 1) {
             ossa_gltf_append(writer, ossa_gltf_list(writer, object, "ignored"),
-                             json_integer(other));
+                             ossa_gltf_number(writer, other));
         }
     }
 }
 
-void ossa_gltf_write_ragdoll(ossa_gltf_writer *writer) {
-    uint32_t index = ossa_scene_find_attachment(writer->scene, OSSA_RAGDOLL_TAG);
-    if (index == OSSA_NONE) {
-        return;
-    }
-    ossa_ragdoll_setup setup;
-    writer->status.result = ossa_ragdoll_setup_unpack(&writer->scene->attachments[index], &setup,
-                                                      writer->status.report);
-    json_t *own =
-        ossa_gltf_object(writer, ossa_gltf_object(writer, writer->json, "extras"), "ossa");
-    json_t *ragdoll = ossa_gltf_object(writer, own, "ragdoll");
+void ossa_gltf_write_ragdoll(ossa_gltf_writer *writer, const ossa_attachment *attachment) {
+    ossa_ragdoll_setup setup = {0};
+    writer->status.result = ossa_ragdoll_setup_unpack(attachment, &setup, writer->status.report);
+    ossa_json *ragdoll = ossa_gltf_object(writer, ossa_gltf_own(writer, writer->json), "ragdoll");
     for (uint32_t p = 0; p < setup.part_count && ossa_gltf_writing(writer); p++) {
-        if (setup.parts[p].node >= writer->scene->node_count) {
-            writer->status.result =
-                OSSA_FAIL(writer->status.report, OSSA_ERROR_MALFORMED,
-                          "ragdoll.parts[%u]: there is no node %u", p, setup.parts[p].node);
-            return;
-        }
-        json_t *object = ossa_gltf_item(writer, ossa_gltf_list(writer, ragdoll, "parts"), p);
+        ossa_json *object = ossa_gltf_item(writer, ossa_gltf_list(writer, ragdoll, "parts"), p);
         write_part(writer, object, &setup.parts[p], setup.part_count);
     }
     ossa_gltf_trim(ragdoll, "parts", setup.part_count);

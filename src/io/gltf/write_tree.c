@@ -1,149 +1,205 @@
 // Editing the JSON tree, with one failure for any allocation that does not succeed.
+#include "io/common/text.h"
 #include "io/gltf/write.h"
 
 #include <string.h>
 
 void *ossa_gltf_lasting(ossa_gltf_writer *writer, size_t count, size_t element_size) {
-    void *memory =
-        ossa_gltf_writing(writer) ? ossa_scene_alloc(writer->scene, count, element_size) : NULL;
-    if (!memory) {
-        ossa_gltf_out_of_memory(&writer->root);
-    }
-    return memory;
+    return ossa_gltf_allocate(ossa_gltf_arena(writer), &writer->root, count, element_size);
 }
 
 void *ossa_gltf_scratch(ossa_gltf_writer *writer, size_t count, size_t element_size) {
     return ossa_gltf_allocate(&writer->scratch, &writer->root, count, element_size);
 }
 
-static json_t *checked(ossa_gltf_writer *writer, int failed, json_t *value) {
-    if (failed) {
+static ossa_json *checked(ossa_gltf_writer *writer, ossa_json *value) {
+    if (!value) {
         ossa_gltf_out_of_memory(&writer->root);
     }
-    return failed ? NULL : value;
+    return value;
 }
 
-json_t *ossa_gltf_set(ossa_gltf_writer *writer, json_t *object, const char *key, json_t *value) {
-    return checked(writer, json_object_set_new(object, key, value), value);
+ossa_json *ossa_gltf_make(ossa_gltf_writer *writer, ossa_json_type type) {
+    return checked(writer, ossa_json_new(ossa_gltf_arena(writer), type));
 }
 
-json_t *ossa_gltf_append(ossa_gltf_writer *writer, json_t *list, json_t *value) {
-    return checked(writer, json_array_append_new(list, value), value);
+ossa_json *ossa_gltf_number(ossa_gltf_writer *writer, double number) {
+    return checked(writer, ossa_json_new_number(ossa_gltf_arena(writer), number));
 }
 
-json_t *ossa_gltf_object(ossa_gltf_writer *writer, json_t *object, const char *key) {
-    json_t *member = json_object_get(object, key);
-    return json_is_object(member) ? member : ossa_gltf_set(writer, object, key, json_object());
+ossa_json *ossa_gltf_text(ossa_gltf_writer *writer, const char *text) {
+    return checked(writer, ossa_json_new_string(ossa_gltf_arena(writer), text));
 }
 
-json_t *ossa_gltf_list(ossa_gltf_writer *writer, json_t *object, const char *key) {
-    json_t *member = json_object_get(object, key);
-    return json_is_array(member) ? member : ossa_gltf_set(writer, object, key, json_array());
+ossa_json *ossa_gltf_copy(ossa_gltf_writer *writer, const ossa_json *object) {
+    return ossa_json_type_of(object) == OSSA_JSON_OBJECT
+               ? checked(writer, ossa_json_copy(ossa_gltf_arena(writer), object))
+               : ossa_gltf_make(writer, OSSA_JSON_OBJECT);
 }
 
-json_t *ossa_gltf_item(ossa_gltf_writer *writer, json_t *list, size_t index) {
-    json_t *item = json_array_get(list, index);
-    if (json_is_object(item)) {
+ossa_json *ossa_gltf_parse(ossa_gltf_writer *writer, const char *text, const char *what) {
+    ossa_report failure = {0};
+    ossa_json *value;
+    ossa_result result =
+        ossa_json_parse(text, strlen(text), ossa_gltf_arena(writer), &value, &failure);
+    if (result != OSSA_OK) {
+        ossa_json_fail(&writer->root, NULL, result, "%s: %s", what, failure.message);
+    }
+    return value;
+}
+
+ossa_json *ossa_gltf_set(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                         ossa_json *value) {
+    return checked(writer, ossa_json_set(ossa_gltf_arena(writer), object, key, value));
+}
+
+ossa_json *ossa_gltf_append(ossa_gltf_writer *writer, ossa_json *list, ossa_json *value) {
+    return checked(writer, ossa_json_append(ossa_gltf_arena(writer), list, value));
+}
+
+static ossa_json *member_of_type(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                                 ossa_json_type type) {
+    ossa_json *member = ossa_json_member_of(object, key);
+    return ossa_json_type_of(member) == type
+               ? member
+               : ossa_gltf_set(writer, object, key, ossa_gltf_make(writer, type));
+}
+
+ossa_json *ossa_gltf_object(ossa_gltf_writer *writer, ossa_json *object, const char *key) {
+    return member_of_type(writer, object, key, OSSA_JSON_OBJECT);
+}
+
+ossa_json *ossa_gltf_list(ossa_gltf_writer *writer, ossa_json *object, const char *key) {
+    return member_of_type(writer, object, key, OSSA_JSON_ARRAY);
+}
+
+ossa_json *ossa_gltf_item(ossa_gltf_writer *writer, ossa_json *list, size_t index) {
+    ossa_json *item = ossa_json_element_of(list, index);
+    if (ossa_json_type_of(item) == OSSA_JSON_OBJECT) {
         return item;
     }
-    json_t *added = json_object();
-    return item ? checked(writer, json_array_set_new(list, index, added), added)
-                : ossa_gltf_append(writer, list, added);
+    ossa_json *added = ossa_gltf_make(writer, OSSA_JSON_OBJECT);
+    ossa_json_replace(list, index, added);
+    return item ? added : ossa_gltf_append(writer, list, added);
 }
 
-void ossa_gltf_trim(json_t *object, const char *key, size_t count) {
-    json_t *member = json_object_get(object, key);
-    for (size_t size = json_array_size(member); size > count; size--) {
-        json_array_remove(member, size - 1);
+uint32_t ossa_gltf_find_or_add(ossa_gltf_writer *writer, ossa_json *list, ossa_json *item) {
+    enum { SEARCHED_ITEMS = 256 };
+    uint32_t count = (uint32_t)ossa_json_length_of(list);
+    for (uint32_t i = count - ossa_min_u32(count, SEARCHED_ITEMS); i < count; i++) {
+        if (ossa_json_equal(ossa_json_element_of(list, i), item)) {
+            return i;
+        }
     }
-    if (json_array_size(member) == 0 && json_object_size(member) == 0) {
-        json_object_del(object, key);
+    ossa_gltf_append(writer, list, item);
+    return count;
+}
+
+ossa_json *ossa_gltf_own(ossa_gltf_writer *writer, ossa_json *object) {
+    return ossa_gltf_object(writer, ossa_gltf_object(writer, object, "extras"), "ossa");
+}
+
+ossa_json *ossa_gltf_extension(ossa_gltf_writer *writer, ossa_json *object, const char *name) {
+    ossa_json *extensions = ossa_gltf_object(writer, object, "extensions");
+    if (!ossa_json_member_of(extensions, name)) {
+        ossa_gltf_declare(writer, "extensionsUsed", name, true);
+    }
+    return ossa_gltf_object(writer, extensions, name);
+}
+
+void ossa_gltf_remove_extension(ossa_json *object, const char *name) {
+    ossa_json *extensions = ossa_json_member_of(object, "extensions");
+    if (ossa_json_member_of(extensions, name)) {
+        ossa_json_remove(extensions, name);
+        ossa_gltf_trim(object, "extensions", SIZE_MAX);
     }
 }
 
-uint32_t ossa_gltf_index_of(const json_t *value) {
-    double number = json_is_number(value) ? json_number_value(value) : -1;
-    return number >= 0 && number < OSSA_NONE ? (uint32_t)number : OSSA_NONE;
-}
-
-uint32_t ossa_gltf_get_index(const json_t *object, const char *key) {
-    return ossa_gltf_index_of(json_object_get(object, key));
-}
-
-// Names from other formats, or from code, need not be UTF-8.
-json_t *ossa_gltf_text(ossa_gltf_writer *writer, const char *text) {
-    json_t *string = json_string(text ? text : "");
-    char *copy = string || !text ? NULL : ossa_gltf_scratch(writer, strlen(text) + 1, 1);
-    if (copy) {
-        ossa_make_printable(memcpy(copy, text, strlen(text) + 1));
-        string = json_string(copy);
+void ossa_gltf_trim(ossa_json *object, const char *key, size_t count) {
+    ossa_json *member = ossa_json_member_of(object, key);
+    ossa_json_truncate(member, count);
+    if (ossa_json_length_of(member) == 0 && ossa_json_key_count(member) == 0) {
+        ossa_json_remove(object, key);
     }
-    return string;
 }
 
-void ossa_gltf_set_index(ossa_gltf_writer *writer, json_t *object, const char *key,
+void ossa_gltf_set_index(ossa_gltf_writer *writer, ossa_json *object, const char *key,
                          uint32_t index) {
     if (index == OSSA_NONE) {
-        json_object_del(object, key);
+        ossa_json_remove(object, key);
     } else {
-        ossa_gltf_set(writer, object, key, json_integer(index));
+        ossa_gltf_set(writer, object, key, ossa_gltf_number(writer, index));
     }
 }
 
-void ossa_gltf_set_text(ossa_gltf_writer *writer, json_t *object, const char *key,
+void ossa_gltf_set_text(ossa_gltf_writer *writer, ossa_json *object, const char *key,
                         const char *text) {
-    const char *old = json_string_value(json_object_get(object, key));
+    const char *old = ossa_json_string_of(ossa_json_member_of(object, key));
     if (old && text && strcmp(old, text) == 0) {
         return;
     }
     if (text && text[0]) {
         ossa_gltf_set(writer, object, key, ossa_gltf_text(writer, text));
     } else {
-        json_object_del(object, key);
+        ossa_json_remove(object, key);
     }
 }
 
-static bool holds(const json_t *number, float value) {
-    return json_is_number(number) && (float)json_number_value(number) == value;
+void ossa_gltf_set_bool(ossa_gltf_writer *writer, ossa_json *object, const char *key, bool value,
+                        bool usual) {
+    if (value != usual || ossa_json_member_of(object, key)) {
+        ossa_gltf_set(writer, object, key, ossa_json_new_bool(ossa_gltf_arena(writer), value));
+    }
 }
 
-void ossa_gltf_set_float(ossa_gltf_writer *writer, json_t *object, const char *key, float value,
+static bool holds(const ossa_json *number, float value) {
+    return ossa_json_type_of(number) == OSSA_JSON_NUMBER &&
+           ossa_to_float(ossa_json_number_of(number)) == value;
+}
+
+void ossa_gltf_set_float(ossa_gltf_writer *writer, ossa_json *object, const char *key, float value,
                          float usual) {
-    json_t *old = json_object_get(object, key);
+    const ossa_json *old = ossa_json_member_of(object, key);
     if (old ? !holds(old, value) : value != usual) {
-        ossa_gltf_set(writer, object, key, json_real(value));
+        ossa_gltf_set(writer, object, key, ossa_gltf_number(writer, value));
     }
 }
 
-void ossa_gltf_set_floats(ossa_gltf_writer *writer, json_t *object, const char *key, uint32_t count,
-                          const void *floats, const void *usual) {
+void ossa_gltf_set_floats(ossa_gltf_writer *writer, ossa_json *object, const char *key,
+                          uint32_t count, const void *floats, const void *usual) {
     const float *values = floats, *usual_values = usual;
-    json_t *old = json_object_get(object, key);
-    bool same = values && json_array_size(old) == count, is_usual = usual != NULL;
+    const ossa_json *old = ossa_json_member_of(object, key);
+    bool same = values && ossa_json_length_of(old) == count, is_usual = usual != NULL;
     for (uint32_t i = 0; values && i < count; i++) {
-        same = same && holds(json_array_get(old, i), values[i]);
+        same = same && holds(ossa_json_element_of(old, i), values[i]);
         is_usual = is_usual && values[i] == usual_values[i];
     }
     if (!values || count == 0 || (is_usual && !same)) {
-        json_object_del(object, key);
+        ossa_json_remove(object, key);
     } else if (!same) {
-        json_t *list = ossa_gltf_set(writer, object, key, json_array());
+        ossa_json *list =
+            ossa_gltf_set(writer, object, key, ossa_gltf_make(writer, OSSA_JSON_ARRAY));
         for (uint32_t i = 0; i < count; i++) {
-            ossa_gltf_append(writer, list, json_real(values[i]));
+            ossa_gltf_append(writer, list, ossa_gltf_number(writer, values[i]));
         }
     }
 }
 
 void ossa_gltf_declare(ossa_gltf_writer *writer, const char *list, const char *extension,
                        bool declared) {
-    json_t *names = ossa_gltf_list(writer, writer->json, list);
-    for (size_t n = json_array_size(names); n-- > 0;) {
-        const char *name = json_string_value(json_array_get(names, n));
-        if (name && strcmp(name, extension) == 0) {
-            json_array_remove(names, n);
+    ossa_json *names = ossa_gltf_list(writer, writer->json, list);
+    size_t count = 0;
+    for (size_t n = 0; n < ossa_json_length_of(names); n++) {
+        ossa_json *item = ossa_json_element_of(names, n);
+        const char *name = ossa_json_string_of(item);
+        bool same = name && strcmp(name, extension) == 0;
+        if (!same || declared) {
+            ossa_json_replace(names, count++, item);
         }
+        declared = declared && !same;
     }
+    ossa_json_truncate(names, count);
     if (declared) {
-        ossa_gltf_append(writer, names, json_string(extension));
+        ossa_gltf_append(writer, names, ossa_gltf_text(writer, extension));
     }
 }

@@ -90,11 +90,11 @@ static ossa_result compile_input(const ossa_input *input, ossa_bytes *program,
         return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "a graph file has at most %u bytes",
                          OSSA_MAX_GRAPH_FILE_SIZE);
     }
-    ossa_json *document;
-    OSSA_TRY(ossa_json_parse(input->data, input->size, &document, report));
-    ossa_json_status status = {.report = report};
-    ossa_json_cursor root = ossa_json_root(document, &status);
     ossa_graph_reader reader = {.arena.allocator = input->options.allocator};
+    ossa_json *document;
+    ossa_json_status status = {.report = report};
+    status.result = ossa_json_parse(input->data, input->size, &reader.arena, &document, report);
+    ossa_json_cursor root = ossa_json_root(document, &status);
     ossa_graph_source source = ossa_graph_source_defaults();
     source.allocator = input->options.allocator;
     if (check_version(&root)) {
@@ -108,7 +108,6 @@ static ossa_result compile_input(const ossa_input *input, ossa_bytes *program,
         result = ossa_compile_graph(&source, program, report);
     }
     ossa_arena_release(&reader.arena);
-    ossa_json_destroy(document);
     return result;
 }
 
