@@ -183,12 +183,64 @@ def last_channel_of_a_target_counts():
 @sample
 def pointer_to_a_node():
     document = triangle()
-    document["extensionsUsed"] = ["KHR_animation_pointer"]
-    document.animate(0, "translation", [0, 1], [[0, 0, 0], [0, 0, 2]])
-    document["animations"][0]["channels"][0]["target"] = {
-        "path": "pointer",
-        "extensions": {"KHR_animation_pointer": {"pointer": "/nodes/0/translation"}}}
+    document.point("/nodes/0/translation", [0, 1], [[0, 0, 0], [0, 0, 2]])
     return Sample(document, moved(z=1), 0.5)
+
+
+@sample
+def pointer_to_one_weight():
+    document = with_morphs(triangle(weights=[0.5, 0]), 1, 10)
+    document.point("/nodes/0/weights/1", [0, 2], [0, 1])
+    return Sample(document, moved(z=0.5 + 10 * 0.25), 0.5)
+
+
+def weights_on_keys_of_their_own():
+    """They are t / 4, then a step to 1 at 1 s, then t cubed / 8."""
+    document = with_morphs(triangle(), 1, 2, 4)
+    document.animate(0, "weights", [0, 4], [0, 9, 9, 1, 9, 9])
+    document.point("/nodes/0/weights/1", [0, 1], [0, 1], "STEP")
+    document.point("/nodes/0/weights/2", [0, 2], [0, 0, 0, 1.5, 1, 0], "CUBICSPLINE")
+    return document
+
+
+@sample
+def pointers_to_weights_before_a_step():
+    return Sample(weights_on_keys_of_their_own(), moved(z=0.125 + 0 + 0.0625), 0.5)
+
+
+@sample
+def pointers_to_weights_after_a_step():
+    return Sample(weights_on_keys_of_their_own(), moved(z=0.375 + 2 + 1.6875), 1.5)
+
+
+def invisible(document, node):
+    document["nodes"][node]["extensions"] = {"KHR_node_visibility": {"visible": False}}
+    document["extensionsUsed"] = ["KHR_node_visibility"]
+    return document
+
+
+@sample
+def invisible_node_hides_all_below_it():
+    document = triangle(children=[1])
+    document["nodes"] += [{"children": [2]}, {"mesh": 0, "translation": [5, 0, 0]}]
+    return Sample(invisible(document, 1), TRIANGLE)
+
+
+def appearing():
+    document = invisible(triangle(translation=[0, 0, 1]), 0)
+    document.point("/nodes/0/extensions/KHR_node_visibility/visible", [0, 1, 2], [0, 255, 0],
+                   "STEP", "B")
+    return document
+
+
+@sample
+def invisible_until_a_clip_shows_it():
+    return Sample(appearing(), [[0, 0, 0]] * 3, 0.9)
+
+
+@sample
+def shown_by_a_clip():
+    return Sample(appearing(), moved(z=1), 1.5)
 
 
 @sample

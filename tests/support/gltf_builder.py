@@ -2,6 +2,7 @@
 import base64
 import json
 import struct
+import zlib
 from pathlib import Path
 
 COMPONENTS = {"b": 5120, "B": 5121, "h": 5122, "H": 5123, "I": 5125, "f": 5126}
@@ -56,6 +57,13 @@ class Document(dict):
         samplers.append({"input": self.accessor(times, bounds=True), "interpolation": interpolation,
                          "output": self.accessor(values, kind, **members)})
 
+    def point(self, pointer, *keys, **members):
+        """Like animate, through KHR_animation_pointer."""
+        self.animate(0, "pointer", *keys, **members)
+        self["animations"][-1]["channels"][-1]["target"] = {
+            "path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
+        self["extensionsUsed"] = sorted({*self.get("extensionsUsed", []), "KHR_animation_pointer"})
+
     def text(self, uri=None):
         uri = uri or "data:application/octet-stream;base64," + base64.b64encode(self.data).decode()
         buffers = {"buffers": [{"byteLength": len(self.data), "uri": uri}]} if self.data else {}
@@ -105,3 +113,24 @@ def read(path):
 def view_bytes(document, index):
     view = document["bufferViews"][index]
     return document.data[view.get("byteOffset", 0):][:view["byteLength"]]
+
+
+def values(document, index):
+    """The rows of an accessor of floats that is not sparse."""
+    accessor = document["accessors"][index]
+    width = next(width for width, name in TYPES.items() if name == accessor["type"])
+    stride = document["bufferViews"][accessor["bufferView"]].get("byteStride", 4 * width)
+    data = view_bytes(document, accessor["bufferView"])[accessor.get("byteOffset", 0):]
+    return [list(struct.unpack_from(f"<{width}f", data, row * stride))
+            for row in range(accessor["count"])]
+
+
+def png(rows):
+    """An image of these rows of RGBA pixels."""
+    def part(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    pixels = b"".join(b"\0" + pack(row, "B") for row in rows)
+    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 6, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        map(part, (b"IHDR" + header, b"IDAT" + zlib.compress(pixels), b"IEND")))
