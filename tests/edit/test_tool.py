@@ -43,7 +43,8 @@ class Edit(GltfTest):
         self.ossa("edit", file, "--clip", "c", "--keep", 2, "--keep", 1, "--rename", "a",
                   "-o", "x.glb")
         written = gltf_builder.read(self.scratch / "x.glb")["animations"]
-        self.assertEqual([clip["name"] for clip in written], ["b", "a"])
+        self.assertEqual([(clip["name"], clip["extras"]["mine"]) for clip in written],
+                         [("b", "b"), ("a", "c")])
 
     def test_additive_to_a_moment_of_another_clip(self):
         file = self.three_clips()

@@ -78,9 +78,9 @@ static void straighten_headings(const ossa_take *take, ossa_motion *trajectory) 
         sum += take->headings[frame] - turn * ossa_take_progress(take, frame);
     }
     float start = (float)(sum / take->frame_count);
+    float sway = take->closed ? 2 * SWAY_ANGLE : SWAY_ANGLE; // a loop has shown that it turns back
     for (uint32_t frame = 0; frame < take->frame_count; frame++) {
-        if (fabsf(start + turn * ossa_take_progress(take, frame) - take->headings[frame]) >
-            SWAY_ANGLE) {
+        if (fabsf(start + turn * ossa_take_progress(take, frame) - take->headings[frame]) > sway) {
             return;
         }
     }

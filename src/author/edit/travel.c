@@ -1,18 +1,29 @@
 // Taking a clip's travel away, turning it, or handing it to a root joint.
+#include "author/edit/footing.h"
 #include "author/edit/trajectory.h"
+#include "author/series.h"
 #include "base/names.h"
 
+#include <ossa/mesh.h>
 #include <stdio.h>
 
 // Radians. Travel this near to forward, backward or sideways is meant to be just that.
 #define NEAR_AN_AXIS 0.35f
 
+// The floor under the hips of a figure that stands at the origin: a horse's are well behind it.
+static ossa_vec3 under_hips(const ossa_take *take) {
+    bool has_mesh = ossa_model_mesh_count(take->body->model) > 0;
+    return has_mesh ? ossa_horizontal(ossa_place_of(take->body->rests, take->hips))
+                    : (ossa_vec3){0};
+}
+
 // Where a clip's start belongs. One that stays near the origin was placed there with care, as
 // sitting down is before a chair.
 static ossa_vec3 home_of(const ossa_take *take, const ossa_motion *trajectory) {
-    ossa_vec3 start = trajectory[0].translation;
-    bool placed = ossa_take_range(take) < 2 * OSSA_IN_PLACE && ossa_vec3_length(start) < take->size;
-    return placed ? start : (ossa_vec3){0};
+    ossa_vec3 start = trajectory[0].translation, home = under_hips(take);
+    bool placed = ossa_take_range(take) < 2 * OSSA_IN_PLACE &&
+                  ossa_vec3_distance(start, home) < take->size / 2;
+    return placed ? start : home;
 }
 
 static ossa_result hold_in_place(ossa_take *take, void *unused) {
@@ -34,21 +45,36 @@ ossa_result ossa_edit_in_place(ossa_scene *scene, const ossa_clip_list *clips,
     return ossa_edit_takes(scene, clips, hold_in_place, NULL, report);
 }
 
+// How far the clip goes, or would go if it walks in place.
+static ossa_result measure_travel(ossa_take *take, ossa_vec3 *travel) {
+    *travel = ossa_horizontal(ossa_vec3_sub(take->path[take->frame_count - 1], take->path[0]));
+    if (take->body->leg_count > 0 && ossa_take_range(take) < OSSA_IN_PLACE) {
+        ossa_footing footing;
+        OSSA_TRY(ossa_find_footing(take, &footing));
+        *travel =
+            ossa_vec3_scale(footing.contacts.ground[footing.first], -ossa_take_duration(take));
+    }
+    return OSSA_OK;
+}
+
 // An actor's hips point a few degrees off the way that the actor goes, so the way has the last
 // word.
-static float heading_at_start(const ossa_take *take, const ossa_motion *trajectory) {
-    const ossa_motion *first = trajectory, *last = &trajectory[take->frame_count - 1];
-    ossa_vec3 travel = ossa_vec3_sub(last->translation, first->translation);
+static float heading_at_start(const ossa_take *take, const ossa_motion *trajectory,
+                              ossa_vec3 travel) {
+    float first = trajectory[0].yaw, mean = 0;
     if (ossa_vec3_length(travel) < OSSA_IN_PLACE * take->size ||
-        fabsf(last->yaw - first->yaw) > NEAR_AN_AXIS) {
-        return first->yaw;
+        fabsf(trajectory[take->frame_count - 1].yaw - first) > NEAR_AN_AXIS) {
+        return first;
     }
     float course = ossa_atan2(travel.x, travel.z);
     if (take->body->leg_count == 0) {
         return course;
     }
-    float off_axis = remainderf(course - first->yaw, OSSA_PI / 2);
-    return first->yaw + (fabsf(off_axis) <= NEAR_AN_AXIS ? off_axis : 0);
+    for (uint32_t frame = 0; frame < take->frame_count; frame++) {
+        mean += trajectory[frame].yaw / (float)take->frame_count;
+    }
+    float off_axis = remainderf(course - mean, OSSA_PI / 2);
+    return fabsf(off_axis) <= NEAR_AN_AXIS ? mean + off_axis : first;
 }
 
 static ossa_result face_forward(ossa_take *take, void *unused) {
@@ -57,8 +83,11 @@ static ossa_result face_forward(ossa_take *take, void *unused) {
     if (!trajectory) {
         return OSSA_OUT_OF_MEMORY(take->report);
     }
-    float turn = ossa_body_rest_heading(take->body) - heading_at_start(take, trajectory);
-    ossa_motion motion = ossa_motion_carrying(trajectory[0].translation, (ossa_vec3){0}, turn);
+    ossa_vec3 travel;
+    OSSA_TRY(measure_travel(take, &travel));
+    float turn = ossa_body_rest_heading(take->body) - heading_at_start(take, trajectory, travel);
+    ossa_motion motion =
+        ossa_motion_carrying(trajectory[0].translation, home_of(take, trajectory), turn);
     for (uint32_t frame = 0; frame < take->frame_count; frame++) {
         ossa_take_move_figure(take, ossa_take_compose(take, frame), motion, false);
     }
@@ -82,12 +111,12 @@ static ossa_result hand_travel_to_root(ossa_take *take, void *root_joint) {
         return OSSA_OUT_OF_MEMORY(take->report);
     }
     ossa_take_compose(take, 0);
-    ossa_vec3 start = ossa_place_of(take->joints, root), offset = {0, start.y, 0};
-    ossa_vec3 aside = ossa_vec3_sub(start, ossa_vec3_add(trajectory[0].translation, offset));
-    if (ossa_vec3_length(aside) < OSSA_IN_PLACE * take->size) {
-        offset =
-            ossa_vec3_add(offset, aside); // the root is under the figure, and starts where it is
-    }
+    // A root that is under the figure starts where it is.
+    ossa_vec3 offset = ossa_vec3_sub(ossa_place_of(take->joints, root), trajectory[0].translation);
+    ossa_vec3 usual = ossa_quat_rotate(
+        ossa_yaw_rotation(trajectory[0].yaw - ossa_body_rest_heading(body)), under_hips(take));
+    usual = ossa_vec3_make(-usual.x, offset.y, -usual.z);
+    offset = ossa_vec3_distance(offset, usual) < OSSA_IN_PLACE * take->size ? offset : usual;
     for (uint32_t frame = 0; frame < take->frame_count; frame++) {
         ossa_pose *pose = ossa_take_compose(take, frame);
         float turn = trajectory[frame].yaw - trajectory[0].yaw;
