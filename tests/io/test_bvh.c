@@ -130,6 +130,44 @@ TEST(survives_running_out_of_memory) {
     }
 }
 
+static ossa_scene *load_joint(const char *heading, const char *frames) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "HIERARCHY\nROOT hips\n{\nOFFSET 0 9 0\nCHANNELS 1 Yposition\nJOINT %s OFFSET 1 2 3\n"
+             "CHANNELS 2 Xposition Yposition\n}\n}\nMOTION\nFrames: 2\nFrame Time: 1\n%s\n",
+             heading, frames);
+    ossa_scene *scene;
+    test_report log;
+    assert_ok(load(text, strlen(text), ossa_load_defaults(), &scene, &log), &log.report);
+    return scene;
+}
+
+// In Shift-JIS, the second bytes of these two characters are those of the braces.
+TEST(a_names_bytes_are_opaque) {
+    static const char *const headings[][2] = {{"\x83{\x83}:a\n{\n", "\x83{\x83}:a"},
+                                              {"\x83{\n{\n", "\x83{"},
+                                              {"\x83{ {", "\x83{"},
+                                              {"arm{\n", "arm"}};
+    for (size_t h = 0; h < sizeof headings / sizeof *headings; h++) {
+        ossa_scene *scene = load_joint(headings[h][0], "0 0 0\n0 0 0");
+        assert_string_equal(scene->nodes[1].name, headings[h][1]);
+        ossa_scene_destroy(scene);
+    }
+}
+
+TEST(positions_that_are_all_zero_leave_the_offset) {
+    static const char *const frames[] = {"0 0 0\n0 0 0", "0 0 0\n0 0 5"};
+    const ossa_vec3 expected[] = {{1, 2, 3}, {0, 0, 3}};
+    for (size_t f = 0; f < 2; f++) {
+        ossa_scene *scene = load_joint("arm {", frames[f]);
+        ossa_transform locals[2];
+        ossa_scene_sample(scene, 0, 0, locals);
+        assert_vec3_near(locals[0].translation, ossa_vec3_make(0, 0, 0), 0);
+        assert_vec3_near(locals[1].translation, expected[f], 0);
+        ossa_scene_destroy(scene);
+    }
+}
+
 int main(void) {
     FILE *file = fopen(TEST_DATA_DIR "/formats/arm.bvh", "r");
     if (!file) {
@@ -140,6 +178,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(follows_each_joints_channel_order),
         cmocka_unit_test(reads_the_file_as_it_is_really_saved),
+        cmocka_unit_test(a_names_bytes_are_opaque),
+        cmocka_unit_test(positions_that_are_all_zero_leave_the_offset),
         cmocka_unit_test(errors_name_the_line),
         cmocka_unit_test(a_file_cut_short_never_passes_in_silence),
         cmocka_unit_test(survives_running_out_of_memory),

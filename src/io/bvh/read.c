@@ -18,6 +18,7 @@ typedef struct channel_list {
     uint32_t node;
     uint32_t count;
     uint8_t channels[MAX_CHANNELS];
+    bool keeps_offset; // in spite of its position channels
 } channel_list;
 
 typedef struct bvh_reader {
@@ -30,19 +31,15 @@ typedef struct bvh_reader {
     size_t frame_width; // in numbers
 } bvh_reader;
 
-// The name is the rest of the line, and may hold spaces.
 static ossa_result read_name(ossa_bvh_words *words, char name[MAX_NAME_LENGTH + 1]) {
-    const char *start = words->word, *end = start;
-    for (; !words->starts_line && *words->word != '{'; ossa_bvh_next_word(words)) {
-        end = words->word + words->length;
-        if (end - start > MAX_NAME_LENGTH) {
-            return OSSA_FAIL(words->report, OSSA_ERROR_LIMIT,
-                             "line %u: a name is longer than %d bytes", words->line,
-                             MAX_NAME_LENGTH);
-        }
+    uint32_t line = words->line;
+    ossa_text text = ossa_bvh_take_name(words);
+    if (text.length > MAX_NAME_LENGTH) {
+        return OSSA_FAIL(words->report, OSSA_ERROR_LIMIT, "line %u: a name is longer than %d bytes",
+                         line, MAX_NAME_LENGTH);
     }
-    memcpy(name, start, (size_t)(end - start));
-    name[end - start] = 0;
+    memcpy(name, text.start, text.length);
+    name[text.length] = 0;
     return OSSA_OK;
 }
 
@@ -168,7 +165,8 @@ static ossa_transform joint_transform(const bvh_reader *reader, const channel_li
     for (uint32_t c = 0; c < list->count; c++) {
         int kind = list->channels[c] / 3, axis = list->channels[c] % 3;
         if (kind == POSITION) {
-            *translation[axis] = numbers[c] * reader->input->options.scale;
+            *translation[axis] =
+                list->keeps_offset ? *translation[axis] : numbers[c] * reader->input->options.scale;
         } else if (kind == SCALE) {
             *scale[axis] = numbers[c];
         } else {
@@ -178,6 +176,20 @@ static ossa_transform joint_transform(const bvh_reader *reader, const channel_li
         }
     }
     return local;
+}
+
+// Some exporters give every joint position channels and fill them with zeros, meaning no motion.
+// Only a root can mean to stand at the origin.
+static bool has_idle_positions(const bvh_reader *reader, const channel_list *list,
+                               const float *numbers, uint32_t frame_count) {
+    bool idle = reader->scene->nodes[list->node].parent != OSSA_NONE;
+    for (size_t frame = 0; idle && frame < frame_count; frame++) {
+        for (uint32_t c = 0; c < list->count; c++) {
+            idle &=
+                list->channels[c] / 3 != POSITION || numbers[frame * reader->frame_width + c] == 0;
+        }
+    }
+    return idle;
 }
 
 static ossa_result add_clip(bvh_reader *reader, const ossa_times *times, const float *numbers) {
@@ -190,7 +202,8 @@ static ossa_result add_clip(bvh_reader *reader, const ossa_times *times, const f
     ossa_scene_clip header = {.name = name, .duration = times->seconds[times->count - 1]};
     uint32_t clip = ossa_scene_add_clip(reader->scene, &header);
     for (size_t l = 0; l < reader->list_count; l++) {
-        const channel_list *list = &reader->lists[l];
+        channel_list *list = &reader->lists[l];
+        list->keeps_offset = has_idle_positions(reader, list, numbers, times->count);
         for (uint32_t frame = 0; frame < times->count; frame++) {
             keys[frame] = joint_transform(reader, list, numbers + frame * reader->frame_width);
         }
@@ -235,7 +248,7 @@ static ossa_result read_motion(bvh_reader *reader) {
 
 static ossa_result read_file(bvh_reader *reader) {
     ossa_bvh_words *words = &reader->words;
-    if (reader->input->size >= 4 && memchr(reader->input->data, 0, 4)) {
+    if (ossa_text_is_utf16(ossa_text_of_file(reader->input->data, reader->input->size))) {
         return OSSA_FAIL(words->report, OSSA_ERROR_UNSUPPORTED,
                          "the file is UTF-16 or not text: save it as UTF-8");
     }

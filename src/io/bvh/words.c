@@ -5,12 +5,44 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_space(char c) {
-    return (uint8_t)c <= ' ';
-}
-
 static bool is_brace(char c) {
     return c == '{' || c == '}';
+}
+
+static const char *skip_spaces(const char *at, const char *end) {
+    while (at < end && ossa_is_space(*at)) {
+        at++;
+    }
+    return at;
+}
+
+// A name's bytes are opaque: in Shift-JIS, the second byte of a character may be that of a brace.
+// So a brace within the name's line opens the joint only if OFFSET, CHANNELS or a child follows.
+static bool opens_joint(const char *at, const char *end) {
+    static const char *const keywords[] = {"OFFSET", "CHANNELS", "JOINT", "End", "}"};
+    const char *next = *at == '{' ? skip_spaces(at + 1, end) : end;
+    for (size_t k = 0; k < OSSA_COUNT_OF(keywords); k++) {
+        size_t length = strlen(keywords[k]);
+        if ((size_t)(end - next) > length && ossa_is_space(next[length]) &&
+            ossa_compare_names(next, keywords[k], length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ossa_text ossa_bvh_take_name(ossa_bvh_words *words) {
+    const char *start = words->word, *at = start;
+    if (words->starts_line) {
+        return (ossa_text){start, 0};
+    }
+    while (at < words->end && *at != '\n' && *at != '\r' && !opens_joint(at, words->end) &&
+           !(*at == '{' && (at == start || ossa_is_space(at[-1])))) {
+        at++;
+    }
+    words->length = (size_t)(at - start);
+    ossa_bvh_next_word(words);
+    return ossa_text_trim(ossa_text_between(start, at));
 }
 
 ossa_bvh_words ossa_bvh_first_word(const void *text, size_t size, ossa_report *report) {
@@ -24,14 +56,14 @@ ossa_bvh_words ossa_bvh_first_word(const void *text, size_t size, ossa_report *r
 void ossa_bvh_next_word(ossa_bvh_words *words) {
     const char *at = words->word + words->length;
     uint32_t line = words->line;
-    for (; at < words->end && is_space(*at); at++) {
+    for (; at < words->end && ossa_is_space(*at); at++) {
         bool before_line_feed = at + 1 < words->end && at[1] == '\n';
         words->line += *at == '\n' || (*at == '\r' && !before_line_feed);
     }
     words->word = at;
     words->starts_line = words->line != line || at == words->end;
     if (at < words->end && !is_brace(*at++)) {
-        while (at < words->end && !is_space(*at) && !is_brace(*at) && at[-1] != ':') {
+        while (at < words->end && !ossa_is_space(*at) && !is_brace(*at) && at[-1] != ':') {
             at++;
         }
     }
@@ -61,40 +93,14 @@ ossa_result ossa_bvh_expect(ossa_bvh_words *words, const char *keyword) {
     return ossa_bvh_accept(words, keyword) ? OSSA_OK : ossa_bvh_unexpected(words, keyword);
 }
 
-static double take_sign(const char **at, const char *end) {
-    bool present = *at < end && (**at == '-' || **at == '+');
-    return present && *(*at)++ == '-' ? -1 : 1;
-}
-
-// Appends decimal digits to `value`, and returns how many there were.
-static double take_digits(const char **at, const char *end, double *value) {
-    const char *first = *at;
-    for (; *at < end && **at >= '0' && **at <= '9'; ++*at) {
-        *value = *value * 10 + (**at - '0');
-    }
-    return (double)(*at - first);
-}
-
-// Not strtod, which follows the program's locale and needs a terminator.
 ossa_result ossa_bvh_number(ossa_bvh_words *words, double *number) {
-    const char *at = words->word, *end = at + words->length;
-    double sign = take_sign(&at, end), digits = 0, decimals = 0, exponent = 0;
-    double whole = take_digits(&at, end, &digits);
-    if (at < end && *at == '.') {
-        at++;
-        decimals = take_digits(&at, end, &digits);
-    }
-    bool valid = whole + decimals > 0;
-    if (at < end && ossa_lower_case(*at) == 'e') {
-        at++;
-        double exponent_sign = take_sign(&at, end);
-        valid &= take_digits(&at, end, &exponent) > 0;
-        exponent *= exponent_sign;
-    }
-    *number = sign * digits / pow(10, decimals - exponent);
-    if (!valid || at != end || !(fabs(*number) <= FLT_MAX)) {
+    const char *end = words->word + words->length;
+    ossa_number parsed;
+    bool whole = words->length > 0 && ossa_parse_number(words->word, end, &parsed) == end;
+    if (!whole || !(fabs(parsed.real) <= FLT_MAX)) {
         return ossa_bvh_unexpected(words, "a number");
     }
+    *number = parsed.real;
     ossa_bvh_next_word(words);
     return OSSA_OK;
 }

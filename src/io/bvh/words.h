@@ -2,7 +2,7 @@
 #ifndef OSSA_IO_BVH_WORDS_H
 #define OSSA_IO_BVH_WORDS_H
 
-#include "base/report.h"
+#include "io/common/text.h"
 
 typedef struct ossa_bvh_words {
     const char *word; // the current one, without a terminator
@@ -20,6 +20,9 @@ void ossa_bvh_next_word(ossa_bvh_words *words);
 bool ossa_bvh_accept(ossa_bvh_words *words, const char *keyword);
 ossa_result ossa_bvh_expect(ossa_bvh_words *words, const char *keyword);
 ossa_result ossa_bvh_number(ossa_bvh_words *words, double *number);
+
+// Takes the rest of the line as far as a joint's brace. It may hold spaces, and be empty.
+ossa_text ossa_bvh_take_name(ossa_bvh_words *words);
 
 // Fails with the line, what was expected and what is there.
 ossa_result ossa_bvh_unexpected(const ossa_bvh_words *words, const char *expected);
