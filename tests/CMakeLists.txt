@@ -47,7 +47,7 @@ endfunction()
 
 ossa_add_folders(base asset pose deform play rig retarget author edit platforms)
 if(OSSA_IO)
-    ossa_add_folders(gltf robustness io)
+    ossa_add_folders(gltf fbx robustness io)
 endif()
 if(OSSA_BIND)
     add_subdirectory(bind)

@@ -1,14 +1,12 @@
 # The lab, for the WebAssembly toolchain; scripts/lab configures it. It ends up in <build>/site.
 
-# ossa::io without what needs a native library: yajl, assimp and the codecs.
+# ossa::io without what needs a native library: yajl, expat, zlib, assimp and the codecs.
 set(io ${PROJECT_SOURCE_DIR}/src/io)
-file(GLOB readers CONFIGURE_DEPENDS ${io}/gltf/*.c ${io}/bvh/*.c ${io}/json/*.c)
-list(FILTER readers EXCLUDE REGEX "/(yajl|draco|meshopt)\\.c$")
+file(GLOB readers CONFIGURE_DEPENDS ${io}/bvh/*.c ${io}/collada/*.c ${io}/common/*.c
+    ${io}/fbx/*.c ${io}/gltf/*.c ${io}/json/*.c ${io}/obj/*.c)
+list(FILTER readers EXCLUDE REGEX "/(yajl|xml_expat|inflate_zlib|draco|meshopt)\\.c$")
 ossa_add_library(ossa_io ${readers}
     ${io}/assimp/absent.c
-    ${io}/common/base64.c
-    ${io}/common/lookup.c
-    ${io}/common/text.c
     ${io}/confine.c
     ${io}/formats.c
     ${io}/image/absent.c

@@ -9,4 +9,4 @@ ossa_add_library(ossa_io
 target_link_libraries(ossa_io PUBLIC ossa_author)
 
 # Each of these adds its own sources and dependencies to ossa_io.
-ossa_add_folders(common json image gltf assimp bvh graph)
+ossa_add_folders(common json image gltf fbx collada obj assimp bvh graph)

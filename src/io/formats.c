@@ -5,10 +5,10 @@ static const ossa_format formats[] = {
     {{"HIERARCHY"}, {".bvh"}, ossa_read_bvh},
     {{"Kaydara FBX", "; FBX"}, {".fbx"}, ossa_read_fbx},
     {{"<COLLADA"}, {".dae"}, ossa_read_collada},
+    {{NULL}, {".zae"}, ossa_read_zae},
     {{NULL}, {".obj"}, ossa_read_obj},
     {{NULL},
-     {".x", ".md5mesh", ".md5anim", ".smd", ".mdl", ".ms3d", ".b3d", ".iqm", ".ase", ".csm",
-      ".zae"},
+     {".x", ".md5mesh", ".md5anim", ".smd", ".mdl", ".ms3d", ".b3d", ".iqm", ".ase", ".csm"},
      ossa_read_legacy},
 };
 

@@ -22,6 +22,7 @@ ossa_result ossa_read_gltf(const ossa_input *input, ossa_scene *scene, ossa_repo
 ossa_result ossa_read_bvh(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 ossa_result ossa_read_fbx(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 ossa_result ossa_read_collada(const ossa_input *input, ossa_scene *scene, ossa_report *report);
+ossa_result ossa_read_zae(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 ossa_result ossa_read_obj(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 ossa_result ossa_read_legacy(const ossa_input *input, ossa_scene *scene, ossa_report *report);
 

@@ -4,22 +4,11 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <string.h>
-
-// Assimp chooses its reader by the extension, so the input is given a name that settles it. The
-// older formats keep their own, from which assimp makes those of the files that go with them.
-static const char *input_name(const ossa_assimp_import *import) {
-    static const char *const names[] = {"input.fbx", "input.dae", "input.obj"};
-    return import->format == OSSA_ASSIMP_LEGACY ? ossa_file_name(import->input->path)
-                                                : names[import->format];
-}
 
 typedef struct file_system {
     struct aiFileIO callbacks; // first, so that its address is the whole's
-    ossa_assimp_import *import;
-    bool out_of_memory;
-    bool warned;
+    ossa_import *import;
 } file_system;
 
 typedef struct memory_file {
@@ -65,83 +54,43 @@ static void close_file(struct aiFileIO *callbacks, struct aiFile *handle) {
     ossa_release(&((file_system *)callbacks)->import->arena.allocator, handle);
 }
 
-// Assimp tries several spellings of an OBJ's materials, and looks for others' optional files.
-static bool read_beside(file_system *files, const char *name, memory_file *file) {
-    ossa_report failure = {0};
-    ossa_result result = ossa_input_read_beside(files->import->input, name, &file->owned, &failure);
-    files->out_of_memory |= result == OSSA_ERROR_OUT_OF_MEMORY;
-    if (result != OSSA_OK && !files->warned && files->import->format == OSSA_ASSIMP_OBJ) {
-        ossa_warn(files->import->report, "materials: %s", failure.message);
-        files->warned = true;
-    }
-    file->data = file->owned.data;
-    file->size = file->owned.size;
-    return result == OSSA_OK;
-}
-
+// Assimp makes the names of a format's other files from the input's, and many are optional.
 static struct aiFile *open_file(struct aiFileIO *callbacks, const char *name, const char *mode) {
-    file_system *files = (file_system *)callbacks;
-    const ossa_assimp_import *import = files->import;
-    bool is_input = strcmp(name, input_name(import)) == 0;
-    if (mode[0] != 'r' || (!is_input && import->format < OSSA_ASSIMP_OBJ)) {
+    ossa_import *import = ((file_system *)callbacks)->import;
+    memory_file *file =
+        mode[0] == 'r' ? ossa_allocate(&import->arena.allocator, 1, sizeof *file) : NULL;
+    if (!file) {
+        import->arena.failed |= mode[0] == 'r';
         return NULL;
     }
-    memory_file *file = ossa_allocate(&import->arena.allocator, 1, sizeof *file);
-    if (!file) {
-        files->out_of_memory = true;
+    bool is_input = strcmp(name, ossa_file_name(import->input->path)) == 0;
+    ossa_result result =
+        is_input ? OSSA_OK : ossa_input_read_beside(import->input, name, &file->owned, NULL);
+    import->arena.failed |= result == OSSA_ERROR_OUT_OF_MEMORY;
+    if (result != OSSA_OK) {
+        close_file(callbacks, &file->callbacks);
         return NULL;
     }
     file->callbacks = (struct aiFile){.ReadProc = read_elements,
                                       .TellProc = position_of,
                                       .FileSizeProc = size_of,
                                       .SeekProc = seek};
-    file->data = import->input->data;
-    file->size = import->input->size;
-    if (!is_input && !read_beside(files, name, file)) {
-        close_file(callbacks, &file->callbacks);
-        return NULL;
-    }
+    file->data = is_input ? import->input->data : file->owned.data;
+    file->size = is_input ? import->input->size : file->owned.size;
     return &file->callbacks;
 }
 
-// Pivots stay as helper nodes, which nodes.c folds: assimp's own folding loses their animation.
-static struct aiPropertyStore *create_settings(bool collada_names) {
-    struct aiPropertyStore *settings = aiCreatePropertyStore();
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 1);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, 0);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, 0);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, collada_names);
-    return settings;
-}
-
-ossa_result ossa_assimp_parse(ossa_assimp_import *import, bool collada_names) {
+const struct aiScene *ossa_assimp_parse(ossa_import *import) {
     file_system files = {.callbacks = {.OpenProc = open_file, .CloseProc = close_file},
                          .import = import};
-    struct aiPropertyStore *settings = create_settings(collada_names);
-    import->source = aiImportFileExWithProperties(input_name(import), aiProcess_Triangulate,
-                                                  &files.callbacks, settings);
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    const struct aiScene *source = aiImportFileExWithProperties(ossa_file_name(import->input->path),
+                                                                0, &files.callbacks, settings);
     aiReleasePropertyStore(settings);
-    if (files.out_of_memory) {
-        return OSSA_OUT_OF_MEMORY(import->report);
-    }
-    if (!import->source || !import->source->mRootNode) {
-        return OSSA_FAIL(import->report, OSSA_ERROR_MALFORMED, "assimp cannot read the file: %s",
+    if (!source || !source->mRootNode) {
+        ossa_import_fail(import, OSSA_ERROR_MALFORMED, "assimp cannot read the file: %s",
                          aiGetErrorString());
     }
-    if (import->format == OSSA_ASSIMP_OBJ && import->source->mNumMeshes == 0) {
-        return OSSA_FAIL(import->report, OSSA_ERROR_MALFORMED, "the OBJ file has no geometry");
-    }
-    return OSSA_OK;
-}
-
-size_t ossa_assimp_count_in_file(const ossa_assimp_import *import, const char *text,
-                                 size_t length) {
-    const ossa_input *input = import->input;
-    size_t count = 0;
-    for (size_t at = 0; at + length <= input->size; at++) {
-        count += input->data[at] == (uint8_t)text[0] && memcmp(input->data + at, text, length) == 0;
-    }
-    return count;
+    return source;
 }

@@ -1,8 +1,6 @@
 #include "io/common/text.h"
 
 #include "base/names.h"
-#include <float.h>
-#include <math.h>
 
 ossa_text ossa_text_of_file(const void *data, size_t size) {
     size_t mark = size >= 3 && memcmp(data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -66,14 +64,18 @@ static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-static const char *take_digits(const char *at, const char *end, bool fraction, decimal *number) {
-    decimal taken = *number;
-    for (; at < end && is_digit(*at); at++) {
-        bool fits = taken.digits < UINT64_MAX / 10 - 9;
-        taken.digits = fits ? taken.digits * 10 + (uint64_t)(*at - '0') : taken.digits;
-        taken.power += !fits - fraction;
+static inline const char *take_digits(const char *start, const char *end, bool fraction,
+                                      decimal *number) {
+    const char *at = start;
+    uint64_t digits = number->digits;
+    for (; at < end && is_digit(*at) && digits < UINT64_MAX / 10 - 9; at++) {
+        digits = digits * 10 + (uint64_t)(*at - '0');
     }
-    *number = taken;
+    number->digits = digits;
+    number->power -= fraction ? at - start : 0;
+    for (; at < end && is_digit(*at); at++) {
+        number->power += !fraction;
+    }
     return at;
 }
 
@@ -172,8 +174,4 @@ bool ossa_text_to_number(ossa_text text, double *number) {
     }
     *number = stop == end ? parsed.real : *number;
     return stop == end;
-}
-
-float ossa_to_float(double number) {
-    return fabs(number) > FLT_MAX ? (float)copysign(INFINITY, number) : (float)number;
 }

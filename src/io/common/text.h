@@ -3,6 +3,8 @@
 #define OSSA_IO_COMMON_TEXT_H
 
 #include "base/memory.h"
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 // Borrowed, and without a terminator.
@@ -65,6 +67,8 @@ const char *ossa_parse_number(const char *start, const char *end, ossa_number *n
 bool ossa_text_to_number(ossa_text text, double *number);
 
 // Numbers that a float cannot hold become infinite.
-float ossa_to_float(double number);
+static inline float ossa_to_float(double number) {
+    return number > FLT_MAX ? INFINITY : number < -FLT_MAX ? -INFINITY : (float)number;
+}
 
 #endif

@@ -1,0 +1,4 @@
+target_sources(ossa_io PRIVATE
+    lines.c
+    materials.c
+    read.c)
