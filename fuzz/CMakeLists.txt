@@ -24,5 +24,8 @@ endfunction()
 
 ossa_add_fuzzer(baked mutate.c)
 ossa_add_fuzzer(bvh)
+ossa_add_fuzzer(collada)
+ossa_add_fuzzer(fbx)
 ossa_add_fuzzer(gltf mutate.c)
 ossa_add_fuzzer(graph mutate.c)
+ossa_add_fuzzer(obj)
