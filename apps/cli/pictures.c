@@ -122,9 +122,10 @@ static int draw_and_save(const cli_call *call, render_shot *shot, float start, f
 int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float time,
              const char *path) {
     uint32_t weighted_joint = OSSA_NONE;
-    int status = CLI_REFUSE_IDLE(
-        call, {clip == OSSA_NONE, "fps", "without --clip"},
-        {ossa_model_mesh_count(model) == 0, "skinning|wireframe|weights", "without meshes"});
+    int status =
+        CLI_REFUSE_IDLE(call, {clip == OSSA_NONE, "fps", "without --clip"},
+                        {ossa_model_mesh_count(model) == 0, "skinning|wireframe|weights|bones",
+                         "without meshes, where the skeleton is drawn"});
     status = status == CLI_DONE ? choose_weights(call, model, &weighted_joint) : status;
     if (status != CLI_DONE) {
         return status;

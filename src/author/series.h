@@ -17,4 +17,10 @@ static inline ossa_vec3 ossa_horizontal(ossa_vec3 v) {
     return ossa_vec3_make(v.x, 0, v.z);
 }
 
+// Eases from 1 at no seconds to 0 at `length`.
+static inline float ossa_fade(float seconds, float length) {
+    float u = ossa_clamp(seconds / length, 0, 1);
+    return 1 - u * u * (3 - 2 * u);
+}
+
 #endif

@@ -96,7 +96,7 @@ typedef struct branch {
     ossa_vec3 sum; // of the places of a joint and all below it
     uint32_t size;
     float centre; // the x of the body's middle, as the nearest unpaired ancestor has it
-    bool is_bone, holds_pair;
+    bool holds_pair;
 } branch;
 
 typedef struct skeleton {
@@ -105,6 +105,7 @@ typedef struct skeleton {
     const uint32_t *parents;
     uint32_t *partners, count;
     branch *branches;
+    bool *bones;
     float diagonal;
 } skeleton;
 
@@ -122,22 +123,26 @@ static float mirror_distance(ossa_vec3 a, ossa_vec3 b) {
     return ossa_vec3_distance(a, ossa_vec3_make(-b.x, b.y, b.z));
 }
 
-static void survey(skeleton *s) {
+void ossa_mark_bones(const ossa_model *model, bool *bones) {
     bool skinned = false;
-    for (uint32_t m = 0; m < ossa_model_mesh_count(s->model); m++) {
-        ossa_mesh_info mesh = ossa_model_mesh(s->model, m);
-        ossa_skin_info skin = ossa_model_skin(s->model, mesh.skin);
+    for (uint32_t m = 0; m < ossa_model_mesh_count(model); m++) {
+        ossa_mesh_info mesh = ossa_model_mesh(model, m);
+        ossa_skin_info skin = ossa_model_skin(model, mesh.skin);
         for (uint32_t slot = 0; !mesh.rigid && slot < skin.slot_count; slot++) {
-            skinned = s->branches[skin.joints[slot]].is_bone = true;
+            skinned = bones[skin.joints[slot]] = true;
         }
     }
+    memset(bones, true, skinned ? 0 : ossa_model_joint_count(model));
+}
+
+static void survey(skeleton *s) {
+    ossa_mark_bones(s->model, s->bones);
     ossa_bounds box = ossa_bounds_empty();
     for (uint32_t joint = s->count; joint-- > 0;) {
         branch *b = &s->branches[joint];
-        b->is_bone = b->is_bone || !skinned;
         b->sum = ossa_vec3_add(b->sum, place_of(s, joint, 0));
         b->size++;
-        box = b->is_bone ? ossa_bounds_add_point(box, place_of(s, joint, 0)) : box;
+        box = s->bones[joint] ? ossa_bounds_add_point(box, place_of(s, joint, 0)) : box;
         if (s->parents[joint] != OSSA_NONE) {
             branch *above = &s->branches[s->parents[joint]];
             above->sum = ossa_vec3_add(above->sum, b->sum);
@@ -182,7 +187,7 @@ static void warn_of_the_unpaired(const skeleton *s, ossa_report *report) {
         }
         if (b->holds_pair || s->partners[joint] != joint) {
             s->branches[parent].holds_pair = true;
-        } else if (b->is_bone &&
+        } else if (s->bones[joint] &&
                    fabsf(place_of(s, joint, b->centre).x) > TO_ONE_SIDE * s->diagonal) {
             count++;
             first = joint;
@@ -206,10 +211,11 @@ static ossa_result pair_by_place(const ossa_model *model, const ossa_matrix *res
                   .rests = rests,
                   .parents = ossa_model_parents(model),
                   .count = count,
-                  .branches = ossa_allocate(allocator, count, sizeof(branch))};
+                  .branches = ossa_allocate(allocator, count, sizeof(branch) + sizeof(bool))};
     if (!s.branches) {
         return OSSA_OUT_OF_MEMORY(report);
     }
+    s.bones = (bool *)(s.branches + count);
     s.partners = partners;
     survey(&s);
     for (uint32_t joint = 0; joint < count; joint++) {

@@ -11,4 +11,8 @@ ossa_result ossa_pair_sides(const ossa_model *model, const ossa_matrix *rests,
                             const ossa_mirror_options *options, uint32_t *joint_partners,
                             uint32_t *curve_partners, ossa_report *report);
 
+// Sets the flags of the joints of skins, or of all joints when nothing is skinned. They start
+// false.
+void ossa_mark_bones(const ossa_model *model, bool *bones);
+
 #endif

@@ -86,8 +86,8 @@ class Outputs(CommandTest):
             kept = self.scratch / f"kept{extension}"
             kept.touch(0o444)
             self.refused(*command, "absent.glb", "-o", kept, saying="read-only", status=1)
-            self.refused(*command, "absent.glb", "-o", f"no/x{extension}", saying="cannot write no/",
-                         status=1)
+            self.refused(*command, "absent.glb", "-o", f"no/x{extension}",
+                         saying="cannot write no/", status=1)
             self.refused(*command, "absent.glb", "-o", self.scratch, saying="directory", status=1)
         (self.scratch / "ossa-demo.webp").touch(0o444)
         self.refused("demo", "--size", "8x8", saying="read-only", status=1)

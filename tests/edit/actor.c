@@ -35,7 +35,7 @@ void test_capture(ossa_scene *scene, float seconds, float travel, ossa_transform
             keys[node * times.count + frame] = locals[node];
         }
     }
-    scene->clips[0] = (ossa_scene_clip){.name = "take", .duration = times.seconds[times.count - 1]};
+    scene->clips[0] = (ossa_scene_clip){.name = "take", .duration = roundf(seconds * 30) / 30};
     for (uint32_t node = 0; node < scene->node_count; node++) {
         ossa_scene_add_motion(scene, 0, node, &times, keys + node * times.count);
     }

@@ -4,6 +4,7 @@ target_sources(ossa_author PRIVATE
     clips.c
     cycle.c
     floor.c
+    foot_offsets.c
     footfalls.c
     footing.c
     legs.c

@@ -1,5 +1,6 @@
 #include "author/edit/body.h"
 
+#include "play/sides.h"
 #include <ossa/bake.h>
 #include <ossa/mesh.h>
 
@@ -38,17 +39,9 @@ static void compose_rest(const ossa_model *model, ossa_matrix *joints) {
 }
 
 static void survey_joints(ossa_body *body) {
-    bool skinned = false;
-    for (uint32_t m = 0; m < ossa_model_mesh_count(body->model); m++) {
-        ossa_mesh_info mesh = ossa_model_mesh(body->model, m);
-        ossa_skin_info skin = ossa_model_skin(body->model, mesh.skin);
-        for (uint32_t slot = 0; !mesh.rigid && slot < skin.slot_count; slot++) {
-            skinned = body->bones[skin.joints[slot]] = true;
-        }
-    }
+    ossa_mark_bones(body->model, body->bones);
     for (uint32_t joint = body->joint_count; joint-- > 0;) {
         uint32_t parent = body->parents[joint];
-        body->bones[joint] = body->bones[joint] || !skinned;
         body->ends[joint] = ossa_max_u32(body->ends[joint], joint + 1);
         if (parent != OSSA_NONE) {
             body->ends[parent] = ossa_max_u32(body->ends[parent], body->ends[joint]);

@@ -95,9 +95,7 @@ static ossa_result put_on_floor(ossa_take *take, void *unused) {
     float height = ossa_quantile(heights, count, standing > 0 ? 0.4f : 0);
     float floor = lowest_vertex(&g, take->body->rests);
     ossa_motion lift = {{0, (isfinite(floor) ? floor : 0) - height, 0}, 0};
-    for (uint32_t frame = 0; frame < take->frame_count; frame++) {
-        ossa_take_move_figure(take, ossa_take_compose(take, frame), lift, true);
-    }
+    ossa_take_place(take, lift, true);
     return OSSA_OK;
 }
 

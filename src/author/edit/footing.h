@@ -41,4 +41,15 @@ static inline bool ossa_footing_stands(const ossa_footing *footing, uint32_t leg
            ossa_footing_planted(footing, leg, OSSA_TOE, frame);
 }
 
+// The height of a flat foot's ankle over its toe.
+static inline float ossa_footing_instep(const ossa_footing *footing, uint32_t leg) {
+    const float *levels = footing->contacts.levels;
+    return levels[ossa_footing_point(footing, leg, OSSA_ANKLE)] -
+           levels[ossa_footing_point(footing, leg, OSSA_TOE)];
+}
+
+// For each frame, the move that keeps the leg's foot still and level while it is planted. In the
+// take's arena; NULL when memory runs out.
+ossa_vec3 *ossa_plan_foot_offsets(ossa_take *take, const ossa_footing *footing, uint32_t leg);
+
 #endif

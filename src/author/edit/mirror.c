@@ -25,7 +25,7 @@ static void copy_pose(const ossa_body *body, const ossa_pose *from, ossa_quat tu
 static bool runs_side_into_word(const char *name) {
     for (ossa_token token = ossa_first_token(name); token.length > 0;
          token = ossa_next_token(token)) {
-        char before = ossa_lower_case(token.text > name ? token.text[-1] : ' ');
+        char before = ossa_lower_case(*(token.text > name ? token.text - 1 : " "));
         if (token.side != OSSA_NO_SIDE && *token.text >= 'a' && before >= 'a' && before <= 'z') {
             return true;
         }

@@ -240,3 +240,9 @@ void ossa_take_move_figure(ossa_take *take, ossa_pose *pose, ossa_motion motion,
         joint = carries ? take->body->ends[joint] : joint + 1;
     }
 }
+
+void ossa_take_place(ossa_take *take, ossa_motion motion, bool spare_roots) {
+    for (uint32_t frame = 0; frame < take->frame_count; frame++) {
+        ossa_take_move_figure(take, ossa_take_compose(take, frame), motion, spare_roots);
+    }
+}

@@ -97,6 +97,9 @@ bool ossa_take_carries(const ossa_take *take, uint32_t joint, bool spare_roots);
 void ossa_take_move_joint(ossa_take *take, ossa_pose *pose, uint32_t joint, ossa_motion motion);
 void ossa_take_move_figure(ossa_take *take, ossa_pose *pose, ossa_motion motion, bool spare_roots);
 
+// Moves the figure alike in every frame.
+void ossa_take_place(ossa_take *take, ossa_motion motion, bool spare_roots);
+
 // Spreads what differs between the last pose and the first over the whole take.
 void ossa_take_close(ossa_take *take, uint32_t joint);
 

@@ -88,9 +88,7 @@ static ossa_result face_forward(ossa_take *take, void *unused) {
     float turn = ossa_body_rest_heading(take->body) - heading_at_start(take, trajectory, travel);
     ossa_motion motion =
         ossa_motion_carrying(trajectory[0].translation, home_of(take, trajectory), turn);
-    for (uint32_t frame = 0; frame < take->frame_count; frame++) {
-        ossa_take_move_figure(take, ossa_take_compose(take, frame), motion, false);
-    }
+    ossa_take_place(take, motion, false);
     return OSSA_OK;
 }
 
