@@ -36,7 +36,7 @@ macro(ossa_add_folders)
 endmacro()
 
 ossa_add_library(ossa)
-ossa_add_folders(src/base src/asset src/pose src/deform src/play src/rig src/author)
+ossa_add_folders(src/base src/asset src/pose src/deform src/play src/rig src/character src/author)
 if(OSSA_IO)
     add_subdirectory(src/io)
 endif()

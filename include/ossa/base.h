@@ -98,6 +98,11 @@ typedef struct ossa_bytes {
 // Frees the bytes and zeroes the struct. A zeroed struct is left alone.
 OSSA_API void ossa_bytes_release(ossa_bytes *bytes);
 
+// Lets the checked build (-DOSSA_CHECKED=ON) see where a block of scratch ends, and stop before a
+// call overruns it. The block's last OSSA_GUARD_SIZE bytes are then not scratch. Returns `block`.
+#define OSSA_GUARD_SIZE 16
+OSSA_API void *ossa_guard_scratch(void *block, size_t size);
+
 // A family of CPU kernels.
 typedef enum ossa_isa {
     OSSA_ISA_BEST = 0, // the fastest that this CPU runs

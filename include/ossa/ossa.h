@@ -9,6 +9,9 @@
 #include <ossa/base.h>
 #include <ossa/bind.h>
 #include <ossa/bvh.h>
+#include <ossa/character.h>
+#include <ossa/constraints.h>
+#include <ossa/crowd.h>
 #include <ossa/deform.h>
 #include <ossa/edit.h>
 #include <ossa/feet.h>

@@ -1,0 +1,11 @@
+target_sources(ossa PRIVATE
+    archetype.c
+    character.c
+    control.c
+    finish.c
+    ground.c
+    meshes.c
+    outfit.c
+    sockets.c
+    step.c
+    switch.c)

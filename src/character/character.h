@@ -1,0 +1,88 @@
+// One character: a state that rolls back, and the results that each update writes anew.
+#ifndef OSSA_CHARACTER_CHARACTER_H
+#define OSSA_CHARACTER_CHARACTER_H
+
+#include "character/archetype.h"
+#include <ossa/pacer.h>
+
+// How long the gaze and a change of detail take.
+#define OSSA_EASING_SECONDS 0.25f
+
+// The start of the state: what the game has asked for.
+typedef struct ossa_character_controls {
+    ossa_pacer pacer;
+    double interval;
+    ossa_placement placement;
+    ossa_vec3 look_target;
+    float look_weight, wanted_look_weight;
+    float feet_weight, springs_weight;
+    ossa_vec3 wind;
+    uint32_t holds_curves;
+} ossa_character_controls;
+
+// Where a finished pose goes. The palette follows the joints, so one call blends both.
+typedef struct ossa_posed {
+    ossa_matrix *joints, *palette;
+    float *curves;
+} ossa_posed;
+
+struct ossa_character {
+    ossa_archetype *archetype;
+    uint8_t *memory;
+
+    // The state, at the start of that memory
+    ossa_character_controls *controls;
+    ossa_animator *animator;
+    ossa_feet_state *feet;
+    ossa_springs_state *springs;
+    float *held_curves; // NaN where the clips have their say
+    bool *hidden;
+    ossa_posed keys[2]; // when paced; in model space
+
+    // The update under way
+    ossa_pace pace;        // an unpaced character is always due
+    ossa_matrix placement; // as of OSSA_STEP_FINISH
+    ossa_motion motion;
+    ossa_event_buffer events;
+    ossa_pose *pose;
+    bool pose_is_stale; // the clips went straight to the palette
+    bool has_stance;
+    ossa_stance *stance;
+    ossa_ground_query *queries;
+    ossa_ground_hit *hits;
+    uint32_t query_count;
+    ossa_posed shown; // the worn models' slots and curves follow the model's
+
+    // After a change of detail: what takes each slot back to where it was, and how much is left.
+    ossa_matrix *eased_slots;
+    float easing;
+
+    size_t capacity; // of the memory
+    ossa_allocator allocator;
+    ossa_archetype *own, *retired; // made by creating or reloading; the events name the second's
+};
+
+// Points the character at `memory`, laid out as the archetype's characters are.
+void ossa_character_lay_out(ossa_character *character, ossa_archetype *archetype, uint8_t *memory);
+
+// Fills a state that has been laid out, as for a new character.
+void ossa_character_start(ossa_character *character);
+
+// Shows the pose as it is, with no time passing and no change to the state.
+void ossa_character_show_pose(ossa_character *character);
+
+// The steps below take a run of at most OSSA_CROWD_RUN characters of one archetype.
+
+void ossa_query_ground(ossa_character *const *run, uint32_t count, void *scratch);
+void ossa_stand_on_ground(ossa_character *character);
+
+// Composes each one's pose, or else its clips where the pose is stale.
+void ossa_compose_run(ossa_character *const *run, uint32_t count, void *scratch);
+
+// From there, or from a paced character's keys, to all that is drawn.
+void ossa_present(ossa_character *character, double seconds);
+
+void ossa_pose_outfit(ossa_character *character);
+ossa_matrix ossa_anchor_matrix(const ossa_character *character, const ossa_anchor *anchor);
+
+#endif

@@ -1,0 +1,61 @@
+// Named places on the skeleton.
+#include "character/character.h"
+
+#include <string.h>
+
+ossa_result ossa_bind_sockets(ossa_archetype *a, const ossa_socket *sockets, uint32_t count,
+                              ossa_report *report) {
+    a->sockets = OSSA_ARENA_NEW(&a->arena, ossa_bound_socket, count);
+    for (; a->sockets && a->socket_count < count; a->socket_count++) {
+        const ossa_socket *socket = &sockets[a->socket_count];
+        if (!socket->name || !socket->joint) {
+            return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
+                             "options.sockets[%u] needs a name and a joint", a->socket_count);
+        }
+        uint32_t joint = ossa_model_find_joint(a->model, socket->joint);
+        if (joint == OSSA_NONE) {
+            return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
+                             "socket \"%s\": the model has no joint \"%s\"; if it is a reduced "
+                             "one, bake it again and keep that joint",
+                             socket->name, socket->joint);
+        }
+        size_t size = strlen(socket->name) + 1;
+        char *name = ossa_arena_allocate(&a->arena, size, 1);
+        if (!name) {
+            break;
+        }
+        ossa_matrix offset =
+            socket->offset ? ossa_matrix_from_transform(*socket->offset) : ossa_matrix_identity();
+        a->sockets[a->socket_count] =
+            (ossa_bound_socket){memcpy(name, socket->name, size), {joint, offset}};
+    }
+    return a->arena.failed ? OSSA_OUT_OF_MEMORY(report) : OSSA_OK;
+}
+
+bool ossa_find_anchor(const ossa_archetype *a, const char *name, ossa_anchor *anchor) {
+    for (uint32_t s = 0; s < a->socket_count; s++) {
+        if (strcmp(a->sockets[s].name, name) == 0) {
+            *anchor = a->sockets[s].anchor;
+            return true;
+        }
+    }
+    *anchor = (ossa_anchor){ossa_model_find_joint(a->model, name), ossa_matrix_identity()};
+    return anchor->joint != OSSA_NONE;
+}
+
+ossa_matrix ossa_anchor_matrix(const ossa_character *c, const ossa_anchor *anchor) {
+    if (anchor->joint != OSSA_NONE) {
+        return ossa_matrix_mul(&c->shown.joints[anchor->joint], &anchor->offset);
+    }
+    return c->archetype->model_space ? anchor->offset
+                                     : ossa_matrix_mul(&c->placement, &anchor->offset);
+}
+
+bool ossa_character_socket(const ossa_character *character, const char *name, ossa_matrix *matrix) {
+    ossa_anchor anchor;
+    bool found = ossa_find_anchor(character->archetype, name, &anchor);
+    if (found) {
+        *matrix = ossa_anchor_matrix(character, &anchor);
+    }
+    return found;
+}

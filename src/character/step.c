@@ -1,0 +1,166 @@
+// An update, step by step, for runs of characters.
+#include "character/character.h"
+
+#include "base/check.h"
+
+// Between its keys a paced character plays on without posing, so that inputs keep their spacing.
+static void advance(ossa_character *c, double seconds, void *scratch) {
+    const ossa_archetype *a = c->archetype;
+    ossa_pacer *pacer = &c->controls->pacer;
+    if (a->paced) {
+        c->pace = ossa_pacer_step(pacer, seconds, c->controls->interval);
+        seconds = c->pace.is_due ? c->pace.seconds : ossa_pacer_catch_up(pacer);
+    }
+    c->events.count = 0;
+    c->events.dropped = 0;
+    c->motion =
+        ossa_animator_advance(&a->context, a->graph, c->animator, seconds, &c->events, scratch);
+    if (a->paced) {
+        c->motion = ossa_pacer_travel(pacer, c->motion);
+    }
+    ossa_placement_move(&c->controls->placement, c->motion);
+}
+
+static bool is_looking(const ossa_character *c) {
+    return c->controls->look_weight > 0 || c->controls->wanted_look_weight > 0;
+}
+
+// In model space, where floats are fine however far the character is from the origin.
+static void look(ossa_character *c) {
+    const ossa_archetype *a = c->archetype;
+    ossa_character_controls *controls = c->controls;
+    float most = (float)c->pace.seconds / OSSA_EASING_SECONDS;
+    float weight = controls->look_weight = ossa_clamp(
+        controls->wanted_look_weight, controls->look_weight - most, controls->look_weight + most);
+
+    const ossa_transform *placement = &controls->placement.transform;
+    ossa_matrix to_world = ossa_matrix_from_transform(*placement), to_model;
+    ossa_matrix_invert(&to_world, &to_model);
+    ossa_gaze_goal goal = ossa_gaze_goal_defaults();
+    goal.target = ossa_matrix_apply_vector(
+        &to_model, ossa_vec3_sub(controls->look_target, placement->translation));
+    goal.weight = weight * weight * (3 - 2 * weight);
+    ossa_compose(&a->context, a->model, c->pose, NULL, c->shown.joints);
+    ossa_ik_look_at(a->model, &a->gaze, &goal, c->pose, c->shown.joints);
+}
+
+static void add_secondary_motion(ossa_character *c, void *scratch) {
+    const ossa_archetype *a = c->archetype;
+    if (a->constraints) {
+        ossa_constraints_apply(a->constraints, c->pose, NULL);
+    }
+    if (a->springs) {
+        ossa_springs_options options = ossa_springs_defaults();
+        options.weight = c->controls->springs_weight;
+        options.wind = c->controls->wind;
+        options.placement = &c->placement;
+        ossa_springs_update(a->springs, &options, (float)c->pace.seconds, c->springs, c->pose, NULL,
+                            scratch);
+    }
+}
+
+static void sample(ossa_character *c, void *scratch) {
+    if (c->pose_is_stale) {
+        ossa_animator_pose(&c->archetype->context, c->archetype->graph, c->animator, c->pose,
+                           scratch);
+        c->pose_is_stale = false;
+    }
+}
+
+// When nothing comes between the clips and the palette, no pose is written out.
+static bool needs_pose(const ossa_character *c, uint32_t steps) {
+    const ossa_archetype *a = c->archetype;
+    return !(steps & OSSA_STEP_FINISH) || a->springs || a->constraints ||
+           (steps & OSSA_STEP_QUERY && c->feet) ||
+           (steps & OSSA_STEP_ADJUST && (is_looking(c) || c->has_stance));
+}
+
+static void pose_run(ossa_character *const *run, uint32_t count, uint32_t steps, void *scratch) {
+    for (uint32_t i = 0; i < count; i++) {
+        run[i]->pose_is_stale |= (steps & OSSA_STEP_SAMPLE) != 0;
+        if (needs_pose(run[i], steps)) {
+            sample(run[i], scratch);
+        }
+    }
+    if (steps & OSSA_STEP_QUERY && run[0]->feet) {
+        ossa_query_ground(run, count, scratch);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (steps & OSSA_STEP_ADJUST) {
+            ossa_stand_on_ground(run[i]);
+        }
+        if (steps & OSSA_STEP_ADJUST && is_looking(run[i])) {
+            look(run[i]);
+        }
+        if (steps & OSSA_STEP_FINISH) {
+            add_secondary_motion(run[i], scratch);
+        }
+    }
+    if (steps & OSSA_STEP_FINISH) {
+        ossa_compose_run(run, count, scratch);
+    }
+}
+
+static void step_run(ossa_character *const *run, uint32_t count, uint32_t steps, double seconds,
+                     void *scratch) {
+    ossa_character *due[OSSA_CROWD_RUN];
+    uint32_t due_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ossa_character *c = run[i];
+        if (!c->archetype->paced) {
+            c->pace.seconds = seconds;
+        }
+        if (steps & OSSA_STEP_ADVANCE) {
+            advance(c, seconds, scratch);
+        }
+        if (steps & OSSA_STEP_FINISH) {
+            c->placement = ossa_matrix_from_transform(c->controls->placement.transform);
+        }
+        if (c->pace.is_due) {
+            due[due_count++] = c;
+        }
+    }
+    if (due_count > 0 && steps & ~(uint32_t)OSSA_STEP_ADVANCE) {
+        pose_run(due, due_count, steps, scratch);
+    }
+    for (uint32_t i = 0; steps & OSSA_STEP_FINISH && i < count; i++) {
+        ossa_present(run[i], seconds);
+    }
+}
+
+void ossa_crowd_step(ossa_character *const *characters, uint32_t first, uint32_t count,
+                     uint32_t steps, double seconds, void *scratch) {
+    seconds = seconds > 0 && isfinite(seconds) ? seconds : 0;
+    for (uint32_t length; count > 0; first += length, count -= length) {
+        ossa_character *const *run = characters + first;
+        const ossa_archetype *a = run[0]->archetype;
+        length = 1;
+        while (length < ossa_min_u32(count, OSSA_CROWD_RUN) && run[length]->archetype == a) {
+            length++;
+        }
+        void *memory = scratch ? scratch : a->scratch;
+        OSSA_CHECK_SCRATCH(memory, a->scratch_size);
+        step_run(run, length, steps, seconds, memory);
+    }
+}
+
+void ossa_character_step(ossa_character *character, uint32_t steps, double seconds) {
+    ossa_crowd_step(&character, 0, 1, steps, seconds, NULL);
+}
+
+void ossa_character_update(ossa_character *character, double seconds) {
+    ossa_character_step(character, OSSA_STEP_ALL, seconds);
+}
+
+ossa_event_buffer ossa_character_events(const ossa_character *character) {
+    return character->events;
+}
+
+ossa_motion ossa_character_motion(const ossa_character *character) {
+    return character->motion;
+}
+
+ossa_pose *ossa_character_pose(ossa_character *character) {
+    sample(character, character->archetype->scratch);
+    return character->pose;
+}

@@ -1,0 +1,130 @@
+// Sockets, worn models and hidden meshes.
+#include "character/cast.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const ossa_transform grip = {{0, 0, 0.5f}, {0, 0, 0, 1}, {1, 1, 1}};
+static const ossa_socket sockets[] = {{"grip", "left_hand", &grip}};
+
+static ossa_model *bake_banner(void) {
+    ossa_scene *scene;
+    assert_int_equal(demo_create_banner(NULL, &scene, NULL), OSSA_OK);
+    return cast_bake(scene);
+}
+
+TEST(a_socket_keeps_to_its_joint) {
+    ossa_character_options options = ossa_character_defaults();
+    options.sockets = sockets;
+    options.socket_count = 1;
+    ossa_character *hero = cast_character(cast.model, &options);
+    ossa_character_place(hero, cast_placement(1, 0, 0, OSSA_PI));
+    cast_run(hero, 1);
+    assert_vec3_near(cast_position(hero, "grip"), ossa_vec3_make(1 - 0.509f, 0.991f, -0.49f), 1e-5);
+    assert_false(ossa_character_socket(hero, "holster", &(ossa_matrix){0}));
+    ossa_character_destroy(hero);
+
+    ossa_report report = {0};
+    options.sockets = &(ossa_socket){"holster", "belt", NULL};
+    assert_int_equal(ossa_character_create(cast.model, &options, &hero, &report),
+                     OSSA_ERROR_ARGUMENT);
+    assert_contains(report.message, "belt");
+}
+
+// The same body as another exporter might save it: in centimetres, with every bone's axes turned.
+static ossa_model *bake_reexported(void) {
+    ossa_scene *scene = cast_scene();
+    scene->clip_count = 0;
+    ossa_quat turn = ossa_quat_from_axis_angle((ossa_vec3){1, 0, 0}, OSSA_PI / 2);
+    for (uint32_t i = 0; i < scene->skins[0].slot_count; i++) {
+        ossa_scene_node *node = &scene->nodes[scene->skins[0].nodes[i]];
+        if (node->parent == OSSA_NONE) {
+            node->rest.rotation = turn;
+            node->rest.scale = (ossa_vec3){0.01f, 0.01f, 0.01f};
+        } else {
+            node->rest.translation = ossa_quat_rotate(ossa_quat_inverse(turn),
+                                                      ossa_vec3_scale(node->rest.translation, 100));
+        }
+    }
+    scene->nodes[ossa_scene_find_node(scene, "left_hand")].name = "mixamorig:LeftHand";
+    assert_int_equal(ossa_scene_bind_skin(scene, 0, NULL), OSSA_OK);
+    return cast_bake(scene);
+}
+
+TEST(a_worn_copy_of_the_body_covers_it_exactly_whatever_its_axes_and_units) {
+    ossa_model *suit = bake_reexported();
+    ossa_character_options options = ossa_character_defaults();
+    options.worn = &(ossa_worn_model){suit, NULL};
+    options.worn_count = 1;
+    ossa_character *hero = cast_character(cast.model, &options);
+    ossa_character_place(hero, cast_placement(2, 0, 1, 1));
+    ossa_character_play(hero, "wave", NULL); // which also smiles
+    cast_run(hero, 50);
+    assert_int_equal(ossa_character_mesh_count(hero), 2);
+    ossa_skinned_mesh body = ossa_character_skin(hero, 0);
+    ossa_vec3 *wanted = malloc(body.vertex_count * sizeof *wanted);
+    memcpy(wanted, body.positions, body.vertex_count * sizeof *wanted);
+    ossa_skinned_mesh worn = ossa_character_skin(hero, 1);
+    assert_int_equal(worn.vertex_count, body.vertex_count);
+    for (uint32_t v = 0; v < worn.vertex_count; v++) {
+        assert_vec3_near(worn.positions[v], wanted[v], 1e-4);
+    }
+    free(wanted);
+    ossa_character_destroy(hero);
+    ossa_model_destroy(suit);
+}
+
+TEST(a_prop_is_carried_on_a_socket_and_refused_without_one) {
+    ossa_model *banner = bake_banner();
+    ossa_character_options options = ossa_character_defaults();
+    options.sockets = sockets;
+    options.socket_count = 1;
+    options.worn = &(ossa_worn_model){banner, "grip"};
+    options.worn_count = 1;
+    ossa_character *hero = cast_character(cast.model, &options);
+    ossa_skinned_mesh mesh = ossa_character_skin(hero, 1);
+    ossa_bounds box = ossa_bounds_empty();
+    for (uint32_t v = 0; v < mesh.vertex_count; v++) {
+        box = ossa_bounds_add_point(box, mesh.positions[v]);
+    }
+    assert_vec3_near(ossa_vec3_lerp(box.min, box.max, 0.5f),
+                     ossa_vec3_make(0.509f, 0.991f + 1, 0.49f), 1e-3);
+    ossa_character_destroy(hero);
+
+    ossa_report report = {0};
+    options.worn = &(ossa_worn_model){banner, NULL};
+    assert_int_equal(ossa_character_create(cast.model, &options, &hero, &report),
+                     OSSA_ERROR_ARGUMENT);
+    assert_contains(report.message, "give it a socket");
+    ossa_model_destroy(banner);
+}
+
+TEST(a_hidden_mesh_draws_nothing_and_stays_hidden_in_another_outfit) {
+    ossa_model *banner = bake_banner();
+    ossa_character *hero = cast_character(cast.model, NULL);
+    const char *name = ossa_model_mesh(cast.model, 0).name;
+    assert_false(ossa_character_show(hero, "cape", false));
+    assert_true(ossa_character_show(hero, name, false));
+    assert_int_equal(ossa_character_skin(hero, 0).triangle_count, 0);
+
+    ossa_character_options options = ossa_character_defaults();
+    options.worn = &(ossa_worn_model){banner, "head"};
+    options.worn_count = 1;
+    assert_int_equal(ossa_character_reload(hero, cast.model, &options, NULL), OSSA_OK);
+    assert_true(ossa_character_mesh(hero, 0).hidden);
+    assert_false(ossa_character_mesh(hero, 1).hidden);
+    ossa_character_show(hero, name, true);
+    assert_true(ossa_character_skin(hero, 0).triangle_count > 0);
+    ossa_character_destroy(hero);
+    ossa_model_destroy(banner);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_socket_keeps_to_its_joint),
+        cmocka_unit_test(a_worn_copy_of_the_body_covers_it_exactly_whatever_its_axes_and_units),
+        cmocka_unit_test(a_prop_is_carried_on_a_socket_and_refused_without_one),
+        cmocka_unit_test(a_hidden_mesh_draws_nothing_and_stays_hidden_in_another_outfit),
+    };
+    return cmocka_run_group_tests(tests, cast_create, cast_destroy);
+}
