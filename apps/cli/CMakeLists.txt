@@ -18,6 +18,8 @@ ossa_add_program(ossa_tool
     paths.c
     play.c
     player.c
+    player_clips.c
+    player_cues.c
     player_open.c
     player_print.c
     pose.c

@@ -1,12 +1,7 @@
 // Moves a player, and adds up what comes of that.
 #include "cli/player.h"
 
-static ossa_motion advance_clip(cli_player *player, double seconds, ossa_event_buffer *events) {
-    ossa_sweep sweep = ossa_playhead_advance(&player->playhead, seconds);
-    ossa_collect_clip_events(player->clip, &sweep, 1, events);
-    ossa_collect_events(player->clip_events, player->added_events.count, &sweep, 1, events);
-    return ossa_root_motion(player->model, player->clip, player->root, &sweep);
-}
+#include <string.h>
 
 static void add_motion(cli_player *player, ossa_motion motion) {
     double sine = sin(player->yaw), cosine = cos(player->yaw);
@@ -17,46 +12,50 @@ static void add_motion(cli_player *player, ossa_motion motion) {
 }
 
 static void play_until(cli_player *player, double time) {
-    ossa_event_buffer *all = &player->events;
-    ossa_event_buffer fired = {.events = all->events + all->count,
-                               .capacity = all->capacity - all->count};
-    double seconds = time - player->now;
-    add_motion(player, player->clip ? advance_clip(player, seconds, &fired)
-                                    : ossa_animator_advance(
-                                          &player->context, player->graph, player->animator,
-                                          seconds * player->speed, &fired, player->scratch));
-    for (uint32_t e = 0; e < fired.count; e++) {
-        double offset = fired.events[e].offset;
-        fired.events[e].offset = player->now + (player->clip ? offset : offset / player->speed);
+    double speed = fabs(player->speed);
+    ossa_character_step(player->character, OSSA_STEP_ADVANCE, (time - player->now) * speed);
+    add_motion(player, ossa_character_motion(player->character));
+
+    ossa_event_buffer *all = &player->events, fired = ossa_character_events(player->character);
+    uint32_t kept = 0;
+    for (; kept < fired.count && all->count < all->capacity; kept++) {
+        ossa_fired_event *event = &all->events[all->count++];
+        *event = fired.events[kept];
+        event->offset = player->now + event->offset / speed;
     }
-    all->count += fired.count;
-    all->dropped += fired.dropped;
+    all->dropped += fired.dropped + (fired.count - kept);
     player->now = time;
 }
 
-// A step stops at each --set, so that its size does not move them.
+// A step stops at each --set and --once, so that its size does not move them.
 void cli_player_advance_to(cli_player *player, double time) {
-    for (; player->next_setting < player->settings.count; player->next_setting++) {
-        const cli_cue *setting = &player->settings.items[player->next_setting];
-        if (setting->time > time) {
+    const ossa_graph *graph = ossa_character_graph(player->character);
+    ossa_animator *animator = ossa_character_animator(player->character);
+    for (; player->next_input < player->inputs.count; player->next_input++) {
+        const cli_cue *cue = &player->inputs.items[player->next_input];
+        if (cue->time > time) {
             break;
         }
-        play_until(player, setting->time);
-        ossa_animator_set(player->graph, player->animator, setting->parameter,
-                          (float)setting->value);
+        play_until(player, cue->time);
+        if (cue->plays_once) {
+            ossa_animator_play_once(graph, animator, cue->index, NULL);
+        } else {
+            ossa_animator_set(graph, animator, cue->index, (float)cue->value);
+        }
     }
     play_until(player, time);
 }
 
+float cli_player_clip_time(const cli_player *player) {
+    ossa_clip_layer playing = {0};
+    ossa_animator_clips(ossa_character_graph(player->character),
+                        ossa_character_animator(player->character), 0, &playing, 1);
+    return playing.time;
+}
+
 void cli_player_pose(const cli_player *player, ossa_pose *pose) {
-    if (player->clip) {
-        float time = ossa_playhead_time(&player->playhead);
-        ossa_sample(&player->context, player->model, player->clip, time, pose);
-        ossa_root_remove(player->model, player->clip, player->root, time, pose);
-    } else {
-        ossa_animator_pose(&player->context, player->graph, player->animator, pose,
-                           player->scratch);
-    }
+    ossa_character_step(player->character, OSSA_STEP_SAMPLE, 0);
+    memcpy(pose, ossa_character_pose(player->character), ossa_pose_size(player->model));
     const double *travel = player->travel;
     ossa_motion motion = {{(float)travel[0], (float)travel[1], (float)travel[2]},
                           (float)player->yaw};

@@ -3,13 +3,15 @@
 #define CLI_PLAYER_H
 
 #include "cli/command.h"
-#include <ossa/graph.h>
+#include <ossa/crowd.h>
+#include <ossa/library.h>
 
 // NAME@S or NAME=VALUE@S
 typedef struct cli_cue {
     char *name;
     double value, time;
-    uint32_t parameter;
+    uint32_t index;
+    bool plays_once; // the name is a clip's, not a parameter's
 } cli_cue;
 
 typedef struct cli_cues {
@@ -17,33 +19,46 @@ typedef struct cli_cues {
     uint32_t count;
 } cli_cues;
 
+// The libraries of --library, and their clips after the model's own.
+typedef struct cli_clips {
+    ossa_model **sources;
+    ossa_library **libraries;
+    uint32_t library_count;
+    const ossa_clip **items;
+    uint32_t count;
+} cli_clips;
+
 typedef struct cli_player {
-    ossa_context context;
     ossa_model *model;
+    cli_clips clips;
+    ossa_character *character;
+    const ossa_clip *clip; // NULL when a graph plays
     ossa_root root;
+    ossa_motion origin; // where the clip has the character at the start
     double speed;
     double now;       // seconds since the start
     double travel[3]; // in double precision, so that days of steps add up
     double yaw;
-    cli_cues settings, added_events;
-    uint32_t next_setting;
+    cli_cues inputs, added_events;
+    uint32_t next_input;
     ossa_event_buffer events; // of the whole run; their offsets count from its start
-
-    const ossa_clip *clip; // NULL when a graph plays
-    ossa_playhead playhead;
-    ossa_event *clip_events;
-    ossa_motion origin; // where the clip has the character at the start
-
-    ossa_graph *graph;
-    ossa_animator *animator;
-    void *scratch;
 } cli_player;
+
+// Each returns an exit status.
+int cli_read_cues(const cli_call *call, cli_player *player);
+int cli_bind_libraries(const cli_call *call, const ossa_model *model, cli_clips *clips);
+
+void cli_free_cues(cli_cues *cues);
+void cli_free_clips(cli_clips *clips);
 
 // Returns an exit status. Close the player whatever it is.
 int cli_player_open(const cli_call *call, cli_player *player);
 void cli_player_close(cli_player *player);
 
 void cli_player_advance_to(cli_player *player, double time);
+
+// Seconds into the clip, when one plays.
+float cli_player_clip_time(const cli_player *player);
 
 // The pose as it is now, with all the travel so far in its root joint.
 void cli_player_pose(const cli_player *player, ossa_pose *pose);

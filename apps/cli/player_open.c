@@ -3,52 +3,11 @@
 #include "cli/output.h"
 #include "cli/player.h"
 
-#include <float.h>
 #include <ossa/graph_file.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_EVENTS = 2000000 };
-
-static bool parse_value(const char *text, double *value) {
-    *value = strcmp(text, "true") == 0;
-    return *value != 0 || strcmp(text, "false") == 0 ||
-           (cli_parse_number(text, value) && fabs(*value) <= FLT_MAX);
-}
-
-// Reads from the right, so that a name may hold either sign.
-static bool parse_cue(const char *text, bool has_value, cli_cue *cue) {
-    cue->name = strcpy(cli_allocate(strlen(text) + 1, 1), text); // NOLINT(*insecureAPI.strcpy)
-    char *at = strrchr(cue->name, '@');
-    if (!at || !cli_parse_number(at + 1, &cue->time) || cue->time < 0) {
-        return false;
-    }
-    *at = 0;
-    char *equals = has_value ? strrchr(cue->name, '=') : NULL;
-    if (equals) {
-        *equals = 0;
-    }
-    return *cue->name && (!has_value || (equals && parse_value(equals + 1, &cue->value)));
-}
-
-static int read_cues(const cli_call *call, const char *option, bool has_value, cli_cues *cues) {
-    cues->items = cli_allocate(call->argument_count, sizeof *cues->items);
-    size_t cursor = 0;
-    for (const char *text; (text = cli_next(call, option, &cursor));) {
-        cli_cue cue = {0};
-        bool valid = parse_cue(text, has_value, &cue);
-        uint32_t place = cues->count++;
-        for (; place > 0 && cues->items[place - 1].time > cue.time; place--) {
-            cues->items[place] = cues->items[place - 1];
-        }
-        cues->items[place] = cue;
-        if (!valid) {
-            return cli_wrong_usage(call, "--%s takes NAME%s@SECONDS, not \"%s\"", option,
-                                   has_value ? "=VALUE" : "", text);
-        }
-    }
-    return CLI_DONE;
-}
 
 static int check_usage(const cli_call *call, cli_player *player) {
     if (cli_has(call, "clip") && (cli_has(call, "graph") || cli_has(call, "set"))) {
@@ -60,8 +19,7 @@ static int check_usage(const cli_call *call, cli_player *player) {
     int status = CLI_REFUSE_IDLE(
         call, {!cli_has(call, "root-motion"), "root-axes", "without --root-motion"},
         {!cli_has(call, "clip"), "wrap", "without --clip: each state of a graph has its own"});
-    status = status == CLI_DONE ? read_cues(call, "set", true, &player->settings) : status;
-    return status == CLI_DONE ? read_cues(call, "event", false, &player->added_events) : status;
+    return status == CLI_DONE ? cli_read_cues(call, player) : status;
 }
 
 static int read_axes(const cli_call *call, uint32_t *axes) {
@@ -84,6 +42,13 @@ static int read_axes(const cli_call *call, uint32_t *axes) {
     return CLI_DONE;
 }
 
+// OSSA_NONE unless the text is a whole number below `count`.
+static uint32_t read_index(const char *text, uint32_t count) {
+    double index = strtod(text, NULL);
+    return *text && !text[strspn(text, "0123456789")] && index < count ? (uint32_t)index
+                                                                       : OSSA_NONE;
+}
+
 // A name comes before an index, as with clips.
 static int choose_root(const cli_call *call, const ossa_model *model, ossa_root *root) {
     const char *name = cli_text(call, "root-motion");
@@ -91,9 +56,9 @@ static int choose_root(const cli_call *call, const ossa_model *model, ossa_root 
     if (!name || root->joint != OSSA_NONE) {
         return CLI_DONE;
     }
-    double node = strtod(name, NULL);
-    if (*name && !name[strspn(name, "0123456789")] && node < ossa_model_joint_count(model)) {
-        root->joint = ossa_model_joint_of_node(model, (uint32_t)node);
+    uint32_t node = read_index(name, ossa_model_joint_count(model));
+    if (node != OSSA_NONE) {
+        root->joint = ossa_model_joint_of_node(model, node);
         return CLI_DONE;
     }
     return cli_fail("%s has no node \"%s\"; `ossa info` lists them", call->file, name);
@@ -107,24 +72,22 @@ static ossa_event event_of(const cli_cue *cue) {
     return (ossa_event){.name = cue->name, .time = (float)cue->time};
 }
 
-static int start_clip(const cli_call *call, cli_player *player) {
-    ossa_clip_info info = ossa_clip_describe(player->clip);
-    player->clip_events = cli_allocate(player->added_events.count, sizeof(ossa_event));
-    for (uint32_t e = 0; e < player->added_events.count; e++) {
-        const cli_cue *cue = &player->added_events.items[e];
-        if (!reaches(player->clip, cue)) {
-            return cli_fail("clip \"%s\" lasts %g s, but the event \"%s\" is at %g s", info.name,
-                            info.duration, cue->name, cue->time);
+// Each --event goes to every clip that is long enough for it. The caller frees the list.
+static int list_events(const cli_player *player, ossa_added_event **events, uint32_t *count) {
+    const cli_cues *cues = &player->added_events;
+    *events = cli_allocate((size_t)player->clips.count * cues->count, sizeof **events);
+    uint32_t longest_reach = 0; // in cues
+    for (uint32_t c = 0; c < player->clips.count; c++) {
+        const ossa_clip *clip = player->clips.items[c];
+        for (uint32_t e = 0; e < cues->count && reaches(clip, &cues->items[e]); e++) {
+            (*events)[(*count)++] = (ossa_added_event){clip, event_of(&cues->items[e])};
+            longest_reach = e + 1 > longest_reach ? e + 1 : longest_reach;
         }
-        player->clip_events[e] = event_of(cue);
     }
-    player->playhead = ossa_playhead_make(info.duration, (ossa_wrap)cli_choice(call, "wrap"));
-    player->playhead.speed = player->speed;
-    if (player->speed < 0 && player->playhead.wrap == OSSA_WRAP_CLAMP) {
-        ossa_playhead_seek(&player->playhead, info.duration);
+    if (cues->count > longest_reach) {
+        const cli_cue *cue = &cues->items[longest_reach];
+        return cli_fail("no clip lasts until the event \"%s\" at %g s", cue->name, cue->time);
     }
-    player->origin = ossa_root_at(player->model, player->clip, player->root,
-                                  ossa_playhead_time(&player->playhead));
     return CLI_DONE;
 }
 
@@ -132,107 +95,141 @@ int cli_load_graph(const cli_call *call, const char *path, ossa_bytes *program) 
     return cli_check(call, path, ossa_load_graph(path, NULL, program, call->report));
 }
 
-// Each --event goes to every clip that is long enough for it.
-static int create_graph(const cli_call *call, const ossa_bytes *program, cli_player *player) {
-    const cli_cues *cues = &player->added_events;
-    uint32_t clip_count = ossa_model_clip_count(player->model);
-    ossa_added_event *events = cli_allocate((size_t)clip_count * cues->count, sizeof *events);
-    ossa_graph_options options = ossa_graph_defaults();
-    options.root = cli_has(call, "root-motion") ? &player->root : NULL;
-    options.events = events;
-    uint32_t longest_reach = 0; // in cues
-    for (uint32_t c = 0; c < clip_count; c++) {
-        const ossa_clip *clip = ossa_model_clip(player->model, c);
-        for (uint32_t e = 0; e < cues->count && reaches(clip, &cues->items[e]); e++) {
-            events[options.event_count++] = (ossa_added_event){clip, event_of(&cues->items[e])};
-            longest_reach = e + 1 > longest_reach ? e + 1 : longest_reach;
-        }
+// `program` is as in ossa_character_options.
+static int create_character(const cli_call *call, const ossa_bytes *program, cli_player *player) {
+    uint32_t own_count = ossa_model_clip_count(player->model);
+    ossa_graph_options graph = ossa_graph_defaults();
+    graph.root = cli_has(call, "root-motion") ? &player->root : NULL;
+    graph.clips = player->clips.items + own_count;
+    graph.clip_count = player->clips.count - own_count;
+    ossa_character_options options = ossa_character_defaults();
+    options.graph = program;
+    options.graph_options = &graph;
+    options.event_capacity = MAX_EVENTS;
+
+    ossa_added_event *events;
+    int status = list_events(player, &events, &graph.event_count);
+    graph.events = events;
+    if (status == CLI_DONE) {
+        status = cli_check(
+            call, cli_has(call, "graph") ? cli_text(call, "graph") : call->file,
+            ossa_character_create(player->model, &options, &player->character, call->report));
     }
-    if (cues->count > longest_reach) {
-        free(events);
-        const cli_cue *cue = &cues->items[longest_reach];
-        return cli_fail("no clip lasts until the event \"%s\" at %g s", cue->name, cue->time);
-    }
-    ossa_result result =
-        ossa_graph_create(player->model, program, &options, &player->graph, call->report);
     free(events);
-    return cli_check(call, program ? cli_text(call, "graph") : call->file, result);
+    return status;
 }
 
-static int find_parameter(const ossa_graph *graph, cli_cue *setting) {
-    setting->parameter = ossa_graph_find_parameter(graph, setting->name);
-    if (setting->parameter != OSSA_NONE) {
-        return CLI_DONE;
-    }
-    uint32_t count = ossa_graph_parameter_count(graph);
-    cli_fail("the graph has no parameter \"%s\"; it has %s", setting->name,
-             count > 0 ? "these:" : "none");
-    for (uint32_t p = 0; p < count; p++) {
-        cli_note("    %s", ossa_graph_parameter(graph, p).name);
-    }
-    return CLI_FAILED;
-}
-
-static int start_graph(const cli_call *call, cli_player *player) {
+static int open_character(const cli_call *call, cli_player *player) {
     const char *path = cli_text(call, "graph");
-    if (!path && ossa_model_find_attachment(player->model, OSSA_GRAPH_TAG) == OSSA_NONE) {
+    bool has_own = ossa_model_find_attachment(player->model, OSSA_GRAPH_TAG) != OSSA_NONE;
+    if (!path && !has_own && !cli_has(call, "clip") && !cli_has(call, "once")) {
         return cli_wrong_usage(call, "give --clip or --graph: %s has no graph baked in",
                                call->file);
     }
     ossa_bytes program = {0};
     int status = path ? cli_load_graph(call, path, &program) : CLI_DONE;
     if (status == CLI_DONE) {
-        status = create_graph(call, path ? &program : NULL, player);
+        status = create_character(call, path || cli_has(call, "clip") ? &program : NULL, player);
     }
     ossa_bytes_release(&program);
-    for (uint32_t s = 0; status == CLI_DONE && s < player->settings.count; s++) {
-        status = find_parameter(player->graph, &player->settings.items[s]);
-    }
-    if (status == CLI_DONE) {
-        const ossa_graph *graph = player->graph;
-        player->root = ossa_graph_root(graph);
-        player->animator = ossa_animator_init(graph, cli_allocate(ossa_animator_size(graph), 1));
-        player->scratch = cli_allocate(ossa_graph_scratch_size(graph), 1);
-    }
     return status;
+}
+
+static int refuse_clip(const ossa_graph *graph, const char *name) {
+    uint32_t count = ossa_graph_clip_count(graph);
+    cli_fail("there is no clip \"%s\"; there %s", name, count > 0 ? "are these:" : "is none");
+    for (uint32_t c = 0; c < count; c++) {
+        cli_note("    %u %s", c, ossa_clip_describe(ossa_graph_clip(graph, c)).name);
+    }
+    return CLI_FAILED;
+}
+
+static int refuse_parameter(const ossa_graph *graph, const char *name) {
+    uint32_t count = ossa_graph_parameter_count(graph);
+    cli_fail("the graph has no parameter \"%s\"; it has %s", name, count > 0 ? "these:" : "none");
+    for (uint32_t p = 0; p < count; p++) {
+        cli_note("    %s", ossa_graph_parameter(graph, p).name);
+    }
+    return CLI_FAILED;
+}
+
+static uint32_t find_clip(const ossa_graph *graph, const char *name) {
+    uint32_t clip = ossa_graph_find_clip(graph, name);
+    return clip != OSSA_NONE ? clip : read_index(name, ossa_graph_clip_count(graph));
+}
+
+static int find_inputs(cli_player *player) {
+    const ossa_graph *graph = ossa_character_graph(player->character);
+    for (uint32_t i = 0; i < player->inputs.count; i++) {
+        cli_cue *cue = &player->inputs.items[i];
+        cue->index = cue->plays_once ? find_clip(graph, cue->name)
+                                     : ossa_graph_find_parameter(graph, cue->name);
+        if (cue->index == OSSA_NONE) {
+            return (cue->plays_once ? refuse_clip : refuse_parameter)(graph, cue->name);
+        }
+    }
+    return CLI_DONE;
+}
+
+// The player scales time itself, in double precision, so the clip only needs a direction.
+static int start_clip(const cli_call *call, cli_player *player) {
+    const ossa_graph *graph = ossa_character_graph(player->character);
+    uint32_t index = 0;
+    while (player->clip && ossa_graph_clip(graph, index) != player->clip) {
+        index++;
+    }
+    index = player->clip ? index : find_clip(graph, cli_text(call, "clip"));
+    if (index == OSSA_NONE) {
+        return refuse_clip(graph, cli_text(call, "clip"));
+    }
+    player->clip = ossa_graph_clip(graph, index);
+    for (uint32_t e = 0; e < player->added_events.count; e++) {
+        const cli_cue *cue = &player->added_events.items[e];
+        ossa_clip_info info = ossa_clip_describe(player->clip);
+        if (!reaches(player->clip, cue)) {
+            return cli_fail("clip \"%s\" lasts %g s, but the event \"%s\" is at %g s", info.name,
+                            info.duration, cue->name, cue->time);
+        }
+    }
+    ossa_fade_options fade = ossa_fade_defaults();
+    fade.wrap = (ossa_wrap)cli_choice(call, "wrap");
+    fade.speed = player->speed < 0 && fade.wrap != OSSA_WRAP_PING_PONG ? -1 : 1;
+    ossa_animator_fade_to_clip(graph, ossa_character_animator(player->character), 0, index, &fade);
+    player->origin =
+        ossa_root_at(player->model, player->clip, player->root, cli_player_clip_time(player));
+    return CLI_DONE;
+}
+
+// A file's other clips are not even baked when only one can play.
+static int load(const cli_call *call, cli_player *player) {
+    bool only_one = cli_has(call, "clip") && !cli_has(call, "library") && !cli_has(call, "once");
+    int status = only_one ? cli_load_for_clip(call, &player->model, &player->clip)
+                          : cli_load_model(call, &player->model);
+    status = status == CLI_DONE ? cli_bind_libraries(call, player->model, &player->clips) : status;
+    return status == CLI_DONE ? choose_root(call, player->model, &player->root) : status;
 }
 
 int cli_player_open(const cli_call *call, cli_player *player) {
     *player = (cli_player){
-        .context = ossa_context_fastest(),
         .speed = cli_number(call, "speed", 1),
         .events = {cli_allocate(MAX_EVENTS, sizeof(ossa_fired_event)), MAX_EVENTS, 0, 0}};
     int status = check_usage(call, player);
-    if (status == CLI_DONE) {
-        status = read_axes(call, &player->root.axes);
+    status = status == CLI_DONE ? read_axes(call, &player->root.axes) : status;
+    status = status == CLI_DONE ? load(call, player) : status;
+    status = status == CLI_DONE ? open_character(call, player) : status;
+    status = status == CLI_DONE ? find_inputs(player) : status;
+    if (status != CLI_DONE) {
+        return status;
     }
-    if (status == CLI_DONE) {
-        status = cli_has(call, "clip") ? cli_load_for_clip(call, &player->model, &player->clip)
-                                       : cli_load_model(call, &player->model);
-    }
-    if (status == CLI_DONE) {
-        status = choose_root(call, player->model, &player->root);
-    }
-    if (status == CLI_DONE) {
-        status = player->clip ? start_clip(call, player) : start_graph(call, player);
-    }
-    return status;
-}
-
-static void free_cues(cli_cues *cues) {
-    for (uint32_t c = 0; c < cues->count; c++) {
-        free(cues->items[c].name);
-    }
-    free(cues->items);
+    player->root = ossa_graph_root(ossa_character_graph(player->character));
+    return cli_has(call, "clip") ? start_clip(call, player) : CLI_DONE;
 }
 
 void cli_player_close(cli_player *player) {
-    free(player->scratch);
-    free(player->animator);
-    ossa_graph_destroy(player->graph);
-    free(player->clip_events);
+    ossa_character_destroy(player->character);
     free(player->events.events);
-    free_cues(&player->added_events);
-    free_cues(&player->settings);
+    cli_free_cues(&player->added_events);
+    cli_free_cues(&player->inputs);
+    cli_free_clips(&player->clips);
     ossa_model_destroy(player->model);
 }

@@ -3,19 +3,34 @@
 #include "cli/output.h"
 #include "cli/player.h"
 
-static const char *const edge_names[] = {"point", "begin", "end"};
+static const char *const edge_names[] = {"point", "begin", "end", "ending"};
+static const char *const ending_names[] = {"", "finished", "interrupted", "stopped", "dropped"};
 
 // Events are exact to the microsecond, and further digits of a float are noise.
 static double to_six_places(double value) {
     return round(value * 1e6) / 1e6;
 }
 
-static const char *clip_of(const cli_player *player, const ossa_fired_event *event) {
-    return ossa_clip_describe(event->clip ? event->clip : player->clip).name;
+// A state's event has none.
+static const char *clip_of(const ossa_fired_event *event) {
+    return event->clip ? ossa_clip_describe(event->clip).name : "";
 }
 
 static uint32_t layer_count(const cli_player *player) {
-    return player->graph ? ossa_graph_layer_count(player->graph) : 0;
+    return player->clip ? 0 : ossa_graph_layer_count(ossa_character_graph(player->character));
+}
+
+static ossa_layer_status layer_of(const cli_player *player, uint32_t layer) {
+    return ossa_animator_layer(ossa_character_graph(player->character),
+                               ossa_character_animator(player->character), layer);
+}
+
+static void print_event(const ossa_fired_event *event) {
+    static const char *const verbs[] = {"", " begins", " ends", " is "};
+    bool names_clip = event->clip && event->edge != OSSA_EDGE_ENDING;
+    cli_print_line(stdout, "%12.6f  %6.3f  %s%s%s%s%s", event->offset, event->weight, event->name,
+                   verbs[event->edge], ending_names[event->ending], names_clip ? " in " : "",
+                   names_clip ? clip_of(event) : "");
 }
 
 static void print_text(const cli_player *player) {
@@ -23,10 +38,7 @@ static void print_text(const cli_player *player) {
         puts("     seconds  weight  event");
     }
     for (uint32_t e = 0; e < player->events.count; e++) {
-        const ossa_fired_event *event = &player->events.events[e];
-        static const char *const verbs[] = {"", " begins", " ends"};
-        cli_print_line(stdout, "%12.6f  %6.3f  %s%s in %s", event->offset, event->weight,
-                       event->name, verbs[event->edge], clip_of(player, event));
+        print_event(&player->events.events[e]);
     }
     if (player->root.joint != OSSA_NONE) {
         printf("the root moved by (%.4f, %.4f, %.4f) m and turned by %.2f degrees\n",
@@ -34,10 +46,10 @@ static void print_text(const cli_player *player) {
     }
     if (player->clip) {
         cli_print_line(stdout, "%s ends at %.6f s", ossa_clip_describe(player->clip).name,
-                       ossa_playhead_time(&player->playhead));
+                       cli_player_clip_time(player));
     }
     for (uint32_t l = 0; l < layer_count(player); l++) {
-        ossa_layer_status layer = ossa_animator_layer(player->graph, player->animator, l);
+        ossa_layer_status layer = layer_of(player, l);
         for (uint32_t s = 0; s < layer.state_count; s++) {
             cli_print_line(stdout, "%s ends in %s, with weight %.3f", layer.name,
                            layer.states[s].name, layer.states[s].weight);
@@ -51,18 +63,19 @@ static void print_value(const char *before, json_t *value) {
     json_decref(value);
 }
 
-static json_t *describe_event(const cli_player *player, const ossa_fired_event *event) {
-    return json_pack("{s:o, s:f, s:o, s:f, s:f, s:s, s:b}", "name", cli_json_text(event->name),
-                     "time", to_six_places(event->offset), "clip",
-                     cli_json_text(clip_of(player, event)), "clip_time", to_six_places(event->time),
+static json_t *describe_event(const ossa_fired_event *event) {
+    return json_pack("{s:o, s:f, s:o, s:f, s:f, s:s, s:b, s:s*}", "name",
+                     cli_json_text(event->name), "time", to_six_places(event->offset), "clip",
+                     cli_json_text(clip_of(event)), "clip_time", to_six_places(event->time),
                      "weight", to_six_places(event->weight), "edge", edge_names[event->edge],
-                     "heaviest", event->heaviest);
+                     "heaviest", event->heaviest, "ending",
+                     event->ending ? ending_names[event->ending] : NULL);
 }
 
 static json_t *describe_layers(const cli_player *player) {
     json_t *layers = json_array();
     for (uint32_t l = 0; l < layer_count(player); l++) {
-        ossa_layer_status layer = ossa_animator_layer(player->graph, player->animator, l);
+        ossa_layer_status layer = layer_of(player, l);
         json_t *states = json_array();
         for (uint32_t s = 0; s < layer.state_count; s++) {
             json_array_append_new(states, json_pack("{s:o, s:f}", "name",
@@ -79,16 +92,14 @@ static json_t *describe_layers(const cli_player *player) {
 static void print_json(const cli_player *player, json_t *root) {
     print_value("{\n  \"root\": ", root);
     if (player->clip) {
-        print_value(",\n  \"clip_time\": ",
-                    json_real(to_six_places(ossa_playhead_time(&player->playhead))));
+        print_value(",\n  \"clip_time\": ", json_real(to_six_places(cli_player_clip_time(player))));
     } else {
         print_value(",\n  \"layers\": ", describe_layers(player));
     }
     print_value(",\n  \"dropped_events\": ", json_integer((json_int_t)player->events.dropped));
     fputs(",\n  \"events\": [", stdout);
     for (uint32_t e = 0; e < player->events.count; e++) {
-        print_value(e > 0 ? ",\n    " : "\n    ",
-                    describe_event(player, &player->events.events[e]));
+        print_value(e > 0 ? ",\n    " : "\n    ", describe_event(&player->events.events[e]));
     }
     puts(player->events.count > 0 ? "\n  ]\n}" : "]\n}");
 }
