@@ -31,10 +31,10 @@ static void close_file(void *user, void *file) {
     (void)user, (void)file;
 }
 
-static lab_character *finish(ossa_result result, ossa_model *model, const ossa_report *report) {
-    lab_character *character = result == OSSA_OK ? lab_create(model) : NULL;
+static lab_character *finish(ossa_result result, ossa_model *model, ossa_report *report) {
+    lab_character *character = result == OSSA_OK ? lab_create(model, report) : NULL;
     if (!character) {
-        lab_on_error(result == OSSA_OK ? "out of memory" : report->message);
+        lab_on_error(report->result == OSSA_OK ? "out of memory" : report->message);
     }
     return character;
 }

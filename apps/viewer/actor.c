@@ -8,22 +8,12 @@
 
 static bool allocate(viewer_actor *actor) {
     const ossa_model *model = actor->document->model;
-    const ossa_springs *springs = actor->document->springs;
     size_t joint_count = ossa_model_joint_count(model);
     actor->turns = calloc(joint_count + 1, sizeof *actor->turns);
     actor->overrides = calloc((size_t)ossa_model_curve_count(model) + 1, sizeof(float));
-    actor->pose = ossa_pose_init(model, malloc(ossa_pose_size(model)));
     actor->limp_pose = ossa_pose_init(model, malloc(ossa_pose_size(model)));
-    actor->joints = calloc(joint_count + 1, sizeof(ossa_matrix));
     actor->earlier_joints = calloc(joint_count + 1, sizeof(ossa_matrix));
-    actor->palette = calloc((size_t)ossa_model_slot_count(model) + 1, sizeof(ossa_matrix));
-    if (springs) {
-        actor->springs = ossa_springs_state_init(springs, malloc(ossa_springs_state_size(springs)));
-        actor->springs_scratch = malloc(ossa_springs_scratch_size(springs));
-    }
-    return actor->turns && actor->overrides && actor->pose && actor->limp_pose && actor->joints &&
-           actor->earlier_joints && actor->palette &&
-           (!springs || (actor->springs && actor->springs_scratch));
+    return actor->turns && actor->overrides && actor->limp_pose && actor->earlier_joints;
 }
 
 viewer_actor *viewer_actor_create(viewer_document *document) {
@@ -52,13 +42,8 @@ void viewer_actor_destroy(viewer_actor *actor) {
     if (actor) {
         viewer_physics_destroy(actor->physics);
         viewer_playback_release(&actor->playback);
-        free(actor->springs_scratch);
-        free(actor->springs);
-        free(actor->palette);
         free(actor->earlier_joints);
-        free(actor->joints);
         free(actor->limp_pose);
-        free(actor->pose);
         free(actor->overrides);
         free(actor->turns);
         free(actor);
@@ -76,7 +61,7 @@ uint32_t viewer_find_joint_again(const ossa_model *model, const ossa_model *old,
     return stayed ? joint : ossa_model_find_joint(model, name);
 }
 
-void viewer_actor_resume(viewer_actor *actor, const viewer_actor *old) {
+void viewer_actor_resume(viewer_actor *actor, viewer_actor *old) {
     const ossa_model *model = actor->document->model;
     const ossa_model *old_model = old->document->model;
     viewer_playback_resume(&actor->playback, &old->playback);
@@ -100,7 +85,10 @@ void viewer_actor_resume(viewer_actor *actor, const viewer_actor *old) {
     viewer_actor_update(actor, 0);
 }
 
-static void apply_edits(viewer_actor *actor) {
+static void pose_with_edits(viewer_actor *actor) {
+    actor->pose = viewer_playback_pose(&actor->playback);
+    actor->placement =
+        ossa_matrix_from_transform(ossa_character_placement(actor->playback.character));
     const ossa_model *model = actor->document->model;
     for (uint32_t joint = 0; joint < ossa_model_joint_count(model); joint++) {
         ossa_transform local = ossa_pose_joint(actor->pose, joint);
@@ -126,23 +114,23 @@ static void reach_for_target(viewer_actor *actor) {
         joints[--first] = joint;
     }
     ossa_chain chain = {&joints[first], NULL, OSSA_MAX_CHAIN_LENGTH - first};
+    ossa_matrix *matrices = ossa_character_compose(actor->playback.character);
     if (chain.joint_count == 3) {
         ossa_limb limb = ossa_limb_of(model, reach->joint);
         ossa_limb_goal goal = ossa_limb_goal_defaults();
         goal.target = target;
-        ossa_ik_two_bone(model, &limb, &goal, actor->pose, actor->joints);
+        ossa_ik_two_bone(model, &limb, &goal, actor->pose, matrices);
     } else if (chain.joint_count > 1) {
         ossa_chain_goal goal = ossa_chain_goal_defaults();
         goal.target = target;
-        ossa_ik_fabrik(model, &chain, &goal, actor->pose, actor->joints);
+        ossa_ik_fabrik(model, &chain, &goal, actor->pose, matrices);
     }
 }
 
 static void animate(viewer_actor *actor, float seconds) {
     const ossa_context *context = &actor->playback.context;
     viewer_playback_step(&actor->playback, seconds);
-    actor->placement = viewer_playback_pose(&actor->playback, actor->pose);
-    apply_edits(actor);
+    pose_with_edits(actor);
     actor->recovery =
         seconds == 0 ? 0 : fmaxf(actor->recovery - fabsf(seconds) / RECOVERY_SECONDS, 0);
     if (actor->recovery > 0) {
@@ -150,26 +138,24 @@ static void animate(viewer_actor *actor, float seconds) {
         ossa_blend_override(context, &(ossa_pose_layer){actor->limp_pose, eased, NULL},
                             actor->pose);
     }
-    ossa_compose(context, actor->document->model, actor->pose, &actor->placement, actor->joints);
     if (actor->reach.joint != OSSA_NONE) {
         reach_for_target(actor);
-    }
-    if (actor->document->ragdoll) {
-        ossa_ragdoll_place_bodies(actor->document->ragdoll, actor->joints, NULL, 0, actor->bodies);
     }
 }
 
 static void fall(viewer_actor *actor, float seconds) {
     viewer_physics_advance(actor->physics, fabsf(seconds));
     viewer_physics_read(actor->physics, actor->bodies);
-    viewer_playback_pose(&actor->playback, actor->pose);
-    apply_edits(actor);
+    pose_with_edits(actor);
     ossa_ragdoll_write_pose(actor->document->ragdoll, actor->bodies, &actor->placement, actor->pose,
-                            actor->joints);
+                            ossa_character_compose(actor->playback.character));
 }
 
 void viewer_actor_update(viewer_actor *actor, float seconds) {
     const viewer_document *document = actor->document;
+    ossa_character *character = actor->playback.character;
+    actor->joints = ossa_character_joints(character);
+    actor->palette = ossa_character_palette(character);
     memcpy(actor->earlier_joints, actor->joints,
            ossa_model_joint_count(document->model) * sizeof(ossa_matrix));
     actor->last_step = fabsf(seconds);
@@ -178,19 +164,20 @@ void viewer_actor_update(viewer_actor *actor, float seconds) {
     } else {
         animate(actor, seconds);
     }
-    if (document->springs && actor->swings) {
-        ossa_springs_update(document->springs, NULL, fabsf(seconds), actor->springs, actor->pose,
-                            actor->joints, actor->springs_scratch);
+    ossa_character_set_springs(character, actor->swings, (ossa_vec3){0, 0, 0});
+    ossa_character_step(character, OSSA_STEP_FINISH, fabsf(seconds));
+    if (document->ragdoll && !actor->physics) {
+        ossa_ragdoll_place_bodies(document->ragdoll, actor->joints, NULL, 0, actor->bodies);
     }
-    ossa_write_palette(&actor->playback.context, document->model, actor->joints, actor->palette);
 }
 
 bool viewer_actor_is_moving(const viewer_actor *actor) {
     const viewer_playback *playback = &actor->playback;
     bool clip_runs =
         playback->playhead.duration > 0 && !ossa_playhead_finished(&playback->playhead);
-    return !playback->playhead.paused && (clip_runs || playback->uses_graph || actor->physics ||
-                                          actor->recovery > 0 || (actor->springs && actor->swings));
+    bool swinging = actor->swings && actor->document->spring_setup.bone_count > 0;
+    return !playback->playhead.paused &&
+           (clip_runs || playback->uses_graph || actor->physics || actor->recovery > 0 || swinging);
 }
 
 void viewer_actor_reach_with(viewer_actor *actor, uint32_t joint) {

@@ -25,16 +25,14 @@ typedef struct viewer_actor {
     ossa_pose *limp_pose;
     float recovery; // how much of that pose is still blended in
 
-    // What viewer_actor_update leaves, in world space.
+    // What viewer_actor_update leaves, in world space. The pointers are the character's.
     ossa_pose *pose;
     ossa_matrix placement;
-    ossa_matrix *joints, *palette;
+    const ossa_matrix *joints, *palette;
     ossa_body_state bodies[OSSA_MAX_BODIES]; // once the document has a ragdoll
 
     ossa_matrix *earlier_joints;
     float last_step; // seconds since those
-    ossa_springs_state *springs;
-    void *springs_scratch;
 } viewer_actor;
 
 // The document must outlive it. NULL when memory ran out.
@@ -44,7 +42,7 @@ viewer_actor *viewer_actor_create(viewer_document *document);
 void viewer_actor_destroy(viewer_actor *actor);
 
 // Takes over the playback and, by name, the edits of an actor of the same file before it changed.
-void viewer_actor_resume(viewer_actor *actor, const viewer_actor *old);
+void viewer_actor_resume(viewer_actor *actor, viewer_actor *old);
 
 // The joint of `model` that has the name of one of `old`.
 uint32_t viewer_find_joint_again(const ossa_model *model, const ossa_model *old, uint32_t joint);

@@ -82,7 +82,7 @@ static ossa_result load_model(loader *load) {
     return result;
 }
 
-static ossa_result load_graph(loader *load) {
+static ossa_result create_archetype(loader *load) {
     viewer_document *document = load->document;
     const viewer_source *source = &document->source;
     ossa_bytes program = {0};
@@ -91,25 +91,25 @@ static ossa_result load_graph(loader *load) {
         GPU_TRY(ossa_load_graph(source->graph_path, &load->options, &program, &load->report));
     } else if (!source->path[0]) {
         GPU_TRY(demo_compile_graph(&program, &load->report));
-    } else if (ossa_model_find_attachment(document->model, OSSA_GRAPH_TAG) == OSSA_NONE) {
-        return OSSA_OK;
     }
-    ossa_result result = ossa_graph_create(document->model, program.data ? &program : NULL, NULL,
-                                           &document->graph, &load->report);
+    document->has_graph =
+        program.data || ossa_model_find_attachment(document->model, OSSA_GRAPH_TAG) != OSSA_NONE;
+    ossa_character_options options = ossa_character_defaults();
+    options.graph = program.data ? &program : NULL;
+    ossa_result result =
+        ossa_archetype_create(document->model, &options, &document->archetype, &load->report);
     ossa_bytes_release(&program);
     return result;
 }
 
-static ossa_result load_springs(loader *load) {
+static ossa_result read_springs(loader *load) {
     viewer_document *document = load->document;
     uint32_t index = ossa_model_find_attachment(document->model, OSSA_SPRINGS_TAG);
     if (index == OSSA_NONE) {
         return OSSA_OK;
     }
     ossa_attachment attachment = ossa_model_attachment(document->model, index);
-    GPU_TRY(ossa_spring_setup_unpack(&attachment, &document->spring_setup, &load->report));
-    return ossa_springs_create(document->model, &document->spring_setup, NULL, &document->springs,
-                               &load->report);
+    return ossa_spring_setup_unpack(&attachment, &document->spring_setup, &load->report);
 }
 
 // The slot whose joint comes first is at the top of the skin.
@@ -172,11 +172,11 @@ static ossa_result study(loader *load) {
 static ossa_result load_all(loader *load) {
     GPU_TRY(load_model(load));
     GPU_TRY(study(load));
-    GPU_TRY(load_springs(load));
-    return load_graph(load);
+    GPU_TRY(read_springs(load));
+    return create_archetype(load);
 }
 
-ossa_result viewer_document_open(const viewer_source *source, ossa_file_access files,
+ossa_result viewer_document_open(const viewer_source *source, viewer_watch *watch,
                                  viewer_document **document, ossa_report *report) {
     *document = calloc(1, sizeof **document);
     if (!*document) {
@@ -184,11 +184,13 @@ ossa_result viewer_document_open(const viewer_source *source, ossa_file_access f
     }
     (*document)->source = *source;
     loader load = {*document, ossa_load_defaults(), "", viewer_document_report(*document)};
-    load.options.files = files;
+    load.options.on_read = viewer_watch_add;
+    load.options.user = watch;
     load.options.root = source->root;
     load.options.scale = source->scale > 0 ? source->scale : load.options.scale;
     ossa_result result = load_all(&load);
     if (result != OSSA_OK) {
+        viewer_watch_add_folder(watch, load.path);
         bool named = strstr(load.report.message, load.path) != NULL;
         gpu_fail(report, result, "%s%s%s", named ? "" : name_of(load.path), named ? "" : ": ",
                  load.report.message);
@@ -203,8 +205,7 @@ void viewer_document_close(viewer_document *document) {
         free(document->surveys);
         free(document->bind_joints);
         ossa_ragdoll_destroy(document->ragdoll);
-        ossa_springs_destroy(document->springs);
-        ossa_graph_destroy(document->graph);
+        ossa_archetype_destroy(document->archetype);
         ossa_model_destroy(document->model);
         free(document);
     }

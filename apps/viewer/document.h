@@ -3,11 +3,11 @@
 #define VIEWER_DOCUMENT_H
 
 #include "render/survey.h"
+#include "viewer/watch.h"
 
-#include <ossa/graph.h>
+#include <ossa/crowd.h>
 #include <ossa/io.h>
 #include <ossa/ragdoll.h>
-#include <ossa/springs.h>
 
 enum { VIEWER_PATH_CAPACITY = 4096 };
 
@@ -32,10 +32,10 @@ typedef struct viewer_source {
 typedef struct viewer_document {
     viewer_source source;
     ossa_model *model;
-    ossa_graph *graph;     // or NULL
-    ossa_springs *springs; // or NULL
-    ossa_spring_setup spring_setup;
-    ossa_ragdoll *ragdoll; // NULL until viewer_document_fit_ragdoll
+    ossa_archetype *archetype;
+    bool has_graph;
+    ossa_spring_setup spring_setup; // of no bones, unless the model has some
+    ossa_ragdoll *ragdoll;          // NULL until viewer_document_fit_ragdoll
     uint32_t vertex_count, triangle_count;
     ossa_matrix
         *bind_joints;       // the pose in which the skins were bound, standing where the model does
@@ -45,8 +45,8 @@ typedef struct viewer_document {
     char warnings[2048]; // the first few, one a line
 } viewer_document;
 
-// A failure's message names the file at fault.
-ossa_result viewer_document_open(const viewer_source *source, ossa_file_access files,
+// The files that it reads go into the watch. A failure's message names the file at fault.
+ossa_result viewer_document_open(const viewer_source *source, viewer_watch *watch,
                                  viewer_document **document, ossa_report *report);
 
 // Accepts NULL.

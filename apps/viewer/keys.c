@@ -58,7 +58,7 @@ static void handle_playback(viewer_session *session, int key) {
         change_clip(playback, key == GLFW_KEY_DOWN);
         break;
     case GLFW_KEY_G:
-        playback->uses_graph = !playback->uses_graph && session->document->graph;
+        playback->uses_graph = !playback->uses_graph && session->document->has_graph;
         break;
     default:
         break;

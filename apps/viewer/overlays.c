@@ -93,10 +93,15 @@ static void add_body(render_shapes *shapes, ossa_shape shape, ossa_frame frame) 
 static void add_colliders(render_shapes *shapes, const viewer_actor *actor) {
     const viewer_document *document = actor->document;
     for (uint32_t i = 0; document->ragdoll && i < ossa_ragdoll_body_count(document->ragdoll); i++) {
-        add_body(shapes, ossa_ragdoll_body(document->ragdoll, i).shape, actor->bodies[i].frame);
+        add_body(shapes, ossa_ragdoll_scaled_body(document->ragdoll, actor->bodies, i).shape,
+                 actor->bodies[i].frame);
     }
-    for (uint32_t i = 0; document->springs && i < document->spring_setup.collider_count; i++) {
+    for (uint32_t i = 0; i < document->spring_setup.collider_count; i++) {
         const ossa_spring_collider *collider = &document->spring_setup.colliders[i];
+        const uint32_t *kinds = document->spring_setup.collider_kinds;
+        if (kinds && kinds[i] == OSSA_COLLIDER_PLANE) {
+            continue;
+        }
         const ossa_matrix *joint =
             &actor->joints[ossa_model_joint_of_node(document->model, collider->node)];
         outline_capsule(shapes, ossa_matrix_apply_point(joint, collider->start),

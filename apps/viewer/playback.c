@@ -10,32 +10,28 @@ static ossa_clip_info describe(const ossa_model *model, uint32_t clip) {
 
 bool viewer_playback_init(viewer_playback *playback, const viewer_document *document) {
     const ossa_model *model = document->model;
-    const ossa_graph *graph = document->graph;
-    *playback = (viewer_playback){.context = ossa_context_fastest(),
-                                  .document = document,
-                                  .clips = {OSSA_NONE, OSSA_NONE},
-                                  .blend = 0.5f,
-                                  .playhead = ossa_playhead_make(0, OSSA_WRAP_LOOP),
-                                  .ground = ossa_transform_identity(),
-                                  .spare = ossa_pose_init(model, malloc(ossa_pose_size(model)))};
+    *playback =
+        (viewer_playback){.context = ossa_context_fastest(),
+                          .document = document,
+                          .clips = {OSSA_NONE, OSSA_NONE},
+                          .blend = 0.5f,
+                          .playhead = ossa_playhead_make(0, OSSA_WRAP_LOOP),
+                          .ground = ossa_transform_identity(),
+                          .second_pose = ossa_pose_init(model, malloc(ossa_pose_size(model)))};
     // Libraries often start with a T-pose of a frame or two.
     uint32_t first = 0;
     while (first < ossa_model_clip_count(model) && describe(model, first).duration < 0.25f) {
         first++;
     }
     viewer_playback_choose(playback, first < ossa_model_clip_count(model) ? first : 0);
-    if (graph) {
-        playback->animator = ossa_animator_init(graph, malloc(ossa_animator_size(graph)));
-        playback->scratch = malloc(ossa_graph_scratch_size(graph));
-        playback->uses_graph = document->source.graph_path[0] != '\0';
-    }
-    return playback->spare && (!graph || (playback->animator && playback->scratch));
+    playback->uses_graph = document->source.graph_path[0] != '\0';
+    return playback->second_pose &&
+           ossa_character_spawn(document->archetype, &playback->character, NULL) == OSSA_OK;
 }
 
 void viewer_playback_release(viewer_playback *playback) {
-    free(playback->scratch);
-    free(playback->animator);
-    free(playback->spare);
+    ossa_character_destroy(playback->character);
+    free(playback->second_pose);
 }
 
 void viewer_playback_choose(viewer_playback *playback, uint32_t clip) {
@@ -56,7 +52,7 @@ static uint32_t find_again(const ossa_model *model, const ossa_model *old, uint3
     return here && strcmp(here, name) == 0 ? clip : ossa_model_find_clip(model, name);
 }
 
-void viewer_playback_resume(viewer_playback *playback, const viewer_playback *old) {
+void viewer_playback_resume(viewer_playback *playback, viewer_playback *old) {
     const viewer_document *document = playback->document;
     uint32_t first = find_again(document->model, old->document->model, old->clips[0]);
     bool was_empty = ossa_model_clip_count(old->document->model) == 0;
@@ -71,15 +67,12 @@ void viewer_playback_resume(viewer_playback *playback, const viewer_playback *ol
     playback->playhead.duration = duration;
     ossa_playhead_seek(&playback->playhead, ossa_playhead_time(&old->playhead));
     playback->ground = old->ground;
-    playback->uses_graph = document->graph && (old->uses_graph || graph_is_new);
+    playback->uses_graph = document->has_graph && (old->uses_graph || graph_is_new);
 
-    const ossa_graph *old_graph = old->document->graph;
-    for (uint32_t i = 0; old_graph && document->graph && i < ossa_graph_parameter_count(old_graph);
-         i++) {
-        const char *name = ossa_graph_parameter(old_graph, i).name;
-        ossa_animator_set(document->graph, playback->animator,
-                          ossa_graph_find_parameter(document->graph, name),
-                          ossa_animator_get(old_graph, old->animator, i));
+    ossa_character *living = old->character;
+    if (ossa_character_switch(living, document->archetype, NULL) == OSSA_OK) {
+        old->character = playback->character;
+        playback->character = living;
     }
 }
 
@@ -106,7 +99,8 @@ static uint32_t graph_parts(const viewer_playback *playback, render_part parts[R
     enum { CAPACITY = 32 };
     ossa_clip_layer layers[CAPACITY];
     uint32_t count =
-        ossa_animator_clips(playback->document->graph, playback->animator, 0, layers, CAPACITY);
+        ossa_animator_clips(ossa_character_graph(playback->character),
+                            ossa_character_animator(playback->character), 0, layers, CAPACITY);
     ossa_clip_layer heaviest = {.weight = 1e-6f};
     ossa_clip_layer next = {0};
     for (uint32_t i = 0; i < count && i < CAPACITY; i++) {
@@ -162,10 +156,9 @@ static void move_ground(viewer_playback *playback, ossa_vec3 from, int64_t laps)
 
 void viewer_playback_step(viewer_playback *playback, double seconds) {
     if (playback->uses_graph) {
-        ossa_motion motion =
-            ossa_animator_advance(&playback->context, playback->document->graph, playback->animator,
-                                  seconds, NULL, playback->scratch);
-        playback->ground = ossa_motion_apply(playback->ground, motion);
+        ossa_character_place(playback->character, playback->ground);
+        ossa_character_step(playback->character, OSSA_STEP_ADVANCE, seconds);
+        playback->ground = ossa_character_placement(playback->character);
         return;
     }
     // A blend's lap lasts the weighted mean of the clips' own.
@@ -199,25 +192,27 @@ ossa_bounds viewer_playback_extent(const viewer_playback *playback, float *floor
         survey->extent, viewer_document_survey(playback->document, playback->clips[1])->extent);
 }
 
-ossa_matrix viewer_playback_pose(const viewer_playback *playback, ossa_pose *pose) {
+// The timeline scrubs and reverses any two clips, so it samples them itself.
+ossa_pose *viewer_playback_pose(viewer_playback *playback) {
+    ossa_character *character = playback->character;
+    if (playback->uses_graph) {
+        ossa_character_place(character, playback->ground);
+        ossa_character_step(character, OSSA_STEP_SAMPLE, 0);
+        return ossa_character_pose(character);
+    }
     const ossa_context *context = &playback->context;
     const ossa_model *model = playback->document->model;
-    if (playback->uses_graph) {
-        ossa_animator_pose(context, playback->document->graph, playback->animator, pose,
-                           playback->scratch);
-        return ossa_matrix_from_transform(playback->ground);
-    }
+    ossa_pose *pose = ossa_character_pose(character), *second = playback->second_pose;
     render_part parts[RENDER_MAX_PARTS];
     uint32_t count = viewer_playback_parts(playback, parts);
     ossa_sample(context, model, ossa_model_clip(model, parts[0].clip), parts[0].time, pose);
     if (count > 1) {
-        ossa_sample(context, model, ossa_model_clip(model, parts[1].clip), parts[1].time,
-                    playback->spare);
-        ossa_blend_override(context, &(ossa_pose_layer){playback->spare, parts[1].weight, NULL},
-                            pose);
+        ossa_sample(context, model, ossa_model_clip(model, parts[1].clip), parts[1].time, second);
+        ossa_blend_override(context, &(ossa_pose_layer){second, parts[1].weight, NULL}, pose);
     }
     ossa_transform placement = ossa_transform_identity();
     placement.translation =
         ossa_vec3_sub(playback->ground.translation, place_in_clips(playback, 0));
-    return ossa_matrix_from_transform(placement);
+    ossa_character_place(character, placement);
+    return pose;
 }

@@ -17,9 +17,8 @@ typedef struct viewer_playback {
     // The point on the floor that the camera follows. A clip that travels goes on from lap to lap.
     ossa_transform ground;
 
-    ossa_animator *animator; // NULL without a graph
-    ossa_pose *spare;
-    void *scratch;
+    ossa_character *character;
+    ossa_pose *second_pose; // of the blend
 } viewer_playback;
 
 // Plays the first clip that moves. False when memory ran out; release it either way.
@@ -29,8 +28,9 @@ void viewer_playback_release(viewer_playback *playback);
 // Starts the clip, and leaves the graph.
 void viewer_playback_choose(viewer_playback *playback, uint32_t clip);
 
-// Goes on where `old` was, as far as this document has the same clips.
-void viewer_playback_resume(viewer_playback *playback, const viewer_playback *old);
+// Goes on where `old` was, as far as this document has the same clips and states. The two
+// exchange their characters.
+void viewer_playback_resume(viewer_playback *playback, viewer_playback *old);
 
 // Plays forward for a positive direction and in reverse otherwise, from the far end if need be.
 void viewer_playback_play(viewer_playback *playback, double direction);
@@ -46,7 +46,7 @@ uint32_t viewer_playback_parts(const viewer_playback *playback,
 // The box that the character stays in, relative to the ground point, and the height of its floor.
 ossa_bounds viewer_playback_extent(const viewer_playback *playback, float *floor_height);
 
-// Overwrites the pose, and returns its placement in the world.
-ossa_matrix viewer_playback_pose(const viewer_playback *playback, ossa_pose *pose);
+// Overwrites the character's pose, and places it in the world.
+ossa_pose *viewer_playback_pose(viewer_playback *playback);
 
 #endif

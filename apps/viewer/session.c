@@ -53,8 +53,7 @@ typedef struct cast {
 
 static ossa_result make_cast(viewer_session *session, const viewer_source *source, cast *made,
                              ossa_report *report) {
-    GPU_TRY(viewer_document_open(source, viewer_watch_access(&session->watch), &made->document,
-                                 report));
+    GPU_TRY(viewer_document_open(source, &session->watch, &made->document, report));
     made->actor = viewer_actor_create(made->document);
     made->folded = calloc((size_t)ossa_model_joint_count(made->document->model) + 1, sizeof(bool));
     if (!made->actor || !made->folded) {

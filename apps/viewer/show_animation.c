@@ -92,7 +92,8 @@ static void show_blend(const viewer_playback *playback, uint32_t layer) {
     enum { CAPACITY = 8 };
     ossa_clip_layer clips[CAPACITY];
     uint32_t count =
-        ossa_animator_clips(playback->document->graph, playback->animator, layer, clips, CAPACITY);
+        ossa_animator_clips(ossa_character_graph(playback->character),
+                            ossa_character_animator(playback->character), layer, clips, CAPACITY);
     char line[CAPACITY * 48] = "";
     for (uint32_t i = 0; i < count && i < CAPACITY; i++) {
         size_t length = strlen(line);
@@ -105,8 +106,9 @@ static void show_blend(const viewer_playback *playback, uint32_t layer) {
 }
 
 static void show_layer(const viewer_playback *playback, uint32_t layer) {
-    const ossa_graph *graph = playback->document->graph;
-    ossa_layer_status status = ossa_animator_layer(graph, playback->animator, layer);
+    const ossa_graph *graph = ossa_character_graph(playback->character);
+    ossa_layer_status status =
+        ossa_animator_layer(graph, ossa_character_animator(playback->character), layer);
     char buffer[VIEWER_LABEL_CAPACITY];
     ui_text(UI_DIM, "%s%s", viewer_label(status.name, "layer", layer, buffer),
             status.inertializing ? " (inertializing)" : "");
@@ -125,9 +127,9 @@ static void show_layer(const viewer_playback *playback, uint32_t layer) {
 }
 
 static void show_graph(viewer_playback *playback) {
-    const ossa_graph *graph = playback->document->graph;
+    const ossa_graph *graph = ossa_character_graph(playback->character);
     for (uint32_t parameter = 0; parameter < ossa_graph_parameter_count(graph); parameter++) {
-        show_parameter(graph, playback->animator, parameter);
+        show_parameter(graph, ossa_character_animator(playback->character), parameter);
     }
     for (uint32_t layer = 0; layer < ossa_graph_layer_count(graph); layer++) {
         show_layer(playback, layer);
@@ -140,12 +142,12 @@ void viewer_show_animation(viewer_session *session, viewer_controls *controls) {
         return;
     }
     uint32_t mode = playback->uses_graph;
-    ui_begin_enabled(session->document->graph != NULL);
+    ui_begin_enabled(session->document->has_graph);
     if (ui_choice("Clips|Graph", &mode, 0)) {
         playback->uses_graph = mode;
     }
     ui_end_enabled();
-    if (!session->document->graph) {
+    if (!session->document->has_graph) {
         ui_tip("Drop a graph's .json file here to drive this model with it");
     }
     if (playback->uses_graph) {

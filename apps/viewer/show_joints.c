@@ -33,7 +33,8 @@ static void show_tree(viewer_session *session, viewer_controls *controls) {
     }
     bool searching = controls->joint_search[0] != '\0';
     float spare_rows =
-        (ui_room().y / ui_em() - (session->document->springs ? 28.3f : 26.7f)) / 1.6f;
+        (ui_room().y / ui_em() - (session->document->spring_setup.bone_count > 0 ? 28.3f : 26.7f)) /
+        1.6f;
     ui_begin_list("joints", count, (uint32_t)fmaxf(spare_rows, 4));
     for (uint32_t joint = 0; joint < count;) {
         char buffer[VIEWER_LABEL_CAPACITY];
@@ -113,7 +114,7 @@ void viewer_show_joints(viewer_session *session, viewer_controls *controls) {
     if (ui_button("Undo edits", 0)) {
         undo_edits(actor);
     }
-    if (session->document->springs) {
+    if (session->document->spring_setup.bone_count > 0) {
         ui_checkbox("Spring bones", &actor->swings);
     }
 }

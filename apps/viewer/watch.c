@@ -1,6 +1,5 @@
 #include "viewer/watch.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,7 +17,7 @@ static uint64_t add_to_digest(uint64_t digest, const char *path) {
     return digest;
 }
 
-static void *open_file(void *user, const char *path, uint64_t *size) {
+void viewer_watch_add(void *user, const char *path) {
     viewer_watch *watch = user;
     size_t length = strlen(path) + 1;
     if (length <= sizeof watch->paths - watch->length) {
@@ -26,30 +25,13 @@ static void *open_file(void *user, const char *path, uint64_t *size) {
         watch->length += length;
         watch->loaded = watch->latest = add_to_digest(watch->loaded, path);
     }
-    struct stat facts;
-    if (stat(path, &facts) != 0) {
-        return NULL;
-    }
-    if (!S_ISREG(facts.st_mode)) {
-        errno = S_ISDIR(facts.st_mode) ? EISDIR : EINVAL;
-        return NULL;
-    }
-    *size = (uint64_t)facts.st_size;
-    return fopen(path, "rb");
 }
 
-static bool read_file(void *user, void *file, void *data, size_t size) {
-    (void)user;
-    return fread(data, 1, size, file) == size;
-}
-
-static void close_file(void *user, void *file) {
-    (void)user;
-    fclose(file);
-}
-
-ossa_file_access viewer_watch_access(viewer_watch *watch) {
-    return (ossa_file_access){open_file, read_file, close_file, watch};
+void viewer_watch_add_folder(viewer_watch *watch, const char *path) {
+    const char *slash = strrchr(path, '/');
+    char folder[4096];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    viewer_watch_add(watch, folder);
 }
 
 bool viewer_watch_poll(viewer_watch *watch) {

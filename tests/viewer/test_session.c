@@ -88,10 +88,11 @@ TEST(a_blend_has_the_mean_stride_and_pace) {
 }
 
 TEST(the_graph_carries_the_character_at_its_speed) {
-    const ossa_graph *graph = session.document->graph;
+    const ossa_graph *graph = ossa_character_graph(session.actor->playback.character);
     viewer_playback *playback = &session.actor->playback;
     playback->uses_graph = true;
-    ossa_animator_set(graph, playback->animator, ossa_graph_find_parameter(graph, "speed"), 3.4f);
+    ossa_animator_set(graph, ossa_character_animator(playback->character),
+                      ossa_graph_find_parameter(graph, "speed"), 3.4f);
     pass(3);
     float start = place_of("root").z;
     pass(1.4f);
