@@ -8,7 +8,6 @@
 #include "render/recorder.h"
 #include <ossa/bake.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define FRAME_SECONDS (1.0f / 60)
 #define THROW_TIME 3.9f
@@ -19,7 +18,6 @@ enum { FRAMES_A_PICTURE = 3 };
 typedef struct film {
     render_recorder *recorder; // NULL when there is none
     render_shapes shapes;
-    ossa_matrix *palette;
 } film;
 
 static ossa_vec3 firefly_near(ossa_vec3 subject, float time) {
@@ -56,13 +54,12 @@ static ossa_result shoot(film *f, const walker *w, const world *around, ossa_vec
         render_add_sphere(&f->shapes, world_vector(dBodyGetPosition(around->ball)), BALL_RADIUS,
                           0xD9534A);
     }
-    ossa_write_palette(&w->context, w->model, w->joints, f->palette);
     render_frame frame = render_frame_around(
         (ossa_bounds){{subject.x - 2, -0.3f, subject.z - 2}, {subject.x + 2, 2, subject.z + 2}}, 1);
     frame.camera.target = ossa_vec3_make(subject.x, 0.8f, subject.z);
     frame.camera.eye = ossa_vec3_add(frame.camera.target, ossa_vec3_make(4.4f, 0.6f, 1.5f));
-    frame.poses.palettes = f->palette;
-    frame.poses.curves = ossa_pose_curves(w->pose);
+    frame.poses.palettes = ossa_character_palette(w->character);
+    frame.poses.curves = ossa_character_curves(w->character);
     frame.shapes = &f->shapes;
     frame.floor = false;
     return render_recorder_add(f->recorder, &frame, FRAMES_A_PICTURE * FRAME_SECONDS, report);
@@ -118,7 +115,7 @@ static ossa_result play(walker *w, world *around, film *f, ossa_report *report) 
 
 static ossa_result run(const ossa_model *model, const char *path, ossa_report *report) {
     world around = world_create();
-    film f = {.palette = calloc(ossa_model_slot_count(model), sizeof *f.palette)};
+    film f = {0};
     walker w;
     ossa_result result = walker_create(&w, model, &around, report);
     if (result == OSSA_OK && path) {
@@ -133,7 +130,6 @@ static ossa_result run(const ossa_model *model, const char *path, ossa_report *r
     result = result == OSSA_OK ? play(&w, &around, &f, report) : result;
     render_recorder_destroy(f.recorder);
     render_shapes_release(&f.shapes);
-    free(f.palette);
     walker_destroy(&w);
     world_destroy(&around);
     return result;

@@ -1,36 +1,30 @@
 #include "walker.h"
 
-#include "demo/demo.h"
 #include <stdlib.h>
+#include <string.h>
 
 #define BLEND_SECONDS 0.5f
 enum { HAIR_BONES = 4, HAIR_OBSTACLES = 3 };
 
-static uint32_t joint_named(const walker *w, const char *name) {
-    return ossa_model_find_joint(w->model, name);
-}
-
 static uint32_t node_named(const walker *w, const char *name) {
-    return ossa_model_joint(w->model, joint_named(w, name)).node;
-}
-
-static const ossa_clip *clip_named(const walker *w, const char *name) {
-    return ossa_model_clip(w->model, ossa_model_find_clip(w->model, name));
+    return ossa_model_joint(w->model, ossa_model_find_joint(w->model, name)).node;
 }
 
 ossa_vec3 walker_position_of(const walker *w, const char *joint) {
-    return ossa_matrix_column(&w->joints[joint_named(w, joint)], 3);
+    ossa_matrix matrix = ossa_matrix_identity();
+    ossa_character_socket(w->character, joint, &matrix);
+    return ossa_matrix_column(&matrix, 3);
 }
 
-// A VRM file would bring its own set-up. A very large ball stands in for the ground.
-static ossa_result create_hair(walker *w, ossa_report *report) {
+// A VRM file would bring its own hair. A very large ball stands in for the ground.
+static ossa_result create_character(walker *w, ossa_report *report) {
     const ossa_spring_collider colliders[HAIR_OBSTACLES] = {
         {node_named(w, "head"), {0, 0.13f, 0}, {0, 0.13f, 0}, 0.15f},
         {node_named(w, "chest"), {0, -0.1f, 0}, {0, 0.13f, 0}, 0.11f},
         {node_named(w, "root"), {0, -30, 0}, {0, -30, 0}, 30}};
     ossa_spring_bone bones[HAIR_BONES];
     for (uint32_t i = 0; i < HAIR_BONES; i++) {
-        uint32_t joint = joint_named(w, "ponytail_1") + i;
+        uint32_t joint = ossa_model_find_joint(w->model, "ponytail_1") + i;
         bones[i] = ossa_spring_bone_defaults();
         bones[i].node = ossa_model_joint(w->model, joint).node;
         bones[i].tail = ossa_model_joint(w->model, joint + (i + 1 < HAIR_BONES)).rest.translation;
@@ -46,59 +40,26 @@ static ossa_result create_hair(walker *w, ossa_report *report) {
                                .bones = bones,
                                .colliders = colliders,
                                .obstacles = (const uint32_t[]){0, 1, 2}};
-    ossa_result result = ossa_springs_create(w->model, &setup, NULL, &w->hair, report);
-    if (result == OSSA_OK) {
-        w->swing = ossa_springs_state_init(w->hair, malloc(ossa_springs_state_size(w->hair)));
-        w->scratch = malloc(ossa_springs_scratch_size(w->hair));
-    }
-    return result;
-}
-
-static void place_feet(walker *w, float weight, float seconds) {
-    ossa_feet_options options = ossa_feet_defaults();
-    options.pelvis = joint_named(w, "hips");
-    options.legs = w->legs;
-    options.leg_count = 2;
-    options.cast_ray = world_cast_ray;
-    options.weight = weight;
-    ossa_place_feet(w->model, &options, &w->placement, seconds, &w->feet, w->pose, w->joints);
-}
-
-// The clip travels on its root, so the placement moves on by a stride each time that it loops.
-static void walk(walker *w, float seconds) {
-    const ossa_clip *clip = clip_named(w, "walk");
-    float time = fmodf(w->clock, ossa_clip_describe(clip).duration);
-    w->placement.m[2][3] = (w->clock - time) * DEMO_WALK_SPEED;
-    w->placement.m[1][3] = world_height(NULL, 0, w->clock * DEMO_WALK_SPEED);
-    ossa_sample(&w->context, w->model, clip, time, w->pose);
-    ossa_compose(&w->context, w->model, w->pose, &w->placement, w->joints);
-    place_feet(w, 1, seconds);
+    ossa_character_options options = ossa_character_defaults();
+    options.root_joint = "root";
+    options.cast_ground = world_cast_ground;
+    options.springs = &setup;
+    return ossa_character_create(w->model, &options, &w->character, report);
 }
 
 ossa_result walker_create(walker *w, const ossa_model *model, const world *around,
                           ossa_report *report) {
-    *w = (walker){.model = model,
-                  .context = ossa_context_fastest(),
-                  .placement = ossa_matrix_identity(),
-                  .pose = ossa_pose_init(model, malloc(ossa_pose_size(model))),
-                  .fallen = ossa_pose_init(model, malloc(ossa_pose_size(model))),
-                  .joints = calloc(ossa_model_joint_count(model), sizeof(ossa_matrix))};
-    w->legs[0] = ossa_leg_of(model, joint_named(w, "left_foot"));
-    w->legs[1] = ossa_leg_of(model, joint_named(w, "right_foot"));
-    w->spine[0] = (ossa_gaze_joint){joint_named(w, "chest"), 1, 0.3f};
-    w->spine[1] = (ossa_gaze_joint){joint_named(w, "neck"), 1.5f, 0.5f};
-    w->spine[2] = (ossa_gaze_joint){joint_named(w, "head"), 2, 0.7f};
-    w->gaze = ossa_gaze_of(model, w->spine, 3);
-    w->gaze.eye = ossa_vec3_make(0, 0.12f, 0.1f);
-    walk(w, 0);
-
-    ossa_result result = create_hair(w, report);
+    *w = (walker){.model = model, .fallen = ossa_pose_init(model, malloc(ossa_pose_size(model)))};
+    ossa_result result = create_character(w, report);
     if (result == OSSA_OK) {
+        ossa_character_play(w->character, "walk", NULL);
+        ossa_character_update(w->character, 0);
         result = ossa_ragdoll_create(model, NULL, NULL, &w->ragdoll, report);
     }
     if (result == OSSA_OK) {
-        result = ossa_ode_character_create(w->ragdoll, around->physics, around->space, w->joints,
-                                           NULL, &w->bodies, report);
+        result = ossa_ode_character_create(w->ragdoll, around->physics, around->space,
+                                           ossa_character_joints(w->character), NULL, &w->bodies,
+                                           report);
     }
     return result;
 }
@@ -106,12 +67,8 @@ ossa_result walker_create(walker *w, const ossa_model *model, const world *aroun
 void walker_destroy(walker *w) {
     ossa_ode_character_destroy(w->bodies);
     ossa_ragdoll_destroy(w->ragdoll);
-    ossa_springs_destroy(w->hair);
-    free(w->scratch);
-    free(w->swing);
-    free(w->joints);
+    ossa_character_destroy(w->character);
     free(w->fallen);
-    free(w->pose);
 }
 
 static void begin(walker *w, walker_phase phase) {
@@ -119,44 +76,22 @@ static void begin(walker *w, walker_phase phase) {
     w->clock = 0;
 }
 
+// The clip for getting up waits at its start, and poses the joints that have no body.
 void walker_go_limp(walker *w) {
+    ossa_fade_options cut = ossa_fade_defaults();
+    cut.seconds = 0;
+    cut.wrap = OSSA_WRAP_CLAMP;
+    ossa_character_play(w->character, "get_up", &cut);
     ossa_ode_release(w->bodies, OSSA_NONE, 0);
     begin(w, FALLING);
 }
 
-// Moves the placement under the fallen body, and keeps the body's pose within that placement.
-static void start_getting_up(walker *w, const ossa_body_state *bodies) {
-    ossa_vec3 hips = bodies[0].frame.position;
-    ossa_sample(&w->context, w->model, clip_named(w, "get_up"), 0, w->fallen);
-    ossa_compose(&w->context, w->model, w->fallen, NULL, w->joints);
-    ossa_ragdoll_match_placement(w->ragdoll, bodies, w->joints, world_height(NULL, hips.x, hips.z),
-                                 &w->placement);
-    ossa_ragdoll_write_pose(w->ragdoll, bodies, &w->placement, w->fallen, w->joints);
-    ossa_ode_animate(w->bodies, OSSA_NONE);
-    begin(w, GETTING_UP);
-}
-
-static float ease(float amount) {
-    amount = ossa_clamp(amount, 0, 1);
-    return amount * amount * (3 - 2 * amount);
-}
-
-static void get_up(walker *w, float seconds) {
-    const ossa_clip *clip = clip_named(w, "get_up");
-    ossa_pose_layer fallen = {w->fallen, 1 - ease(w->clock / BLEND_SECONDS), NULL};
-    ossa_sample(&w->context, w->model, clip, w->clock, w->pose);
-    ossa_blend_override(&w->context, &fallen, w->pose);
-    ossa_compose(&w->context, w->model, w->pose, &w->placement, w->joints);
-    place_feet(w, 1 - fallen.weight, seconds);
-    if (w->clock >= ossa_clip_describe(clip).duration) {
-        begin(w, STANDING);
-    }
-}
-
-static void stand(walker *w, float seconds) {
-    ossa_sample(&w->context, w->model, clip_named(w, "idle"), w->clock, w->pose);
-    ossa_compose(&w->context, w->model, w->pose, &w->placement, w->joints);
-    place_feet(w, 1, seconds);
+static void blend_from_fallen(walker *w) {
+    float share = ossa_clamp(1 - w->clock / BLEND_SECONDS, 0, 1);
+    ossa_pose_layer fallen = {w->fallen, share * share * (3 - 2 * share), NULL};
+    ossa_context context = ossa_context_fastest();
+    ossa_blend_override(&context, &fallen, ossa_character_pose(w->character));
+    ossa_character_set_feet_weight(w->character, 1 - fallen.weight);
 }
 
 void walker_before_physics(walker *w, ossa_vec3 look_at, float seconds) {
@@ -164,26 +99,55 @@ void walker_before_physics(walker *w, ossa_vec3 look_at, float seconds) {
     if (w->phase == FALLING) {
         return;
     }
-    (w->phase == WALKING ? walk : w->phase == GETTING_UP ? get_up : stand)(w, seconds);
+    ossa_character *character = w->character;
+    ossa_character_step(character, OSSA_STEP_ADVANCE | OSSA_STEP_SAMPLE, seconds);
+    ossa_transform place = ossa_character_placement(character);
+    place.translation.y = world_height(NULL, place.translation.x, place.translation.z);
+    ossa_character_place(character, place);
+    if (w->phase == GETTING_UP) {
+        blend_from_fallen(w);
+    }
+    ossa_character_look_at(character, look_at, w->phase != GETTING_UP);
+    ossa_character_step(character, OSSA_STEP_QUERY | OSSA_STEP_ADJUST | OSSA_STEP_FINISH, seconds);
+    ossa_ode_follow(w->bodies, ossa_character_joints(character), seconds);
 
-    ossa_gaze_goal goal = ossa_gaze_goal_defaults();
-    goal.target = look_at;
-    goal.weight = w->phase == GETTING_UP ? 0 : ease(w->clock / BLEND_SECONDS);
-    ossa_ik_look_at(w->model, &w->gaze, &goal, w->pose, w->joints);
-    ossa_ode_follow(w->bodies, w->joints, seconds);
+    ossa_layer_status body =
+        ossa_animator_layer(ossa_character_graph(character), ossa_character_animator(character), 0);
+    if (w->phase == GETTING_UP && body.states[0].played >= 1) {
+        ossa_character_play(character, "idle", NULL);
+        begin(w, STANDING);
+    }
+}
+
+// Places the character so that its clip starts where the bodies lie.
+static void move_under(walker *w, const ossa_body_state *bodies) {
+    ossa_vec3 hips = bodies[0].frame.position;
+    ossa_matrix placement;
+    ossa_character_place(w->character, ossa_transform_identity());
+    ossa_ragdoll_match_placement(w->ragdoll, bodies, ossa_character_compose(w->character),
+                                 world_height(NULL, hips.x, hips.z), &placement);
+    ossa_character_place(w->character, ossa_matrix_to_transform(&placement));
 }
 
 void walker_after_physics(walker *w, float seconds) {
-    if (w->phase == FALLING) {
-        ossa_body_state bodies[OSSA_MAX_BODIES];
-        ossa_ode_read_bodies(w->bodies, bodies);
-
-        // The springs want an animated pose to swing from, not their own last result.
-        ossa_sample(&w->context, w->model, clip_named(w, "get_up"), 0, w->pose);
-        if (ossa_ode_is_still(w->bodies)) {
-            start_getting_up(w, bodies);
-        }
-        ossa_ragdoll_write_pose(w->ragdoll, bodies, &w->placement, w->pose, w->joints);
+    if (w->phase != FALLING) {
+        return;
     }
-    ossa_springs_update(w->hair, NULL, seconds, w->swing, w->pose, w->joints, w->scratch);
+    ossa_character *character = w->character;
+    ossa_body_state bodies[OSSA_MAX_BODIES];
+    ossa_ode_read_bodies(w->bodies, bodies);
+    ossa_character_step(character, OSSA_STEP_SAMPLE, seconds);
+    bool is_still = ossa_ode_is_still(w->bodies);
+    if (is_still) {
+        move_under(w, bodies);
+    }
+    ossa_matrix placement = ossa_matrix_from_transform(ossa_character_placement(character));
+    ossa_ragdoll_write_pose(w->ragdoll, bodies, &placement, ossa_character_pose(character),
+                            ossa_character_compose(character));
+    if (is_still) {
+        memcpy(w->fallen, ossa_character_pose(character), ossa_pose_size(w->model));
+        ossa_ode_animate(w->bodies, OSSA_NONE);
+        begin(w, GETTING_UP);
+    }
+    ossa_character_step(character, OSSA_STEP_FINISH, seconds);
 }

@@ -3,26 +3,16 @@
 #define TUMBLE_WALKER_H
 
 #include "world.h"
-#include <ossa/springs.h>
+#include <ossa/crowd.h>
 
 typedef enum walker_phase { WALKING, FALLING, GETTING_UP, STANDING } walker_phase;
 
 typedef struct walker {
     const ossa_model *model;
-    ossa_context context;
+    ossa_character *character;
     walker_phase phase;
-    float clock; // seconds in this phase
-    ossa_matrix placement;
-    ossa_pose *pose, *fallen;
-    ossa_matrix *joints; // in world space
-
-    ossa_leg legs[2];
-    ossa_feet_state feet;
-    ossa_gaze_joint spine[3];
-    ossa_gaze gaze;
-    ossa_springs *hair;
-    ossa_springs_state *swing;
-    void *scratch;
+    float clock;       // seconds in this phase
+    ossa_pose *fallen; // as the body lay when it came to rest
     ossa_ragdoll *ragdoll;
     ossa_ode_character *bodies;
 } walker;

@@ -9,16 +9,19 @@ float world_height(void *unused, float x, float z) {
     return hills * (1 - 0.93f * level * level * (3 - 2 * level));
 }
 
-bool world_cast_ray(void *unused, ossa_vec3 origin, ossa_vec3 direction, float length,
-                    ossa_ground_hit *hit) {
-    const float x = origin.x, z = origin.z, step = 0.01f;
-    ossa_vec3 normal = {world_height(unused, x - step, z) - world_height(unused, x + step, z),
-                        2 * step,
-                        world_height(unused, x, z - step) - world_height(unused, x, z + step)};
-    hit->point = ossa_vec3_make(x, world_height(unused, x, z), z);
-    hit->normal = ossa_vec3_normalize(normal, normal);
-    float distance = ossa_vec3_dot(ossa_vec3_sub(hit->point, origin), direction);
-    return distance >= 0 && distance <= length;
+void world_cast_ground(void *unused, const ossa_ground_query *rays, uint32_t count,
+                       ossa_ground_hit *hits) {
+    for (uint32_t i = 0; i < count; i++) {
+        const float x = rays[i].origin.x, z = rays[i].origin.z, step = 0.01f;
+        ossa_vec3 normal = {world_height(unused, x - step, z) - world_height(unused, x + step, z),
+                            2 * step,
+                            world_height(unused, x, z - step) - world_height(unused, x, z + step)};
+        ossa_vec3 point = {x, world_height(unused, x, z), z};
+        float distance = rays[i].origin.y - point.y;
+        if (distance >= 0 && distance <= rays[i].length) {
+            hits[i] = (ossa_ground_hit){point, ossa_vec3_normalize(normal, normal)};
+        }
+    }
 }
 
 static dReal sample_height(void *unused, int x, int z) {

@@ -24,8 +24,8 @@ void world_destroy(world *w);
 float world_height(void *unused, float x, float z);
 
 // Only straight down, as feet cast them.
-bool world_cast_ray(void *unused, ossa_vec3 origin, ossa_vec3 direction, float length,
-                    ossa_ground_hit *hit);
+void world_cast_ground(void *unused, const ossa_ground_query *rays, uint32_t count,
+                       ossa_ground_hit *hits);
 
 void world_throw_ball(world *w, ossa_vec3 from, ossa_vec3 velocity);
 void world_step(world *w, ossa_ode_character *character, float seconds);
