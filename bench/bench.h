@@ -65,6 +65,7 @@ void bench_pose(bench *b);
 void bench_skin(bench *b);
 void bench_morph(bench *b);
 void bench_play(bench *b);
+void bench_character(bench *b);
 void bench_ik(bench *b);
 void bench_rig(bench *b);
 void bench_assets(bench *b);

@@ -9,14 +9,15 @@
 #include <string.h>
 
 static void (*const suites[])(bench *b) = {
-    bench_pose,     //
-    bench_skin,     //
-    bench_morph,    //
-    bench_play,     //
-    bench_ik,       //
-    bench_rig,      //
-    bench_assets,   //
-    bench_retarget, //
+    bench_pose,      //
+    bench_skin,      //
+    bench_morph,     //
+    bench_play,      //
+    bench_character, //
+    bench_ik,        //
+    bench_rig,       //
+    bench_assets,    //
+    bench_retarget,  //
 #ifdef BENCH_HAS_BIND
     bench_bind, //
 #endif
