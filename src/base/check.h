@@ -8,8 +8,11 @@
 #ifdef OSSA_CHECKED
 _Noreturn void ossa_stop(const char *function, const char *format, ...) OSSA_PRINTF(2, 3);
 #define OSSA_CHECK(condition, ...) ((condition) ? (void)0 : ossa_stop(__func__, __VA_ARGS__))
+void ossa_check_scratch(const char *function, const void *scratch, size_t needed);
+#define OSSA_CHECK_SCRATCH(scratch, needed) ossa_check_scratch(__func__, scratch, needed)
 #else
 #define OSSA_CHECK(condition, ...) ((void)sizeof(!(condition)))
+#define OSSA_CHECK_SCRATCH(scratch, needed) ((void)0)
 #endif
 
 // OSSA_NONE passes: it is the index of nothing, not a mistake.
