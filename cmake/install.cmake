@@ -95,6 +95,18 @@ install(DIRECTORY include/ossa TYPE INCLUDE)
 install(DIRECTORY shaders/ossa DESTINATION ${shader_dir})
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs/ TYPE DOC)
+install(FILES CHANGELOG.md TYPE DOC)
+
+find_program(OSSA_PYTHON python3 HINTS /usr/bin)
+if(OSSA_PYTHON)
+    file(GLOB headers include/ossa/*.h)
+    set(generator ${PROJECT_SOURCE_DIR}/scripts/api_reference.py)
+    add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/api/README.md
+        COMMAND ${OSSA_PYTHON} -B ${generator} ${PROJECT_BINARY_DIR}/api
+        DEPENDS ${generator} ${headers} VERBATIM)
+    add_custom_target(ossa_api_reference ALL DEPENDS ${PROJECT_BINARY_DIR}/api/README.md)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/api TYPE DOC)
+endif()
 
 install(EXPORT ossa NAMESPACE ossa:: FILE ossaTargets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/ossaConfig.cmake.in ${staging}/ossaConfig.cmake

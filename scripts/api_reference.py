@@ -1,12 +1,12 @@
 #!/usr/bin/env python3
-"""Writes docs/api/ from the public headers. With --check, fails when that folder is out of date."""
+"""Writes the API reference from the public headers: scripts/api_reference.py FOLDER"""
 import re
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PLUMBING = re.compile(r"#(include|ifndef OSSA_\w+_H|define OSSA_\w+_H$)|OSSA_(BEGIN|END)_DECL"
-                      r"|// clang-format")
+                      r"|// clang-format|// NOLINT")
 
 
 def paragraphs(header: str) -> list[list[str]]:
@@ -14,6 +14,8 @@ def paragraphs(header: str) -> list[list[str]]:
     body = header.rpartition("#endif")[0]
     body = re.sub(r"^#if.*?^#endif\n", lambda found: "" if "define" in found[0] else found[0],
                   re.sub(r"^#ifndef OSSA_\w+_H\n", "\n", body, flags=re.M), flags=re.M | re.S)
+    body = re.sub(r"^OSSA_DEFAULTS\((\w+),\s+(\w+),\s+\w+\);", r"\1 \2(void);", body, flags=re.M)
+    body = body.replace("OSSA_INLINE ", "static inline ")
     body = re.sub(r"^(static inline [^{]*?) \{\n.*?^\}$", r"\1;", body, flags=re.M | re.S)
     runs: list[list[str]] = [[]]
     depth = 0
@@ -73,21 +75,13 @@ def pages() -> dict[str, str]:
     return made
 
 
-def main() -> int:
-    folder = ROOT / "docs/api"
-    wanted = pages()
-    if sys.argv[1:] == ["--check"]:
-        if wanted != {page.name: page.read_text() for page in folder.glob("*.md")}:
-            print("docs/api is out of date: run scripts/api_reference.py", file=sys.stderr)
-            return 1
-        return 0
-    folder.mkdir(exist_ok=True)
-    for page in folder.glob("*.md"):
-        page.unlink()
-    for name, text in wanted.items():
+def main(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in pages().items():
         (folder / name).write_text(text)
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))
