@@ -14,7 +14,7 @@ from pathlib import Path
 
 INCLUDE = Path(__file__).resolve().parents[1] / "include"
 LIST = INCLUDE / "abi.txt"
-NOT_ABI = re.compile(r"OSSA_(API|VERSION_\w+)")
+NOT_ABI = re.compile(r"OSSA_(API|INLINE|VERSION_\w+)")
 
 
 def clang(source, *flags):
@@ -34,8 +34,10 @@ def declarations():
 
 
 def exported_functions():
+    """Inline functions have exported twins, but for the wrappers of *_fill_defaults."""
     return {node["name"] for node in declarations()
-            if node["kind"] == "FunctionDecl" and not node.get("inline")}
+            if node["kind"] == "FunctionDecl" and
+            (not node.get("inline") or not node["name"].endswith("_defaults"))}
 
 
 def lines_of(node):

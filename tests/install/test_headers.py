@@ -1,4 +1,4 @@
-"""The public headers stand alone, and compile as C11 and as C++17."""
+"""The public headers stand alone, and compile as C11, C++17 and C++20."""
 import os
 import re
 import unittest
@@ -21,6 +21,11 @@ class Headers(unittest.TestCase):
         for compiler in ("gcc", "clang"):
             run(compiler, "-xc", "-std=c11", *FLAGS, *includes, os.devnull)
             run(compiler, "-xc++", "-std=c++17", *FLAGS, *includes, os.devnull)
+
+    def test_a_graph_is_described_in_cpp_20(self):
+        for compiler in ("gcc", "clang"):
+            run(compiler, "-xc++", "-std=c++20", *FLAGS, "-Wno-missing-field-initializers",
+                ROOT / "tests/install/graph_in_cpp.cpp")
 
     def test_each_function_has_c_linkage(self):
         for header in HEADERS:
