@@ -1,11 +1,12 @@
-"""A file of version 1 opens whole. It was baked once from data/gltf/everything.gltf and a small
-graph, and must never be baked again: a later format has to read it as it is, or migrate it."""
+"""Files saved with release 0.1 open whole. They must never be saved again: a later format has to
+read them as they are, or migrate them. version-1.ossa is data/gltf/everything.gltf with a graph."""
 import json
 import math
 
-from tool import DATA, ToolTest, main
+from tool import DATA, SHARED, ToolTest, main, needs_shared
 
 FILE = DATA / "version-1.ossa"
+RELEASED = DATA / "release-0.1"
 
 
 class Version1(ToolTest):
@@ -40,6 +41,34 @@ class Version1(ToolTest):
         written = (self.scratch / "out.glb").read_bytes()
         for part in [b'"cloth"', b"\x89PNG", b'"MASK"', b'"ragdoll"']:
             self.assertIn(part, written)
+
+
+class Release(ToolTest):
+    def test_each_baked_file_opens(self):
+        files = list(RELEASED.glob("*.ossa"))
+        self.assertEqual(len(files), 4)
+        for file in files:
+            self.assertTrue(json.loads(self.ossa("info", file, "--json").stdout)["joints"], file)
+
+    def test_a_graph_plays_alike_from_its_file_and_as_it_was_baked(self):
+        for graph in ([], ["--graph", RELEASED / "demo.json"]):
+            run = json.loads(self.ossa("play", RELEASED / "demo.ossa", *graph, "--set",
+                                       "speed=1.3@0", "--seconds", 5.5, "--step", 0.05,
+                                       "--json").stdout)
+            # 5.5 s at 1.3 m/s, less half of a 0.3 s fade from standing.
+            self.assertAlmostEqual(run["root"]["translation"][2], 6.955, delta=0.01)
+
+    @needs_shared
+    def test_the_large_graph_file_plays(self):
+        library = SHARED / "models/quaternius/UniversalAnimationLibrary"
+        run = json.loads(self.ossa("play", library / "AnimationLibrary_Godot_Standard.gltf",
+                                   "--graph", RELEASED / "quaternius.json", "--set", "speed=1@0",
+                                   "--seconds", 2, "--step", 0.05, "--json").stdout)
+        self.assertGreater(len(run["events"]), 1)
+
+    def test_the_humanoid_table_still_names_the_bones(self):
+        self.ossa("retarget", RELEASED / "demo.ossa", "--clip", "wave", "--onto",
+                  RELEASED / "humanoid.ossa", "-o", "out.glb")
 
 
 if __name__ == "__main__":
