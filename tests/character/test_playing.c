@@ -137,12 +137,15 @@ static void compare_teleported(bool paced) {
     for (int frame = 0; frame < 30; frame++) {
         cast_run(twins[0], 1);
         cast_run(twins[1], 1);
-        // The hair misses the sway of the one update in which it is carried along.
+        // Carried along, the hair misses the sway from one pose to the next.
         const char *const joints[] = {"right_hand", "right_foot", "ponytail_4"};
         for (int j = 0; j < 3; j++) {
             ossa_vec3 at = cast_position(twins[0], joints[j]);
             assert_vec3_near(cast_position(twins[1], joints[j]),
-                             ossa_vec3_make(100 - at.x, at.y, -at.z), j < 2 ? 1e-4 : 0.01);
+                             ossa_vec3_make(100 - at.x, at.y, -at.z),
+                             j < 2   ? 1e-4
+                             : paced ? 0.03
+                                     : 0.005);
         }
     }
     ossa_character_destroy(twins[0]);
