@@ -42,7 +42,7 @@ static troupe create_troupe(const bench *b, ossa_ground_caster *cast_ground, uin
             fade.offset = bench_random(&random);
             ossa_animator_fade_to_clip(ossa_character_graph(c), ossa_character_animator(c), 0,
                                        (uint32_t)clip, &fade);
-            ossa_character_step(c, OSSA_STEP_ADVANCE, layer * 3000 + 1);
+            ossa_character_step(c, OSSA_STEP_ADVANCE, 10);
         }
     }
     return t;
