@@ -1,5 +1,6 @@
 // Validates and reads the attachments section. What an attachment holds is its reader's business.
 #include "asset/attachments.h"
+#include "base/check.h"
 
 ossa_result ossa_open_attachments(ossa_model *model, ossa_section section, ossa_report *report) {
     const ossa_baked_attachments *root = (const ossa_baked_attachments *)section.data;
@@ -24,6 +25,7 @@ uint32_t ossa_model_attachment_count(const ossa_model *model) {
 
 ossa_attachment ossa_model_attachment(const ossa_model *model, uint32_t attachment) {
     const ossa_baked_attachments *root = model->attachments;
+    OSSA_CHECK_INDEX("attachment", attachment, root->attachments.count);
     if (attachment >= root->attachments.count) {
         return (ossa_attachment){0};
     }

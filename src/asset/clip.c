@@ -1,5 +1,6 @@
 // Finds and describes clips.
 #include "asset/clip.h"
+#include "base/check.h"
 
 ossa_clip ossa_view_clip(const ossa_baked_skeleton *skeleton, const ossa_baked_clip *baked,
                          ossa_clip_group *groups) {
@@ -67,6 +68,7 @@ uint32_t ossa_model_clip_count(const ossa_model *model) {
 }
 
 const ossa_clip *ossa_model_clip(const ossa_model *model, uint32_t clip) {
+    OSSA_CHECK_INDEX("clip", clip, model->clip_count);
     return clip < model->clip_count ? &model->clips[clip] : NULL;
 }
 
@@ -88,6 +90,7 @@ ossa_clip_info ossa_clip_describe(const ossa_clip *clip) {
 }
 
 ossa_event ossa_clip_event(const ossa_clip *clip, uint32_t event) {
+    OSSA_CHECK_INDEX("event", event, clip ? clip->baked->events.count : 0);
     if (!clip || event >= clip->baked->events.count) {
         return (ossa_event){0};
     }

@@ -1,6 +1,7 @@
 // Validates and reads the materials section.
 #include "asset/materials.h"
 
+#include "base/check.h"
 #include "base/options.h"
 
 ossa_result ossa_open_materials(ossa_model *model, ossa_section section, ossa_report *report) {
@@ -74,6 +75,7 @@ uint32_t ossa_model_material_count(const ossa_model *model) {
 
 ossa_material ossa_model_material(const ossa_model *model, uint32_t material) {
     const ossa_baked_materials *root = model->materials;
+    OSSA_CHECK_INDEX("material", material, root->materials.count);
     if (material >= root->materials.count) {
         return ossa_material_defaults();
     }
@@ -97,6 +99,7 @@ uint32_t ossa_model_image_count(const ossa_model *model) {
 
 ossa_image ossa_model_image(const ossa_model *model, uint32_t image) {
     const ossa_baked_materials *root = model->materials;
+    OSSA_CHECK_INDEX("image", image, root->images.count);
     if (image >= root->images.count) {
         return (ossa_image){0};
     }

@@ -1,6 +1,7 @@
 // Reading a model's meshes.
 #include "asset/mesh.h"
 
+#include "base/check.h"
 #include "base/memory.h"
 
 uint32_t ossa_model_mesh_count(const ossa_model *model) {
@@ -8,6 +9,7 @@ uint32_t ossa_model_mesh_count(const ossa_model *model) {
 }
 
 ossa_mesh_info ossa_model_mesh(const ossa_model *model, uint32_t mesh) {
+    OSSA_CHECK_INDEX("mesh", mesh, ossa_model_mesh_count(model));
     const ossa_baked_mesh *baked = ossa_find_mesh(model, mesh);
     if (!baked) {
         return (ossa_mesh_info){0};
@@ -59,6 +61,7 @@ static ossa_vec4 read_tangent(const ossa_model *model, const ossa_baked_geometry
 
 void ossa_mesh_read_vertices(const ossa_model *model, uint32_t mesh, ossa_vec3 *positions,
                              ossa_vec3 *normals, ossa_vec4 *tangents) {
+    OSSA_CHECK_INDEX("mesh", mesh, ossa_model_mesh_count(model));
     const ossa_baked_mesh *baked = ossa_find_mesh(model, mesh);
     if (!baked) {
         return;
@@ -96,6 +99,7 @@ uint32_t ossa_mesh_read_influences(const ossa_model *model, uint32_t mesh, uint3
     for (uint32_t i = 0; i < capacity; i++) {
         influences[i] = (ossa_influence){0};
     }
+    OSSA_CHECK_INDEX("mesh", mesh, ossa_model_mesh_count(model));
     const ossa_baked_mesh *baked = ossa_find_mesh(model, mesh);
     if (!baked || vertex >= ossa_geometry_of(model, baked)->vertex_count) {
         return 0;
@@ -116,6 +120,7 @@ uint32_t ossa_mesh_read_influences(const ossa_model *model, uint32_t mesh, uint3
 
 uint32_t ossa_mesh_read_morph(const ossa_model *model, uint32_t mesh, uint32_t morph,
                               ossa_morph_delta *deltas, uint32_t capacity) {
+    OSSA_CHECK_INDEX("mesh", mesh, ossa_model_mesh_count(model));
     const ossa_baked_mesh *baked = ossa_find_mesh(model, mesh);
     if (!baked || morph >= ossa_geometry_of(model, baked)->morphs.count) {
         return 0;

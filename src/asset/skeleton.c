@@ -1,5 +1,6 @@
 // Validates and reads the skeleton section: joints, curves and the rest pose.
 #include "asset/skeleton.h"
+#include "base/check.h"
 
 #include <string.h>
 
@@ -70,6 +71,7 @@ const uint32_t *ossa_model_parents(const ossa_model *model) {
 
 ossa_joint_info ossa_model_joint(const ossa_model *model, uint32_t joint) {
     const ossa_baked_skeleton *skeleton = model->skeleton;
+    OSSA_CHECK_INDEX("joint", joint, skeleton->joints.count);
     if (joint >= skeleton->joints.count) {
         return (ossa_joint_info){0};
     }
@@ -105,6 +107,7 @@ uint32_t ossa_model_curve_count(const ossa_model *model) {
 
 ossa_curve_info ossa_model_curve(const ossa_model *model, uint32_t curve) {
     const ossa_baked_skeleton *skeleton = model->skeleton;
+    OSSA_CHECK_INDEX("curve", curve, skeleton->curves.count);
     if (curve >= skeleton->curves.count) {
         return (ossa_curve_info){0};
     }

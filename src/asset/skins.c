@@ -1,5 +1,6 @@
 // Validates and reads the skins section.
 #include "asset/skeleton.h"
+#include "base/check.h"
 
 // Every slot is its joint's first, or else is the next of the others.
 static bool lists_every_slot(const ossa_model *model, ossa_section section) {
@@ -62,6 +63,7 @@ uint32_t ossa_model_skin_count(const ossa_model *model) {
 
 ossa_skin_info ossa_model_skin(const ossa_model *model, uint32_t skin) {
     const ossa_baked_skins *root = model->skins;
+    OSSA_CHECK_INDEX("skin", skin, root->skins.count);
     if (skin >= root->skins.count) {
         return (ossa_skin_info){0};
     }
