@@ -25,6 +25,7 @@ struct ossa_clip {
     uint32_t quad_count;
     uint32_t moved_quads; // a multiple of 4; from here up to the curves all is at the model's rest
     const float *rest;    // a whole pose, for the quads that are no track's or constant's target
+    const float *still;   // the same with the constants in it, or NULL; see clip_expand.h
     ossa_clip_group *groups;
     const uint32_t *constant_targets; // ascending
     const float *constants;

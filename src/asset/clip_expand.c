@@ -49,10 +49,28 @@ static void prepare_slerp(const ossa_clip_group *group, float *rows) {
     }
 }
 
+// Copying a whole pose is quicker than placing its constants, unless they are few.
+static size_t still_floats(const ossa_clip *clip, size_t floats_left) {
+    size_t floats = 4 * (size_t)clip->quad_count;
+    return clip->constant_count > clip->quad_count / 32 && floats <= floats_left ? floats : 0;
+}
+
+static const float *write_still(const ossa_clip *clip, float *still) {
+    memcpy(still, clip->rest, 4 * (size_t)clip->quad_count * sizeof *still);
+    for (size_t c = 0; c < clip->constant_count; c++) {
+        memcpy(still + 4 * (size_t)clip->constant_targets[c], clip->constants + 4 * c,
+               4 * sizeof *still);
+    }
+    return still;
+}
+
 // Returns the floats taken. With NULL for `rows` it only counts them.
 static size_t expand_groups(ossa_clip *clips, uint32_t clip_count, size_t room, float *rows) {
     size_t used = 0;
     for (uint32_t c = 0; c < clip_count; c++) {
+        size_t still = still_floats(&clips[c], room - used);
+        clips[c].still = rows && still > 0 ? write_still(&clips[c], rows + used) : NULL;
+        used += still;
         for (uint32_t g = 0; g < clips[c].group_count; g++) {
             ossa_clip_group *group = &clips[c].groups[g];
             size_t floats = floats_within(group, room - used);

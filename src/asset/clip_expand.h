@@ -22,8 +22,9 @@ static inline size_t ossa_expanded_row_size(const ossa_clip_group *group) {
            OSSA_SLERP_PLANES * ossa_plane_size(group->rotation_count);
 }
 
-// Expands the groups that own their rows, in order, passing over each that would take more than
-// is left of `budget` bytes. `memory` receives the one allocation, and holds its allocator.
+// Gives clips with many constants their still pose, and expands the groups that own their rows: in
+// order, passing over each that would take more than is left of `budget` bytes. `memory` receives
+// the one allocation, and holds its allocator.
 ossa_result ossa_expand_clips(ossa_clip *clips, uint32_t clip_count, size_t budget,
                               ossa_bytes *memory, ossa_report *report);
 

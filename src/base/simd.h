@@ -150,6 +150,17 @@ SIMD_INLINE vfloat vf_inverse_sqrt(vfloat v) {
 }
 #endif
 
+// Asks for a cache line that will be read soon. The address need not be valid.
+SIMD_INLINE void simd_prefetch(uintptr_t address) {
+#if defined(__GNUC__) && !defined(__wasm__)
+    __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
+#elif defined(_M_X64) && !defined(OSSA_SIMD_SCALAR)
+    _mm_prefetch((const char *)address, _MM_HINT_T0);
+#else
+    (void)address;
+#endif
+}
+
 SIMD_INLINE vfloat vf_abs(vfloat v) {
     return vi_as_float(vi_and(vf_as_int(v), vi_set(0x7FFFFFFF)));
 }

@@ -10,17 +10,16 @@
 // A vector's worth of larger poses would not stay in the cache.
 enum { MAX_QUADS_IN_LANES = 2048 };
 
-// A character whose pose is ready.
+// A character on its way from its recipe to its matrices.
 typedef struct posed {
-    ossa_composition parts; // its joints may be NULL
-    float *unfinished;      // its quads, when they are a sum that lacks its rest
-    uint32_t moved_quads;
+    ossa_recipe recipe;
+    const float *quads;
+    uint32_t moved_quads; // a sum of layers lacks the quads from here up to the curves
 } posed;
 
 typedef struct crowd {
     const ossa_context *context;
     const ossa_model *model;
-    float *addend;
     uint8_t *poses;
     ossa_matrix *matrices; // for the outputs that a character does not want
     void *path;
@@ -66,47 +65,48 @@ static void start_recipe(const ossa_model *model, const ossa_batch *batch, size_
     recipe->curves = batch->curves ? batch->curves + character * layout->curve_count : NULL;
 }
 
-static uint32_t hold_joint(const ossa_model *model, const ossa_recipe *recipe, uint32_t moved_quads,
-                           float *sum) {
-    uint32_t translation =
-        ossa_quad_index(&model->skeleton->layout, OSSA_PLANE_TRANSLATIONS, recipe->held_joint);
-    ossa_fill_rest(model, moved_quads, translation, sum);
-    memcpy(sum + (size_t)recipe->held_joint * 4, recipe->held, 4 * sizeof *sum);
-    memcpy(sum + (size_t)translation * 4, recipe->held + 4, 4 * sizeof *sum);
-    return ossa_max_u32(moved_quads, translation + 1);
-}
-
-static void follow_recipe(const crowd *all, const ossa_recipe *recipe, posed *character) {
-    const ossa_pose_layout *layout = &all->model->skeleton->layout;
-    uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
+static void follow_recipe(ossa_blender *blender, posed *character) {
+    const ossa_pose_layout *layout = &blender->model->skeleton->layout;
+    const ossa_recipe *recipe = &character->recipe;
     float *sum = recipe->spare->quads;
-    *character = (posed){{sum, recipe->placement, recipe->joints, recipe->palette}, NULL, curves};
+    character->quads = sum;
+    character->moved_quads = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
     if (!recipe->pose) {
-        uint32_t moved = ossa_sum_layers(all->context, all->model, recipe->layers,
-                                         recipe->layer_count, sum, all->addend)
-                             .moved_quads;
-        character->unfinished = sum;
         character->moved_quads =
-            recipe->held_joint == OSSA_NONE ? moved : hold_joint(all->model, recipe, moved, sum);
+            ossa_queue_layers(blender, recipe->layers, recipe->layer_count, sum).moved_quads;
     } else if (recipe->pose_stays || recipe->pose == recipe->spare) {
-        character->parts.quads = recipe->pose->quads;
+        character->quads = recipe->pose->quads;
     } else {
         memcpy(sum, recipe->pose->quads, (size_t)layout->quad_count * 4 * sizeof *sum);
     }
+}
+
+// What has to wait for the layers' sum.
+static void finish_recipe(const ossa_model *model, posed *character) {
+    const ossa_pose_layout *layout = &model->skeleton->layout;
+    const ossa_recipe *recipe = &character->recipe;
+    if (!recipe->pose && recipe->held_joint != OSSA_NONE) {
+        float *sum = recipe->spare->quads;
+        uint32_t translation = ossa_quad_index(layout, OSSA_PLANE_TRANSLATIONS, recipe->held_joint);
+        ossa_fill_rest(model, character->moved_quads, translation, sum);
+        memcpy(sum + (size_t)recipe->held_joint * 4, recipe->held, 4 * sizeof *sum);
+        memcpy(sum + (size_t)translation * 4, recipe->held + 4, 4 * sizeof *sum);
+        character->moved_quads = ossa_max_u32(character->moved_quads, translation + 1);
+    }
     if (recipe->curves) {
-        memcpy(recipe->curves, character->parts.quads + (size_t)curves * 4,
+        memcpy(recipe->curves, character->quads + ossa_quad_start(layout, OSSA_PLANE_CURVES, 0),
                layout->curve_count * sizeof(float));
     }
 }
 
-static void compose_alone(const crowd *all, posed *character) {
-    if (character->unfinished) {
-        ossa_complete_sum(all->model, character->moved_quads, character->unfinished);
+static void compose_alone(const crowd *all, const posed *character) {
+    const ossa_recipe *recipe = &character->recipe;
+    if (!recipe->pose) {
+        ossa_complete_sum(all->model, character->moved_quads, recipe->spare->quads);
     }
-    if (!character->parts.joints) {
-        character->parts.joints = all->matrices;
-    }
-    OSSA_SELECT_KERNELS(ossa_compose_kernels, all->context)->compose(all->model, &character->parts);
+    ossa_composition parts = {character->quads, recipe->placement,
+                              recipe->joints ? recipe->joints : all->matrices, recipe->palette};
+    OSSA_SELECT_KERNELS(ossa_compose_kernels, all->context)->compose(all->model, &parts);
 }
 
 // Lanes past `count` do the last character's work again.
@@ -118,21 +118,21 @@ static void compose_together(const crowd *all, const posed *characters, uint32_t
     bool joints = false, palettes = false;
     for (uint32_t i = 0; i < count; i++) {
         lanes.moved_quads = ossa_max_u32(lanes.moved_quads, characters[i].moved_quads);
-        joints |= characters[i].parts.joints != NULL;
-        palettes |= characters[i].parts.palette != NULL;
+        joints |= characters[i].recipe.joints != NULL;
+        palettes |= characters[i].recipe.palette != NULL;
     }
     for (uint32_t lane = 0; lane < kernels->lane_count; lane++) {
         const posed *character = &characters[ossa_min_u32(lane, count - 1)];
-        const ossa_composition *parts = &character->parts;
-        if (lane < count && character->unfinished) {
+        const ossa_recipe *recipe = &character->recipe;
+        if (lane < count && !recipe->pose) {
             ossa_fill_rest(all->model, character->moved_quads, lanes.moved_quads,
-                           character->unfinished);
+                           recipe->spare->quads);
         }
-        lanes.quads[lane] = parts->quads;
-        lanes.placements[lane] = (const float *)(parts->placement ? parts->placement : &identity);
-        lanes.joints[lane] = (float *)(parts->joints || !joints ? parts->joints : all->matrices);
+        lanes.quads[lane] = character->quads;
+        lanes.placements[lane] = (const float *)(recipe->placement ? recipe->placement : &identity);
+        lanes.joints[lane] = (float *)(recipe->joints || !joints ? recipe->joints : all->matrices);
         lanes.palettes[lane] =
-            (float *)(parts->palette || !palettes ? parts->palette : all->matrices);
+            (float *)(recipe->palette || !palettes ? recipe->palette : all->matrices);
     }
     kernels->compose(all->model, &lanes, all->path);
 }
@@ -142,7 +142,8 @@ void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
                           ossa_recipe_writer *write, const void *user, void *scratch) {
     size_t pose_size = ossa_pose_size(model);
     crowd all = {.context = context, .model = model};
-    all.addend = ossa_scratch_take(&scratch, model->skeleton->rest.count, sizeof(float));
+    ossa_blender blender;
+    ossa_start_blender(&blender, context, model, &scratch);
     all.poses = ossa_scratch_take(&scratch, most_lanes(model), pose_size);
     all.matrices = ossa_scratch_take(&scratch, spare_matrix_count(model), sizeof(ossa_matrix));
     all.path = ossa_scratch_take(&scratch, path_matrix_count(model), sizeof(ossa_matrix));
@@ -154,11 +155,14 @@ void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
         posed characters[OSSA_MAX_LANES];
         for (uint32_t i = 0; i < taken; i++) {
             size_t character = (size_t)first + done + i;
-            ossa_recipe recipe;
-            start_recipe(model, batch, character, (ossa_pose *)(all.poses + i * pose_size),
-                         &recipe);
-            write(user, character, &recipe);
-            follow_recipe(&all, &recipe, &characters[i]);
+            ossa_pose *spare = (ossa_pose *)(all.poses + i * pose_size);
+            start_recipe(model, batch, character, spare, &characters[i].recipe);
+            write(user, character, &characters[i].recipe);
+            follow_recipe(&blender, &characters[i]);
+        }
+        ossa_flush_blender(&blender);
+        for (uint32_t i = 0; i < taken; i++) {
+            finish_recipe(model, &characters[i]);
         }
         if (taken == 1) {
             compose_alone(&all, characters);

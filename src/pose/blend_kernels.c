@@ -132,17 +132,35 @@ static void mean(const ossa_baked_skeleton *skeleton, const ossa_pose_layer *lay
     }
 }
 
-static void override(const ossa_pose_layer *layer, ossa_pose *pose) {
+SIMD_INLINE void move_toward(float *quads, const float *target, vfloat weight, bool rotations) {
+    vfloat under = vf_load(quads), over = vf_load(target);
+    over = rotations ? align(over, under) : over;
+    vfloat mixed = vf_mul_add(over, weight, vf_mul(under, vf_sub(vf_set(1), weight)));
+    mixed = rotations ? unit_rotations(mixed) : mixed;
+    vf_store(quads, vf_select(vf_less(vf_set(0), weight), mixed, under));
+}
+
+// A joint's three quads share their weight, and those that a mask leaves out cost nothing more.
+static void override(const ossa_pose_layer *given, ossa_pose *pose) {
     const ossa_pose_layout layout = pose->layout;
-    FOR_EACH_PLACE(at, &layout) {
-        bool rotations = at.plane == OSSA_PLANE_ROTATIONS;
-        vfloat weight = layer_weight(&layout, layer, at, 1);
-        vfloat under = vf_load(pose->quads + at.start);
-        vfloat over = vf_load(layer->pose->quads + at.start);
-        over = rotations ? align(over, under) : over;
-        vfloat mixed = vf_mul_add(over, weight, vf_mul(under, vf_sub(vf_set(1), weight)));
-        mixed = rotations ? unit_rotations(mixed) : mixed;
-        vf_store(pose->quads + at.start, vf_select(vf_less(vf_set(0), weight), mixed, under));
+    const ossa_pose_layer layer = *given;
+    size_t plane = ossa_quad_start(&layout, OSSA_PLANE_TRANSLATIONS, 0);
+    place at = {.plane = OSSA_PLANE_ROTATIONS};
+    for (; at.start < plane; at.start += SIMD_LANES, at.index += SIMD_QUADS) {
+        vfloat weight = layer_weight(&layout, &layer, at, 1);
+        if (vm_count(vf_less(vf_set(0), weight)) > 0) {
+            SIMD_UNROLL
+            for (size_t p = 0; p < OSSA_PLANE_CURVES; p++) {
+                size_t start = at.start + p * plane;
+                move_toward(pose->quads + start, layer.pose->quads + start, weight,
+                            p == OSSA_PLANE_ROTATIONS);
+            }
+        }
+    }
+    for (at = (place){OSSA_PLANE_CURVES, 0, 3 * plane}; at.index < layout.curve_count;
+         advance(&layout, &at)) {
+        move_toward(pose->quads + at.start, layer.pose->quads + at.start,
+                    layer_weight(&layout, &layer, at, 1), false);
     }
 }
 

@@ -96,7 +96,7 @@ SIMD_INLINE void build_locals(const ossa_pose_layout *layout, const float *quads
     load_components(quads + ossa_quad_start(layout, OSSA_PLANE_TRANSLATIONS, joint), t);
     load_components(quads + ossa_quad_start(layout, OSSA_PLANE_SCALES, joint), s);
     vfloat m[3][4];
-    build_local_matrix(q, t, s, m);
+    build_local_matrix(q, rotation_factor(q), t, s, m);
     store_components(row0, m[0]);
     store_components(row1, m[1]);
     store_components(row2, m[2]);

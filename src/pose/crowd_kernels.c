@@ -1,7 +1,10 @@
 // The hierarchy and the palette with one lane a character. Products need no shuffles that way, and
 // no joint waits for its parent. Each number comes of the same operations as in compose_kernels.c.
+#include "base/memory.h"
 #include "pose/kernels.h"
 #include "pose/local_matrix.h"
+
+enum { CHUNK_JOINTS = 16 };
 
 typedef struct matrices {
     vfloat m[3][4];
@@ -62,37 +65,61 @@ SIMD_INLINE void write_slot(const ossa_lanes *lanes, const matrices *world,
     }
 }
 
-static void compose_lanes(const ossa_model *model, const ossa_lanes *given, void *scratch) {
-    const ossa_lanes lanes = *given; // no store can alias a copy
-    const ossa_pose_layout layout = model->skeleton->layout;
+typedef struct rotations {
+    vfloat q[4], factor;
+} rotations;
+
+SIMD_INLINE void read_rotations(const ossa_lanes *lanes, size_t joint, rotations *read) {
+    vfloat q[4];
+    gather(lanes->quads, 4 * joint, q);
+    *read = (rotations){{q[0], q[1], q[2], q[3]}, rotation_factor(q)};
+}
+
+// `path` has the placement, and then the latest joint of each depth.
+SIMD_INLINE void compose_joint(const ossa_model *model, const ossa_lanes *lanes, size_t joint,
+                               const rotations *turn, matrices *path) {
     const float *rest = ossa_rest_quads(model->skeleton);
-    const ossa_baked_skins *skins = model->skins;
-    const ossa_matrix *binds = OSSA_SPAN_DATA(skins, ossa_matrix, skins->inverse_binds);
-    const uint32_t *first_slots = model->first_slots;
-    const uint32_t *depths = model->depths, *next_slots = model->next_slots;
-    matrices *path = scratch; // the placement, and then the latest joint of each depth
+    size_t plane_quads = model->skeleton->layout.plane_quads;
+    vfloat t[4], s[4];
+    matrices local;
+    read_vector(lanes, rest, plane_quads + joint, t);
+    read_vector(lanes, rest, 2 * plane_quads + joint, s);
+    build_local_matrix(turn->q, turn->factor, t, s, local.m);
+    matrices *parent = &path[model->depths[joint]], *world = parent + 1;
+    SIMD_UNROLL
     for (size_t r = 0; r < 3; r++) {
-        gather(lanes.placements, 4 * r, path[0].m[r]);
+        vfloat row[4] = {parent->m[r][0], parent->m[r][1], parent->m[r][2], parent->m[r][3]};
+        multiply_row(row, &local, world->m[r]);
     }
-    for (size_t joint = 0; joint < layout.joint_count; joint++) {
-        vfloat q[4], t[4], s[4];
-        matrices local;
-        gather(lanes.quads, 4 * joint, q);
-        read_vector(&lanes, rest, layout.plane_quads + joint, t);
-        read_vector(&lanes, rest, 2 * (size_t)layout.plane_quads + joint, s);
-        build_local_matrix(q, t, s, local.m);
-        matrices *parent = &path[depths[joint]], *world = parent + 1;
-        SIMD_UNROLL
-        for (size_t r = 0; r < 3; r++) {
-            vfloat row[4] = {parent->m[r][0], parent->m[r][1], parent->m[r][2], parent->m[r][3]};
-            multiply_row(row, &local, world->m[r]);
+    for (size_t r = 0; lanes->joints[0] && r < 3; r++) {
+        scatter(lanes->joints, 12 * joint + 4 * r, world->m[r]);
+    }
+    const ossa_matrix *binds =
+        OSSA_SPAN_DATA(model->skins, ossa_matrix, model->skins->inverse_binds);
+    uint32_t slot = lanes->palettes[0] ? model->first_slots[joint] : OSSA_NONE;
+    for (; slot != OSSA_NONE; slot = model->next_slots[slot]) {
+        write_slot(lanes, world, binds, slot);
+    }
+}
+
+// The rotations' divisions get a loop of their own, where they overlap.
+static void compose_lanes(const ossa_model *model, const ossa_lanes *lanes, void *scratch) {
+    matrices *path = scratch;
+    SIMD_ROLLED
+    for (size_t r = 0; r < 3; r++) {
+        gather(lanes->placements, 4 * r, path[0].m[r]);
+    }
+    uint32_t joint_count = model->skeleton->layout.joint_count;
+    for (uint32_t first = 0; first < joint_count; first += CHUNK_JOINTS) {
+        size_t count = ossa_min_u32(joint_count - first, CHUNK_JOINTS);
+        rotations turns[CHUNK_JOINTS];
+        SIMD_ROLLED
+        for (size_t i = 0; i < count; i++) {
+            read_rotations(lanes, first + i, &turns[i]);
         }
-        for (size_t r = 0; lanes.joints[0] && r < 3; r++) {
-            scatter(lanes.joints, 12 * joint + 4 * r, world->m[r]);
-        }
-        uint32_t slot = lanes.palettes[0] ? first_slots[joint] : OSSA_NONE;
-        for (; slot != OSSA_NONE; slot = next_slots[slot]) {
-            write_slot(&lanes, world, binds, slot);
+        SIMD_ROLLED
+        for (size_t i = 0; i < count; i++) {
+            compose_joint(model, lanes, first + i, &turns[i], path);
         }
     }
 }

@@ -6,11 +6,22 @@
 #include "base/dispatch.h"
 #include "pose/pose.h"
 
+// One clip at one time. Of `sum` it writes the first `moved_quads` and the curves.
+typedef struct ossa_sampling {
+    const ossa_clip *clip; // it fits, or is NULL for the rest pose
+    float *sum;
+    float time;
+    uint32_t moved_quads; // a multiple of 4 that covers the clip's
+    bool adds;            // as `accumulate` does, with these weights; otherwise it overwrites
+    float sum_weight, weight;
+} ossa_sampling;
+
+enum { OSSA_MAX_SAMPLINGS = 32 };
+
 typedef struct ossa_sample_kernels {
-    // Writes the first `moved_quads`, a multiple of 4 that covers the clip's, and the curves. The
-    // clip fits, or is NULL for the rest pose.
-    void (*sample)(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
-                   uint32_t moved_quads, float *quads);
+    // Does them in order. `addend` is room for a pose's quads, if any of them adds.
+    void (*sample)(const ossa_baked_skeleton *skeleton, const ossa_sampling *samplings,
+                   uint32_t count, float *addend);
     void (*sample_track)(const ossa_clip_group *group, uint32_t track, float time, float quad[4]);
 } ossa_sample_kernels;
 

@@ -11,8 +11,8 @@ void ossa_sample(const ossa_context *context, const ossa_model *model, const oss
     OSSA_CHECK_CLIP(model, clip);
     clip = ossa_clip_fits(skeleton, clip) ? clip : NULL;
     uint32_t moved_quads = clip ? clip->moved_quads : 0;
-    OSSA_SELECT_KERNELS(ossa_sample_kernels, context)
-        ->sample(skeleton, clip, time, moved_quads, pose->quads);
+    ossa_sampling sampling = {clip, pose->quads, time, moved_quads, .adds = false};
+    OSSA_SELECT_KERNELS(ossa_sample_kernels, context)->sample(skeleton, &sampling, 1, NULL);
     ossa_complete_sum(model, moved_quads, pose->quads);
 }
 

@@ -203,17 +203,16 @@ SIMD_INLINE void sample_expanded(const ossa_clip_group *group, const interval *g
     }
 }
 
-SIMD_INLINE void sample_group(const ossa_clip_group *group, float time, float *restrict quads) {
-    interval moment;
-    find_interval(group, time, &moment);
+SIMD_INLINE void sample_group(const ossa_clip_group *group, const interval *moment,
+                              float *restrict quads) {
     uint32_t starts[OSSA_MAX_GROUP_TRACKS];
     for (uint32_t first = 0; first < group->track_count; first += SIMD_LANES) {
         aim_strip(group, first, starts + first);
     }
     if (group->expanded) {
-        sample_expanded(group, &moment, starts, quads);
+        sample_expanded(group, moment, starts, quads);
     } else {
-        sample_packed(group, &moment, starts, quads);
+        sample_packed(group, moment, starts, quads);
     }
 }
 
@@ -227,24 +226,90 @@ SIMD_INLINE void copy_floats(float *restrict target, const float *source, size_t
     }
 }
 
-static void sample(const ossa_baked_skeleton *skeleton, const ossa_clip *clip, float time,
-                   uint32_t moved_quads, float *restrict quads) {
-    const float *rest = clip ? clip->rest : ossa_rest_quads(skeleton);
+SIMD_INLINE float usable_time(const ossa_sampling *sampling) {
+    return sampling->time > 0 ? sampling->time : 0;
+}
+
+// `moment` comes as that of the first group.
+SIMD_INLINE void sample_clip(const ossa_baked_skeleton *skeleton, const ossa_sampling *sampling,
+                             interval *moment, float *restrict quads) {
+    const ossa_clip *clip = sampling->clip;
+    const float *start = !clip ? ossa_rest_quads(skeleton) : clip->still ? clip->still : clip->rest;
     size_t curves = ossa_quad_start(&skeleton->layout, OSSA_PLANE_CURVES, 0);
-    copy_floats(quads, rest, 4 * (size_t)moved_quads);
+    copy_floats(quads, start, 4 * (size_t)sampling->moved_quads);
     if (skeleton->layout.curve_count > 0) {
-        copy_floats(quads + curves, rest + curves, skeleton->rest.count - curves);
+        copy_floats(quads + curves, start + curves, skeleton->rest.count - curves);
     }
     if (!clip) {
         return;
     }
     const uint32_t *targets = clip->constant_targets;
     const float *constants = clip->constants;
-    for (size_t i = 0, count = clip->constant_count; i < count; i++) {
+    for (size_t i = 0, count = clip->still ? 0 : clip->constant_count; i < count; i++) {
         memcpy(quads + (size_t)targets[i] * 4, constants + i * 4, 4 * sizeof(float));
     }
     for (uint32_t g = 0; g < clip->group_count; g++) {
-        sample_group(&clip->groups[g], time > 0 ? time : 0, quads);
+        if (g > 0) {
+            find_interval(&clip->groups[g], usable_time(sampling), moment);
+        }
+        sample_group(&clip->groups[g], moment, quads);
+    }
+}
+
+SIMD_INLINE const ossa_clip_group *first_group(const ossa_sampling *sampling) {
+    return sampling->clip && sampling->clip->group_count > 0 ? sampling->clip->groups : NULL;
+}
+
+SIMD_INLINE void prefetch_bytes(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += 4 * OSSA_CACHE_LINE) {
+        SIMD_UNROLL
+        for (size_t line = 0; line < 4; line++) {
+            simd_prefetch((uintptr_t)start + at + line * OSSA_CACHE_LINE);
+        }
+    }
+}
+
+SIMD_INLINE void prefetch_keys(const ossa_sampling *sampling, const interval *moment) {
+    const ossa_clip_group *group = first_group(sampling);
+    if (group && group->expanded) {
+        size_t row_size = ossa_expanded_row_size(group);
+        prefetch_bytes(group->expanded + moment->row * row_size, 2 * row_size * sizeof(float));
+    } else if (group) {
+        prefetch_bytes(group->fields, 4 * sizeof(uint32_t) * group->track_count);
+        prefetch_bytes(group->bases, 4 * sizeof(float) * group->track_count);
+        prefetch_bytes(group->rows + moment->row * group->row_size, 2 * (size_t)group->row_size);
+    }
+}
+
+// Finding a row is a chain of loads and a division. With those of all the clips in one loop, the
+// chains overlap, and so do their cache misses. Most clips have one group.
+static void sample(const ossa_baked_skeleton *skeleton, const ossa_sampling *samplings,
+                   uint32_t count, float *addend) {
+    interval moments[OSSA_MAX_SAMPLINGS];
+    for (uint32_t i = 0; i < count; i++) {
+        const ossa_clip_group *group = first_group(&samplings[i]);
+        if (group) {
+            simd_prefetch((uintptr_t)group->times);
+            simd_prefetch((uintptr_t)group->targets);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const ossa_clip_group *group = first_group(&samplings[i]);
+        if (group) {
+            find_interval(group, usable_time(&samplings[i]), &moments[i]);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const ossa_sampling *s = &samplings[i];
+        if (i + 1 < count) {
+            prefetch_keys(s + 1, &moments[i + 1]);
+        }
+        sample_clip(skeleton, s, &moments[i], s->adds ? addend : s->sum);
+        if (s->adds) {
+            OSSA_KERNEL(ossa_blend_kernels)
+                .accumulate(&skeleton->layout, s->moved_quads, s->sum, s->sum_weight, addend,
+                            s->weight);
+        }
     }
 }
 
