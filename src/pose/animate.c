@@ -185,6 +185,7 @@ void ossa_animate(const ossa_context *context, const ossa_model *model, const os
     ossa_batch whole = ossa_batch_defaults();
     bool readable = ossa_read_options(batch, &whole, sizeof whole, NULL) == OSSA_OK;
     OSSA_CHECK(readable, "the batch did not come from ossa_batch_defaults");
+    OSSA_CHECK_SCRATCH(scratch, ossa_animate_scratch_size(model));
     if (readable) {
         ossa_animate_recipes(context, model, &whole, first, count, take_layers, &whole, scratch);
     }

@@ -68,6 +68,7 @@ void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
                         const ossa_clip_layer *layers, uint32_t layer_count, ossa_pose *pose,
                         void *scratch) {
     OSSA_CHECK_POSE(pose, model->skeleton->layout);
+    OSSA_CHECK_SCRATCH(scratch, ossa_animate_scratch_size(model));
     ossa_blender blender;
     ossa_start_blender(&blender, context, model, &scratch);
     ossa_layer_sum sum = ossa_queue_layers(&blender, layers, layer_count, pose->quads);

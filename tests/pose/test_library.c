@@ -139,7 +139,7 @@ TEST(a_socket_changes_no_bit_and_the_keys_are_shared) {
     assert_true(info.bytes < ossa_clip_describe(ossa_model_clip(source, 0)).bytes / 4);
 
     assert_int_equal(ossa_library_clip_count(library), 2);
-    assert_null(ossa_library_clip(library, 2));
+    assert_null(ossa_library_clip(library, OSSA_NONE));
     const ossa_clip *clip = ossa_library_clips(library)[ossa_library_find_clip(library, "second")];
     assert_true(ossa_model_accepts_clip(model, clip));
     assert_string_equal(ossa_clip_event(clip, 0).name, "step");

@@ -2,6 +2,7 @@
 #include "pose/library/binder.h"
 
 #include "asset/clip_expand.h"
+#include "base/check.h"
 #include "base/options.h"
 #include <ossa/library.h>
 
@@ -106,6 +107,7 @@ uint32_t ossa_library_clip_count(const ossa_library *library) {
 }
 
 const ossa_clip *ossa_library_clip(const ossa_library *library, uint32_t clip) {
+    OSSA_CHECK_INDEX("clip", clip, library->clip_count);
     return clip < library->clip_count ? &library->clips[clip] : NULL;
 }
 
@@ -122,9 +124,11 @@ ossa_library_info ossa_library_describe(const ossa_library *library) {
 }
 
 uint32_t ossa_library_source_joint(const ossa_library *library, uint32_t joint) {
+    OSSA_CHECK_INDEX("joint", joint, library->joint_count);
     return joint < library->joint_count ? library->source_of_joint[joint] : OSSA_NONE;
 }
 
 uint32_t ossa_library_source_curve(const ossa_library *library, uint32_t curve) {
+    OSSA_CHECK_INDEX("curve", curve, library->curve_count);
     return curve < library->curve_count ? library->source_of_curve[curve] : OSSA_NONE;
 }
