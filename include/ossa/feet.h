@@ -80,16 +80,17 @@ typedef struct ossa_feet_options {
 // No legs and no callback.
 OSSA_DEFAULTS(ossa_feet_options, ossa_feet_defaults, ossa_feet_fill_defaults);
 
-// Vectors are along the world's axes, and points are relative to the placement's origin.
+// Points are relative to the placement's origin. The axes are the world's, turned by the shortest
+// way so that the placement's up is +Y.
 typedef struct ossa_foot_state {
-    bool planted;
-    bool on_edge;      // the ground under it was not one plane
     float level;       // metres by which the foot is raised
     float goal;        // what that is heading for
     float ground;      // metres from the clip's floor up to the ground under the ball
     ossa_vec3 tilt;    // of the ground: an axis, times the tangent of half the angle
     ossa_vec3 slide;   // from where the clip has the foot to where it is held
     ossa_vec3 sole[3]; // where the clip had the heel, the ball and the tip
+    bool planted;
+    bool on_edge; // the ground under it was not one plane
 } ossa_foot_state;
 
 // One character's memory of the frame before. Zero it to start, and after a teleport: the feet are

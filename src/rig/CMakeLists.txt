@@ -7,13 +7,14 @@ target_sources(ossa PRIVATE
     feet/leg.c
     feet/place.c
     feet/query.c
+    feet/read.c
     feet/solve.c
     gaze.c
-    geometry.c
     joints.c
     limit.c
     locals.c
     look_at.c
+    math/geometry.c
     posture.c
     ragdoll/bodies.c
     ragdoll/create.c

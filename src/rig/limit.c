@@ -1,5 +1,5 @@
 // Hinge and swing-twist limits on a joint's rotation.
-#include "rig/geometry.h"
+#include "rig/math/geometry.h"
 #include <ossa/ik.h>
 
 // Outside the range, the nearer end is the one that is nearer round the circle.

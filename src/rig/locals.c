@@ -1,5 +1,25 @@
 #include "rig/locals.h"
 
+void ossa_displace_joint(uint32_t joint, const quad_matrix *space, quad offset, quad rotation,
+                         ossa_pose *pose) {
+    quad inverse_axes[3];
+    float volume = quad_first(quad_invert_axes(*space, inverse_axes));
+    quad own = quad_normalize(ossa_load_local(pose, OSSA_PLANE_ROTATIONS, joint));
+    quad in_parent = quad_rotate(own, quad_combine(inverse_axes, offset));
+    if (!(quad_dot(in_parent, in_parent) < INFINITY)) {
+        return;
+    }
+    ossa_store_local(pose, OSSA_PLANE_TRANSLATIONS, joint,
+                     vf_add(ossa_load_local(pose, OSSA_PLANE_TRANSLATIONS, joint), in_parent));
+    float sine_squared = quad_dot(quad_only_xyz(rotation), rotation);
+    if (sine_squared > 0) { // a mirror reverses the axis
+        quad axis = quad_normalize(quad_combine(inverse_axes, rotation));
+        ossa_turn_local(
+            pose, joint,
+            quad_add_scaled(quad_only_w(rotation), axis, copysignf(sqrtf(sine_squared), volume)));
+    }
+}
+
 static uint32_t root_above(const ossa_model *model, uint32_t joint) {
     while (ossa_parents_of(model)[joint] != OSSA_NONE) {
         joint = ossa_parents_of(model)[joint];

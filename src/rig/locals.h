@@ -3,9 +3,10 @@
 #ifndef OSSA_RIG_LOCALS_H
 #define OSSA_RIG_LOCALS_H
 
+#include "base/check.h"
 #include "pose/pose.h"
 #include "rig/joints.h"
-#include "rig/quad.h"
+#include "rig/math/quad.h"
 
 SIMD_INLINE quad ossa_load_local(const ossa_pose *pose, ossa_pose_plane plane, uint32_t joint) {
     return vf_load(pose->quads + ossa_quad_start(&pose->layout, plane, joint));
@@ -66,6 +67,11 @@ SIMD_INLINE quad ossa_point_in_parent(const ossa_pose *pose, uint32_t joint, qua
     return vf_add(quad_rotate(rotation, vf_mul(point, ossa_local_scale(pose, joint))),
                   quad_only_xyz(ossa_load_local(pose, OSSA_PLANE_TRANSLATIONS, joint)));
 }
+
+// Moves a joint in the pose, and turns it about its origin. `space` is its matrix without its own
+// scale, and the rotation may be of any length.
+void ossa_displace_joint(uint32_t joint, const quad_matrix *space, quad offset, quad rotation,
+                         ossa_pose *pose);
 
 // The placement with which the matrices were composed, as the root above `joint` tells it.
 ossa_matrix ossa_placement_of(const ossa_model *model, const ossa_pose *pose,

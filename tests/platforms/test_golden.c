@@ -18,7 +18,7 @@ static const struct golden {
     {"graph", run_graph, 0x8ceff01b06f2ea34ULL},
     {"ik", run_ik, 0x8957d2ae9e11dc51ULL},
     {"look-at", run_look_at, 0xab7bb7e3af0b0eafULL},
-    {"feet", run_feet, 0xace2c0559e0d52a2ULL},
+    {"feet", run_feet, 0x5af8ebdf1fbee3f8ULL},
     {"springs", run_springs, 0x5c4eb7811f8fef7dULL},
 };
 

@@ -322,6 +322,49 @@ TEST(a_reloaded_model_keeps_its_feet_planted) {
     figure_destroy(&new.body);
 }
 
+// The slope of side_slope, in a world that is turned as the placement is.
+static bool cast_in_turned_world(void *user, ossa_vec3 origin, ossa_vec3 direction, float length,
+                                 ossa_ground_hit *hit) {
+    const ossa_matrix *turn = &((walker *)user)->body.placement;
+    ossa_matrix back;
+    ossa_matrix_invert(turn, &back);
+    bool found = cast_ray(user, ossa_matrix_apply_vector(&back, origin),
+                          ossa_matrix_apply_vector(&back, direction), length, hit);
+    *hit = (ossa_ground_hit){ossa_matrix_apply_vector(turn, hit->point),
+                             ossa_matrix_apply_vector(turn, hit->normal)};
+    return found;
+}
+
+TEST(up_is_the_placements_and_a_knee_keeps_its_limits) {
+    walker upright, turned;
+    start(&upright, side_slope, 1);
+    start(&turned, side_slope, 1);
+    turned.body.placement = ossa_matrix_from_transform(
+        (ossa_transform){.rotation = {0.5f, 0.1f, 0.7f, 0.5f}, .scale = {1, 1, 1}});
+    turned.options.cast_ray = cast_in_turned_world;
+    upright.legs[0].limb.max_bend = turned.legs[0].limb.max_bend = 0.3f;
+    for (int frame = 0; frame < 30; frame++) {
+        figure_play(&upright.body, "walk", (float)frame / 30);
+        figure_play(&turned.body, "walk", (float)frame / 30);
+        place(&upright, 1.0f / 30);
+        place(&turned, 1.0f / 30);
+        ossa_vec3 points[3];
+        for (uint32_t i = 0; i < 3; i++) {
+            points[i] = figure_position(&upright.body, upright.legs[0].limb.root + i);
+            uint32_t joint = upright.legs[1].limb.root + i;
+            assert_vec3_near(figure_position(&turned.body, joint),
+                             ossa_matrix_apply_point(&turned.body.placement,
+                                                     figure_position(&upright.body, joint)),
+                             1e-3);
+        }
+        assert_true(figure_angle(ossa_vec3_sub(points[1], points[0]),
+                                 ossa_vec3_sub(points[2], points[1])) < 0.301);
+    }
+    figure_check_matrices(&turned.body, 1e-5);
+    figure_destroy(&upright.body);
+    figure_destroy(&turned.body);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skin_neither_sinks_nor_floats),
@@ -335,6 +378,7 @@ int main(void) {
         cmocka_unit_test(ten_kilometres_out_the_pose_is_the_same),
         cmocka_unit_test(a_stretched_or_mirrored_placement_still_stands_on_the_ground),
         cmocka_unit_test(a_reloaded_model_keeps_its_feet_planted),
+        cmocka_unit_test(up_is_the_placements_and_a_knee_keeps_its_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

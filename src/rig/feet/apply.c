@@ -1,6 +1,6 @@
 // The second step. Each foot keeps the height over the ground that the clip gives it over the
 // floor. Two legs' pelvis follows the lower ground, and a body on more leans with it.
-#include "rig/feet/stance.h"
+#include "rig/feet/ground.h"
 #include <string.h>
 
 // Standing legs stay near the vertical, but striding ones could not reach the ground below them. So
@@ -9,104 +9,138 @@
 
 #define MAX_STRETCH 0.995f // of its length, unless the clip stretches a leg further
 #define EDGE_HEIGHT 0.01f  // of a leg: ground that is further from one plane has an edge
-#define MIN_UPRIGHT 0.3f   // a normal that points up by less is a wall's, and is not followed
 
-// Where there is no ground, the clip's floor stands in for it.
-SIMD_INLINE ossa_ground ground_of(const ossa_stance *stance, const ossa_ground_hit *hit) {
-    quad point = vf_sub(quad_load_vec3(&hit->point), quad_load_vec3(&stance->origin));
-    quad normal = quad_load_vec3(&hit->normal);
-    float upright, normal_squared, distance_squared, unused;
-    quad_unpack(quad_sums(vf_mul(normal, stance->up), vf_mul(normal, normal), vf_mul(point, point),
-                          vf_set(0)),
-                &upright, &normal_squared, &distance_squared, &unused);
-    if (!(normal_squared > 0 && normal_squared + distance_squared < INFINITY)) {
-        return (ossa_ground){vf_set(0), stance->up};
-    }
-    return (ossa_ground){point,
-                         upright > MIN_UPRIGHT ? quad_scale(normal, 1 / upright) : stance->up};
-}
-
-// How far a point must rise for the deeper edge of the sole to be on the ground there.
-SIMD_INLINE float depth_in(ossa_ground under, quad point, quad side) {
-    return quad_dot(vf_sub(under.point, point), under.normal) + fabsf(quad_dot(side, under.normal));
-}
-
-// How much a plane rises along a level movement. Levels follow that at once.
-SIMD_INLINE float climb(const ossa_stance *stance, quad movement, quad normal) {
-    return quad_dot(movement, vf_sub(stance->up, normal));
-}
-
-// How far the two are from being one plane.
-SIMD_INLINE float unevenness(ossa_ground a, ossa_ground b) {
-    quad between = vf_sub(b.point, a.point);
-    return fabsf(quad_dot(between, a.normal)) + fabsf(quad_dot(between, b.normal));
-}
-
-// On ground that is one plane, in this frame and the last, the goal moves only as smoothly as the
-// clip does, and the level keeps up with it. Elsewhere it eases after the goal.
-SIMD_INLINE void smooth_level(const ossa_stance *stance, const ossa_posed_leg *leg,
-                              ossa_ground under, quad ball, float uneven, float goal,
-                              ossa_foot_state *state) {
-    float ground = quad_dot(vf_sub(under.point, quad_reject(ball, stance->up)), under.normal);
-    float expected = climb(stance, leg->moved, under.normal), edge = EDGE_HEIGHT * leg->length;
-    bool even = !state->on_edge && uneven < edge && fabsf(ground - state->ground - expected) < edge;
-    state->level =
-        ossa_lerp(state->level + (even ? goal - state->goal : expected), goal, stance->smoothing);
-    state->on_edge = uneven > edge;
-    state->ground = ground;
-    state->goal = goal;
-}
-
-// Where a foot is to be.
+// Where a group's feet are to be.
 typedef struct footing {
-    quad offset; // level, from where the clip has it
-    quad tilt;
-    float goal; // the level that suits the clip, even where that has the foot in the floor
+    lanes3 offset; // level, from where the clip has them
+    lanes3 slope_tilt, tilt;
+    vfloat to_touch; // the level at which the sole is on the ground
+    vfloat rise;     // to a step ahead
+    vfloat uneven;
+    vfloat level;
 } footing;
 
-SIMD_INLINE void follow_ground(const ossa_stance *stance, const ossa_posed_leg *leg,
-                               const ossa_ground_hit *hits, ossa_ground ball, quad lean,
-                               ossa_foot_state *state, footing *foot) {
-    const ossa_ground heel = ground_of(stance, &hits[HEEL]), tip = ground_of(stance, &hits[TIP]);
-    const quad gather = ossa_gather_foot(stance, leg, lean);
-    hits += SOLE_POINTS;
-    quad slope = ossa_tilt_toward(stance->up, quad_lerp(heel.normal, tip.normal, 0.5f),
-                                  stance->options.max_tilt);
-    slope = quad_lerp(quad_load_vec3(&state->tilt), slope, stance->smoothing);
-    foot->tilt = quad_scale(slope, leg->contact);
-    foot->offset = vf_add(leg->slide, gather);
-
-    quad rotation = ossa_rotation_of_tilt(foot->tilt), probes[SOLE_POINTS];
-    quad side = quad_rotate(rotation, leg->side);
-    ossa_probe_sole(leg, foot->offset, rotation, probes);
-    float to_touch =
-        ossa_max(depth_in(heel, probes[HEEL], side), depth_in(ball, probes[BALL], side));
-    to_touch = ossa_max(to_touch, depth_in(tip, probes[TIP], side));
-
-    // A swinging foot rises early for a step ahead, by as much as smoothing would lag.
-    float uneven = unevenness(heel, tip), rise = 0;
-    if (leg->looks_ahead) {
-        ossa_ground ahead = ground_of(stance, hits++);
-        uneven = ossa_max(uneven, unevenness(tip, ahead));
-        rise = quad_dot(vf_sub(ahead.point, tip.point), tip.normal);
+// The hit that each lane has at that place in its list. Lanes that are not wanted take the tip's.
+SIMD_INLINE ossa_ground ground_at(const ossa_stance *stance, const ossa_leg_group *group,
+                                  const ossa_ground_hit *hits, uint32_t place) {
+    const ossa_ground_hit *chosen[LANES];
+    SIMD_UNROLL
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        const uint32_t i = ossa_min_u32(lane, group->count - 1);
+        uint32_t own = place;
+        if (place > SOLE_POINTS) {
+            own = group->on_edge[i] ? place - !group->looks_ahead[i] : TIP;
+        } else if (place == SOLE_POINTS) {
+            own = group->looks_ahead[i] ? place : TIP;
+        }
+        chosen[lane] = &hits[group->first_query[i] + own];
     }
-    for (int i = 0; leg->on_edge && i < EDGE_PROBES; i++) {
-        to_touch = ossa_max(to_touch,
-                            depth_in(ground_of(stance, hits++), ossa_edge_probe(probes, i), side));
+    return ossa_ground_of(stance, chosen);
+}
+
+SIMD_INLINE vfloat flags_of(const ossa_leg_group *group, const bool flags[LANES]) {
+    const uint32_t last = group->count - 1;
+    return lanes_flags(flags[0], flags[ossa_min_u32(1, last)], flags[ossa_min_u32(2, last)],
+                       flags[last]);
+}
+
+static vfloat depth_on_edge(const ossa_stance *stance, const ossa_leg_group *group,
+                            const ossa_ground_hit *hits, const lanes3 probes[SOLE_POINTS + 1]) {
+    vfloat depth = vf_set(-INFINITY);
+    for (int i = 0; i < EDGE_PROBES; i++) {
+        const ossa_ground ground = ground_at(stance, group, hits, (uint32_t)(SOLE_POINTS + 1 + i));
+        depth = vf_max(depth,
+                       ossa_sole_depth(&ground, ossa_edge_probe(probes, i), probes[SOLE_POINTS]));
     }
+    return vf_select(lanes_flagged(flags_of(group, group->on_edge)), depth, vf_set(-INFINITY));
+}
 
-    foot->goal = to_touch + leg->clearance + rise;
-    smooth_level(stance, leg, ball, vf_add(leg->sole[BALL], foot->offset), uneven,
-                 to_touch + ossa_max(leg->clearance, 0) + rise, state);
+// Tilts the feet about their ankles, and finds the level at which they then touch the ground.
+SIMD_INLINE void meet_ground(const ossa_stance *stance, const ossa_leg_group *group,
+                             const ossa_ground_hit *hits, const ossa_ground *ball, footing *feet) {
+    const ossa_ground heel = ground_at(stance, group, hits, HEEL),
+                      tip = ground_at(stance, group, hits, TIP);
+    const ossa_ground ahead = ground_at(stance, group, hits, SOLE_POINTS);
+    lanes3 slope =
+        ossa_tilt_of_slope(quad_lerp(heel.slope_x, tip.slope_x, 0.5f),
+                           quad_lerp(heel.slope_z, tip.slope_z, 0.5f), stance->options.max_tilt);
+    feet->slope_tilt = lanes3_level(lanes3_lerp(group->last_tilt, slope, stance->smoothing));
+    feet->tilt = lanes3_level(lanes3_scale(feet->slope_tilt, group->contact));
 
-    // Smoothing may use up the foot's clearance, but no more.
-    state->level = ossa_max(state->level, to_touch);
-    state->planted = leg->planted;
-    state->tilt = quad_to_vec3(slope);
-    state->slide = quad_to_vec3(leg->slide);
+    const lanes3 ankle = ossa_leg_point(&group->bones, LEG_ANKLE),
+                 held = lanes3_add(ankle, feet->offset);
+    lanes3 axes[3], probes[SOLE_POINTS + 1]; // and the side
+    lanes_axes_of_rotation((lanes_quat){feet->tilt, vf_set(1)}, axes);
+    SIMD_UNROLL
     for (int i = 0; i < SOLE_POINTS; i++) {
-        state->sole[i] = quad_to_vec3(vf_add(leg->sole[i], gather));
+        lanes3 point = i == TIP ? group->toecap : group->sole[i];
+        probes[i] = lanes3_add(held, lanes_apply_vector(axes, lanes3_sub(point, ankle)));
     }
+    const lanes3 side = probes[SOLE_POINTS] = lanes_apply_vector(axes, group->side);
+    feet->to_touch = vf_max(vf_max(ossa_sole_depth(&heel, probes[HEEL], side),
+                                   ossa_sole_depth(ball, probes[BALL], side)),
+                            ossa_sole_depth(&tip, probes[TIP], side));
+    if (group->on_edge[0] || group->on_edge[1] || group->on_edge[2] || group->on_edge[3]) {
+        feet->to_touch = vf_max(feet->to_touch, depth_on_edge(stance, group, hits, probes));
+    }
+    feet->rise = ossa_ground_step(&tip, &ahead);
+    feet->uneven = vf_max(ossa_unevenness(&heel, &tip), ossa_unevenness(&tip, &ahead));
+}
+
+// Each store spills into the next field, so they go in the fields' order.
+SIMD_INLINE void store_field(ossa_foot_state *states, uint32_t count, size_t offset, lanes3 value) {
+    quad quads[LANES];
+    lanes3_scatter(value, vf_set(0), quads);
+    SIMD_UNROLL
+    for (uint32_t i = 0; i < LANES; i++) {
+        if (i < count) {
+            vf_store((float *)((char *)&states[i] + offset), quads[i]);
+        }
+    }
+}
+
+// `heights` holds the level, the goal and the ground.
+SIMD_INLINE void remember(const ossa_leg_group *group, const footing *feet, lanes3 heights,
+                          vfloat edge, ossa_foot_state *states) {
+    store_field(states, group->count, offsetof(ossa_foot_state, level), heights);
+    store_field(states, group->count, offsetof(ossa_foot_state, tilt), feet->slope_tilt);
+    store_field(states, group->count, offsetof(ossa_foot_state, slide), group->slide);
+    const lanes3 drawn_in = lanes3_sub(feet->offset, group->slide);
+    SIMD_UNROLL
+    for (size_t i = 0; i < SOLE_POINTS; i++) {
+        store_field(states, group->count, offsetof(ossa_foot_state, sole) + i * sizeof(ossa_vec3),
+                    lanes3_add(group->sole[i], drawn_in));
+    }
+    float planted[LANES], excess[LANES];
+    vf_store(planted, group->planted);
+    vf_store(excess, vf_sub(feet->uneven, edge));
+    for (uint32_t i = 0; i < group->count; i++) {
+        states[i].planted = planted[i] > 0;
+        states[i].on_edge = excess[i] > 0;
+    }
+}
+
+// On ground that is one plane, in this frame and the last, a foot's goal moves only as smoothly as
+// the clip does, and its level keeps up. Elsewhere the level follows the slope, and eases after the
+// goal. That may use up the foot's clearance, but no more.
+SIMD_INLINE void smooth_levels(const ossa_stance *stance, uint32_t index, const ossa_ground *ball,
+                               footing *feet, ossa_feet_state *state) {
+    const ossa_leg_group *group = &stance->groups[index];
+    const void *states[LANES];
+    ossa_point_to_feet(state, stance, index, states);
+
+    // Heights are over the clip's floor, which has risen with the placement.
+    const lanes3 last =
+        lanes3_sub(OSSA_FOOT_FIELD(states, level), lanes3_spread(QUAD_LANE(stance->travel, 1)));
+    const vfloat last_level = last.x, last_goal = last.y, last_ground = last.z;
+    vfloat goal = vf_add(vf_add(feet->to_touch, feet->rise), vf_max(group->clearance, vf_set(0)));
+    vfloat ground = ossa_ground_height(ball, lanes3_add(group->sole[BALL], feet->offset));
+    vfloat expected = ossa_climb(ball, group->moved), edge = quad_scale(group->length, EDGE_HEIGHT);
+    vfloat surprise = vf_max(feet->uneven, vf_abs(vf_sub(vf_sub(ground, last_ground), expected)));
+    vmask even = vf_less(surprise, vf_neg_mul_add(edge, flags_of(group, group->on_edge), edge));
+    vfloat followed = vf_add(last_level, vf_select(even, vf_sub(goal, last_goal), expected));
+    feet->level = vf_max(quad_lerp(goal, followed, 1 - stance->smoothing), feet->to_touch);
+    remember(group, feet, (lanes3){feet->level, goal, ground}, edge, state->feet + index * LANES);
 }
 
 // How the pelvis moves: it turns about the middle of the hips, and then shifts.
@@ -115,134 +149,163 @@ typedef struct body_motion {
 } body_motion;
 
 SIMD_INLINE body_motion motion_of(const ossa_stance *stance, quad lean, float level) {
-    body_motion motion = {quad_identity(), quad_scale(stance->up, level)};
+    const quad up = QUAD_CONSTANT(0, 1, 0, 0);
+    body_motion motion = {quad_identity(), quad_scale(up, level)};
     if (stance->leans) {
-        quad legs = quad_scale(stance->up, quad_dot(stance->center, stance->up));
         quad pitch = quad_scale(stance->across, LEG_LEAN * quad_dot(lean, stance->across));
-        motion.shift =
-            vf_add(motion.shift, vf_sub(quad_rotate(ossa_rotation_of_tilt(pitch), legs), legs));
-        motion.rotation = ossa_rotation_of_tilt(lean);
+        quad legs = vf_mul(up, stance->center),
+             leant = quad_rotate(quad_normalize(quad_point(pitch)), legs);
+        motion.shift = vf_add(motion.shift, vf_sub(leant, legs));
+        motion.rotation = quad_normalize(quad_point(lean));
     }
     return motion;
 }
 
-SIMD_INLINE quad lean_point(const ossa_stance *stance, quad rotation, quad point) {
-    return stance->leans
-               ? vf_add(stance->center, quad_rotate(rotation, vf_sub(point, stance->center)))
-               : point;
+SIMD_INLINE lanes3 lean_points(const ossa_stance *stance, quad rotation, lanes3 points) {
+    if (!stance->leans) {
+        return points;
+    }
+    const lanes3 center = lanes3_spread(stance->center);
+    return lanes3_add(center,
+                      lanes_rotate(lanes_quat_spread(rotation), lanes3_sub(points, center)));
 }
 
-// The most that the pelvis may be raised if the leg is to reach its place. Three bones keep half of
-// their bend, and a foot in the air may fall short by its clearance.
-SIMD_INLINE float highest_pelvis(const ossa_stance *stance, const ossa_posed_leg *leg,
-                                 const body_motion *body, quad offset, float level) {
-    quad hip = leg->points[leg->first], ankle = leg->points[LEG_ANKLE];
-    float posed = quad_length(vf_sub(ankle, hip));
-    float reach = leg->first == LEG_TOP ? (posed + leg->length) / 2
-                                        : ossa_max(posed, MAX_STRETCH * leg->length);
-    quad span =
-        vf_sub(vf_add(ankle, offset), vf_add(lean_point(stance, body->rotation, hip), body->shift));
-    float height = quad_dot(span, stance->up),
-          aside_squared = quad_dot(span, span) - height * height;
-    float down = sqrtf(ossa_max(reach * reach - aside_squared, 0));
-    return level + height + down + ossa_max(leg->clearance, 0);
+// The most that the pelvis may be raised if the legs are to reach their places. Three bones keep
+// half of their bend, and a foot in the air may fall short by its clearance.
+SIMD_INLINE float highest_pelvis(const ossa_stance *stance, const ossa_leg_group *group,
+                                 const body_motion *body, const footing *feet) {
+    const ossa_leg_bones *bones = &group->bones;
+    vfloat posed = lanes3_length(ossa_leg_span(bones, bones->first, LEG_ANKLE));
+    vfloat reach = bones->first == LEG_TOP ? quad_lerp(posed, group->length, 0.5f)
+                                           : vf_max(posed, quad_scale(group->length, MAX_STRETCH));
+    lanes3 hip =
+        lanes3_add(lean_points(stance, body->rotation, ossa_leg_point(bones, bones->first)),
+                   lanes3_spread(body->shift));
+    lanes3 span = lanes3_sub(lanes3_add(ossa_leg_point(bones, LEG_ANKLE), feet->offset), hip);
+    vfloat down_squared =
+        vf_sub(lanes_square(reach), vf_add(lanes_square(span.x), lanes_square(span.z)));
+    vfloat slack = vf_add(vf_add(vf_sqrt(vf_max(down_squared, vf_set(0))), span.y),
+                          vf_max(group->clearance, vf_set(0)));
+    return lanes_least(vf_add(feet->level, slack));
 }
 
-// Sets the state's levels and lean, and each foot's place.
+// Sets the state, and each group's footing.
 SIMD_INLINE void follow_hits(const ossa_stance *stance, const ossa_ground_hit *hits,
                              ossa_feet_state *state, footing *feet) {
-    ossa_ground balls[OSSA_MAX_LEGS];
-    quad normals = vf_set(0), lean = vf_set(0);
-    for (uint32_t i = 0; i < stance->leg_count; i++) {
-        balls[i] = ground_of(stance, &hits[stance->legs[i].first_query + BALL]);
-        normals = vf_add(normals, balls[i].normal);
+    ossa_ground balls[MAX_LEG_GROUPS];
+    float climbed = 0, goal = INFINITY, ceiling = INFINITY;
+    for (uint32_t g = 0; g < stance->group_count; g++) {
+        balls[g] = ground_at(stance, &stance->groups[g], hits, BALL);
+        climbed += lanes_sum(ossa_climb(&balls[g], lanes3_spread(stance->travel)),
+                             stance->groups[g].count);
     }
-    float goal = INFINITY, ceiling = INFINITY;
+    quad lean = vf_set(0);
     if (stance->leans) {
         goal = ossa_fit_lean(stance, balls, &lean);
         lean = quad_lerp(quad_load_vec3(&state->lean), lean, stance->smoothing);
         state->lean = quad_to_vec3(lean);
     }
     const body_motion body = motion_of(stance, lean, 0);
-    for (uint32_t i = 0; i < stance->leg_count; i++) {
-        const ossa_posed_leg *leg = &stance->legs[i];
-        follow_ground(stance, leg, hits + leg->first_query, balls[i], lean, &state->feet[i],
-                      &feet[i]);
-        goal = stance->leans ? goal : ossa_min(goal, feet[i].goal);
-        ceiling = ossa_min(
-            ceiling, highest_pelvis(stance, leg, &body, feet[i].offset, state->feet[i].level));
+    for (uint32_t g = 0; g < stance->group_count; g++) {
+        const ossa_leg_group *group = &stance->groups[g];
+        feet[g].offset = ossa_foot_offset(stance, group, group->slide, lean);
+        meet_ground(stance, group, hits, &balls[g], &feet[g]);
+        smooth_levels(stance, g, &balls[g], &feet[g], state);
+        ceiling = ossa_min(ceiling, highest_pelvis(stance, group, &body, &feet[g]));
+        if (!stance->leans) { // a foot that the clip has in the floor does not lift the pelvis
+            goal = ossa_min(goal, lanes_least(vf_add(vf_add(feet[g].to_touch, feet[g].rise),
+                                                     group->clearance)));
+        }
     }
-    state->pelvis_level +=
-        climb(stance, stance->travel, quad_scale(normals, 1 / (float)stance->leg_count));
-    state->pelvis_level =
-        ossa_min(ossa_lerp(state->pelvis_level, goal, stance->smoothing), ceiling);
+    float followed =
+        state->pelvis_level + climbed / (float)stance->leg_count - quad_to_vec3(stance->travel).y;
+    state->pelvis_level = ossa_min(ossa_lerp(followed, goal, stance->smoothing), ceiling);
+    state->origin = quad_to_vec3(stance->origin);
 }
 
-static void move_loose_foot(const ossa_model *model, const ossa_stance *stance, uint32_t foot,
-                            quad offset, quad rotation, ossa_pose *pose) {
-    quad_matrix space = ossa_space_below(model, pose, OSSA_NONE, stance->placement, foot);
-    ossa_displace_joint(foot, &space, offset, rotation, pose);
-}
-
-// Everything was measured before the pelvis moved, so the target is moved the other way instead.
-SIMD_INLINE void pose_leg(const ossa_model *model, const ossa_stance *stance, uint32_t index,
-                          const body_motion *body, const footing *foot, float level,
-                          ossa_pose *pose) {
-    const ossa_leg *leg = &stance->options.legs[index];
-    const ossa_posed_leg *posed = &stance->legs[index];
-    const float weight = stance->options.weight;
-    const quad offset = quad_scale(quad_add_scaled(foot->offset, stance->up, level), weight);
-    const quad target = vf_add(posed->points[LEG_ANKLE], offset);
-    const quad tilt = ossa_rotation_of_tilt(quad_scale(foot->tilt, weight));
-    quad unmoved = target, unleant = tilt;
-    if (posed->carried) {
-        unmoved = lean_point(stance, quad_inverse(body->rotation), vf_sub(target, body->shift));
-        unleant = stance->leans ? quad_compose(quad_inverse(body->rotation), tilt) : tilt;
-    }
-    ossa_solve_leg(leg, posed, unmoved, unleant, pose);
-    if (!quad_keeps_angles(posed->spaces[LEG_ANKLE])) {
-        ossa_correct_leg(model, stance, index, target, tilt, pose);
-    }
-    if (posed->loose) {
-        move_loose_foot(model, stance, leg->foot, offset, tilt, pose);
+static void move_loose_feet(const ossa_model *model, const ossa_stance *stance,
+                            const ossa_leg_group *group, const ossa_foot_goals *goals,
+                            ossa_pose *pose) {
+    quad offsets[LANES], rotations[LANES];
+    lanes3_scatter(lanes3_sub(goals->target, ossa_leg_point(&group->bones, LEG_ANKLE)), vf_set(0),
+                   offsets);
+    lanes3_scatter(goals->rotation.axis, goals->rotation.w, rotations);
+    for (uint32_t i = 0; i < group->count; i++) {
+        const ossa_leg *leg = group->bones.legs[i];
+        if (ossa_has_loose_foot(model, leg)) {
+            quad_matrix space =
+                ossa_space_below(model, pose, OSSA_NONE, stance->placement, leg->foot);
+            ossa_displace_joint(leg->foot, &space, offsets[i], rotations[i], pose);
+        }
     }
 }
 
-// Levels are relative to the clip's floor, so they change when the character rises or sinks.
-SIMD_INLINE void carry_levels(const ossa_stance *stance, ossa_feet_state *state) {
-    if (!stance->continues) {
-        memset(state, 0, sizeof *state);
-        state->started = true;
+// The legs were measured before the pelvis moved, so their goals are moved the other way instead.
+SIMD_INLINE ossa_foot_goals undo_body(const ossa_stance *stance, const ossa_leg_bones *bones,
+                                      const body_motion *body, ossa_foot_goals goals) {
+    const uint32_t *above = bones->ancestors;
+    const vfloat carried = lanes_flags(above[0] != OSSA_NONE, above[1] != OSSA_NONE,
+                                       above[2] != OSSA_NONE, above[3] != OSSA_NONE);
+    goals.target = lanes3_sub(goals.target, lanes3_scale(lanes3_spread(body->shift), carried));
+    if (stance->leans) {
+        const lanes3 center = lanes3_spread(stance->center);
+        lanes_quat back = lanes_quat_spread(quad_inverse(body->rotation));
+        back.axis = lanes3_scale(back.axis, carried);
+        goals.target = lanes3_add(center, lanes_rotate(back, lanes3_sub(goals.target, center)));
+        goals.rotation = lanes_compose(back, goals.rotation);
     }
-    float sunk = -quad_dot(stance->travel, stance->up);
-    state->origin = stance->origin;
-    state->pelvis_level += sunk;
-    for (uint32_t i = 0; i < stance->leg_count; i++) {
-        state->feet[i].level += sunk;
-        state->feet[i].goal += sunk;
-        state->feet[i].ground += sunk;
+    return goals;
+}
+
+SIMD_INLINE void pose_legs(const ossa_model *model, const ossa_stance *stance,
+                           const ossa_leg_group *group, const body_motion *body,
+                           const footing *feet, ossa_pose *pose) {
+    const ossa_leg_bones *bones = &group->bones;
+    const vfloat weight = vf_set(stance->options.weight);
+    const lanes3 offset = {feet->offset.x, feet->level, feet->offset.z};
+    const ossa_foot_goals goals = {
+        lanes3_add_scaled(ossa_leg_point(bones, LEG_ANKLE), offset, weight),
+        {lanes3_scale(feet->tilt, weight), vf_set(1)}};
+    const ossa_foot_goals unmoved = undo_body(stance, bones, body, goals);
+    if (!ossa_solve_legs(group, bones, &unmoved, pose)) {
+        ossa_correct_legs(model, stance, group, &goals, pose);
     }
+    if (bones->legs[0]->has_foot || bones->legs[1]->has_foot || bones->legs[2]->has_foot ||
+        bones->legs[3]->has_foot) {
+        move_loose_feet(model, stance, group, &goals, pose);
+    }
+}
+
+SIMD_INLINE void move_pelvis(const ossa_stance *stance, const body_motion *body, ossa_pose *pose) {
+    quad offset = body->shift;
+    if (stance->leans) {
+        quad from_center = vf_sub(quad_origin(stance->pelvis_space), stance->center);
+        offset = vf_add(offset, vf_sub(quad_rotate(body->rotation, from_center), from_center));
+    }
+    ossa_displace_joint(stance->options.pelvis, &stance->pelvis_space, offset, body->rotation,
+                        pose);
 }
 
 void ossa_feet_apply(const ossa_model *model, const ossa_stance *stance,
                      const ossa_ground_hit *hits, ossa_feet_state *state, ossa_pose *pose) {
-    if (stance->leg_count == 0) {
+    OSSA_CHECK_POSE(model, pose);
+    if (stance->group_count == 0) {
         state->started = false;
         return;
     }
-    carry_levels(stance, state);
-    footing feet[OSSA_MAX_LEGS];
+    if (!stance->continues) {
+        memset(state, 0, sizeof *state);
+        state->started = true;
+    }
+    footing feet[MAX_LEG_GROUPS];
     follow_hits(stance, hits, state, feet);
     const float weight = stance->options.weight;
     const body_motion body = motion_of(stance, quad_scale(quad_load_vec3(&state->lean), weight),
                                        state->pelvis_level * weight);
     if (stance->options.pelvis != OSSA_NONE) {
-        quad pelvis = quad_origin(stance->pelvis_space);
-        quad offset = vf_add(vf_sub(lean_point(stance, body.rotation, pelvis), pelvis), body.shift);
-        ossa_displace_joint(stance->options.pelvis, &stance->pelvis_space, offset, body.rotation,
-                            pose);
+        move_pelvis(stance, &body, pose);
     }
-    for (uint32_t i = 0; i < stance->leg_count; i++) {
-        pose_leg(model, stance, i, &body, &feet[i], state->feet[i].level, pose);
+    for (uint32_t g = 0; g < stance->group_count; g++) {
+        pose_legs(model, stance, &stance->groups[g], &body, &feet[g], pose);
     }
 }

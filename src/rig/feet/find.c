@@ -1,6 +1,6 @@
 // Finding the legs of a model. An animal's are the branches of its trunk that reach the floor, and
 // that come in pairs.
-#include "rig/feet/stance.h"
+#include "rig/feet/leg.h"
 #include "rig/retarget/figure.h"
 #include <string.h>
 

@@ -1,59 +1,69 @@
 // How a body on three legs or more pitches and rolls with the ground.
 #include "rig/feet/stance.h"
 
-// The level line along which the hips are spread most, by power iteration.
-void ossa_find_body_axes(ossa_stance *stance) {
-    quad hips[OSSA_MAX_LEGS];
-    for (uint32_t i = 0; i < stance->leg_count; i++) {
-        const ossa_posed_leg *leg = &stance->legs[i];
-        hips[i] = quad_reject(vf_sub(leg->points[leg->first], stance->center), stance->up);
-    }
-    quad axis = quad_reject(vf_sub(stance->legs[0].points[stance->legs[0].first], stance->center),
-                            stance->up);
-    for (int round = 0; round < 2; round++) {
-        quad sum = vf_set(0);
-        for (uint32_t i = 0; i < stance->leg_count; i++) {
-            sum = vf_add(sum, vf_mul(hips[i], vf_quad_dot(hips[i], axis)));
-        }
-        axis = quad_normalize(sum);
-    }
-    stance->along = axis;
-    stance->across = quad_cross(stance->up, axis);
+static quad sum_of(lanes3 v, uint32_t count) {
+    return quad_make(lanes_sum(v.x, count), lanes_sum(v.y, count), lanes_sum(v.z, count), 0);
 }
 
-// A plane, by least squares. Feet that are gathered tell little
-// of its slope, so that is drawn toward the hits' own.
+static lanes3 hips_of(const ossa_leg_group *group) {
+    return ossa_leg_point(&group->bones, group->bones.first);
+}
+
+// The body lies along the level line on which its hips are spread most: the eigenvector of their
+// covariance [xx xz; xz zz], which is at half the angle of (xx - zz, 2 xz).
+void ossa_find_body_axes(ossa_stance *stance) {
+    const ossa_leg_group *groups = stance->groups;
+    quad center = vf_set(0), spread = vf_set(0);
+    for (uint32_t g = 0; g < stance->group_count; g++) {
+        center = quad_add_scaled(center, sum_of(hips_of(&groups[g]), groups[g].count),
+                                 1 / (float)stance->leg_count);
+    }
+    for (uint32_t g = 0; g < stance->group_count; g++) {
+        lanes3 hips = lanes3_sub(hips_of(&groups[g]), lanes3_spread(center));
+        lanes3 products = {lanes_square(hips.x), vf_mul(hips.x, hips.z), lanes_square(hips.z)};
+        spread = vf_add(spread, sum_of(products, groups[g].count));
+    }
+    float xx, xz, zz, unused;
+    quad_unpack(spread, &xx, &xz, &zz, &unused);
+    ossa_vec2 half = ossa_half_angle(xx - zz, 2 * xz, sqrtf(ossa_square(xx - zz) + 4 * xz * xz));
+    stance->center = center;
+    stance->along = half.x == 0 && half.y == 0 ? QUAD_CONSTANT(0, 0, 1, 0)
+                                               : quad_normalize(quad_make(half.x, 0, half.y, 0));
+    stance->across = quad_cross(QUAD_CONSTANT(0, 1, 0, 0), stance->along);
+}
+
+// The slopes along x and z of a plane through the ground under the feet, by least squares. Feet
+// that are gathered tell little of it, so it is drawn toward the hits' own slope.
+static quad fit_slope(const ossa_stance *stance, const ossa_ground *grounds, quad middle,
+                      quad own_slope) {
+    quad with_x = vf_set(0), with_z = vf_set(0);
+    for (uint32_t g = 0; g < stance->group_count; g++) {
+        lanes3 offset = lanes3_sub(grounds[g].point, lanes3_spread(middle));
+        with_x = vf_add(with_x, sum_of(lanes3_scale(offset, offset.x), stance->groups[g].count));
+        with_z = vf_add(with_z, sum_of(lanes3_scale(offset, offset.z), stance->groups[g].count));
+    }
+    const float prior = ossa_square(0.25f * quad_first(stance->groups[0].length));
+    const ossa_vec3 x = quad_to_vec3(with_x), z = quad_to_vec3(with_z),
+                    own = quad_to_vec3(own_slope);
+    float xx = x.x + prior, xy = x.y + prior * own.x, zz = z.z + prior, zy = z.y + prior * own.z;
+    return quad_scale(quad_make(xy * zz - zy * x.z, 0, zy * xx - xy * x.z, 0),
+                      1 / (xx * zz - x.z * x.z));
+}
+
 float ossa_fit_lean(const ossa_stance *stance, const ossa_ground *grounds, quad *lean) {
     const float share = 1 / (float)stance->leg_count;
-    quad middle = vf_set(0), normal = vf_set(0);
-    for (uint32_t i = 0; i < stance->leg_count; i++) {
-        middle = quad_add_scaled(middle, grounds[i].point, share);
-        normal = quad_add_scaled(normal, grounds[i].normal, share);
+    quad middle = vf_set(0), own_slope = vf_set(0);
+    for (uint32_t g = 0; g < stance->group_count; g++) {
+        lanes3 slopes = {grounds[g].slope_x, vf_set(0), grounds[g].slope_z};
+        middle = quad_add_scaled(middle, sum_of(grounds[g].point, stance->groups[g].count), share);
+        own_slope = quad_add_scaled(own_slope, sum_of(slopes, stance->groups[g].count), share);
     }
-
-    // The normal equations, with x along the body, z across it and y up.
-    const quad along = stance->along, across = stance->across;
-    const float prior = ossa_square(0.25f * stance->legs[0].length);
-    float xx = prior, xy = -prior * quad_dot(normal, along), xz = 0;
-    float zz = prior, zy = -prior * quad_dot(normal, across);
-    for (uint32_t i = 0; i < stance->leg_count; i++) {
-        quad offset = vf_sub(grounds[i].point, middle);
-        float x = quad_dot(offset, along), z = quad_dot(offset, across);
-        float y = quad_dot(offset, stance->up);
-        xx += x * x;
-        xy += x * y;
-        xz += x * z;
-        zz += z * z;
-        zy += z * y;
-    }
-    float determinant = xx * zz - xz * xz;
-    float pitch = (xy * zz - zy * xz) / determinant, roll = (zy * xx - xy * xz) / determinant;
-
+    const quad slope = fit_slope(stance, grounds, middle, own_slope);
     const ossa_feet_options *options = &stance->options;
-    quad followed =
-        quad_add_scaled(stance->up, along, -pitch * ossa_clamp(options->body_pitch, 0, 1));
-    followed = quad_add_scaled(followed, across, -roll * ossa_clamp(options->body_roll, 0, 1));
-    *lean = ossa_tilt_toward(stance->up, followed, options->max_lean);
-    quad fitted = quad_add_scaled(quad_add_scaled(stance->up, along, -pitch), across, -roll);
-    return quad_dot(vf_sub(middle, quad_reject(stance->center, stance->up)), fitted);
+    float pitch = quad_dot(slope, stance->along) * ossa_clamp(options->body_pitch, 0, 1);
+    float roll = quad_dot(slope, stance->across) * ossa_clamp(options->body_roll, 0, 1);
+    lanes3 followed =
+        lanes3_spread(quad_add_scaled(quad_scale(stance->along, pitch), stance->across, roll));
+    *lean = sum_of(ossa_tilt_of_slope(followed.x, followed.z, options->max_lean), 1);
+    return quad_to_vec3(middle).y + quad_dot(vf_sub(stance->center, middle), slope);
 }

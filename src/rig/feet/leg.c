@@ -1,6 +1,6 @@
 // Measures a leg as it stands: its sole, and which way its joints bend.
+#include "rig/feet/leg.h"
 #include "asset/mesh.h"
-#include "rig/feet/stance.h"
 
 #define CLEAR_BEND 0.15f // radians: a smaller one may be an accident of modelling
 

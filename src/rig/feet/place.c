@@ -11,35 +11,34 @@ void ossa_feet_fill_defaults(ossa_feet_options *options, size_t size) {
 }
 
 // The matrix above is made afresh too, so that far from the origin it is rounded only once.
-static void compose_from(const ossa_model *model, const ossa_stance *stance, uint32_t top,
+static void compose_from(const ossa_model *model, quad_matrix placement, uint32_t top,
                          const ossa_pose *pose, ossa_matrix *joints) {
     uint32_t parent = ossa_parents_of(model)[top];
-    quad_matrix space = stance->placement;
     if (parent != OSSA_NONE) {
-        space = quad_multiply(space, ossa_matrix_within(model, pose, OSSA_NONE, parent));
+        placement = quad_multiply(placement, ossa_matrix_within(model, pose, OSSA_NONE, parent));
     }
     ossa_matrix above;
-    quad_store_matrix(&above, quad_translate(space, quad_of_vec3(stance->origin)));
+    quad_store_matrix(&above, placement);
     ossa_compose_subtree(model, pose, top, &above, joints);
 }
 
-static void update_matrices(const ossa_model *model, const ossa_stance *stance, float pelvis_level,
-                            const ossa_pose *pose, ossa_matrix *joints) {
+static void update_matrices(const ossa_model *model, const ossa_stance *stance,
+                            quad_matrix placement, quad lift, const ossa_pose *pose,
+                            ossa_matrix *joints) {
     const uint32_t pelvis = stance->options.pelvis;
     if (stance->leans) {
-        compose_from(model, stance, pelvis, pose, joints);
+        compose_from(model, placement, pelvis, pose, joints);
     } else if (pelvis != OSSA_NONE) {
-        quad lift = quad_scale(stance->up, pelvis_level * stance->options.weight);
         ossa_shift_subtree(model, pelvis, quad_to_vec3(lift), joints);
     }
     for (uint32_t i = 0; i < stance->leg_count; i++) {
+        const ossa_leg_bones *bones = &stance->groups[i / LANES].bones;
         const ossa_leg *leg = &stance->options.legs[i];
-        if (!stance->leans || !stance->legs[i].carried) {
-            compose_from(model, stance, leg->has_three_bones ? leg->top : leg->limb.root, pose,
-                         joints);
+        if (!stance->leans || bones->ancestors[i % LANES] == OSSA_NONE) {
+            compose_from(model, placement, bones->joints[LEG_TOP][i % LANES], pose, joints);
         }
-        if (stance->legs[i].loose) {
-            compose_from(model, stance, leg->foot, pose, joints);
+        if (ossa_has_loose_foot(model, leg)) {
+            compose_from(model, placement, leg->foot, pose, joints);
         }
     }
 }
@@ -56,16 +55,19 @@ void ossa_place_feet(const ossa_model *model, const ossa_feet_options *options,
         state->started = false;
         return;
     }
+    const quad up = quad_rotate(stance.to_world, QUAD_CONSTANT(0, 1, 0, 0));
     for (uint32_t i = 0; i < count; i++) {
         // A callback may leave the normal alone, for level ground.
-        hits[i] = (ossa_ground_hit){.normal = quad_to_vec3(stance.up)};
+        hits[i] = (ossa_ground_hit){.normal = quad_to_vec3(up)};
         if (!stance.options.cast_ray(stance.options.user, queries[i].origin, queries[i].direction,
                                      queries[i].length, &hits[i])) {
             hits[i] = (ossa_ground_hit){0};
         }
     }
     ossa_feet_apply(model, &stance, hits, state, pose);
-    update_matrices(model, &stance, state->pelvis_level, pose, joints);
+    update_matrices(model, &stance,
+                    placement ? quad_load_matrix(placement) : quad_identity_matrix(),
+                    quad_scale(up, state->pelvis_level * stance.options.weight), pose, joints);
 }
 
 void ossa_feet_shift_origin(ossa_feet_state *state, ossa_vec3 shift) {

@@ -4,169 +4,219 @@
 
 enum { MAX_CORRECTIONS = 8 };
 
-// The size of a space that keeps angles; negative when it is mirrored.
-SIMD_INLINE quad signed_size(quad_matrix space) {
-    quad x = quad_only_xyz(space.rows[0]);
-    return vf_div(vf_quad_dot(x, quad_cross(space.rows[1], space.rows[2])), vf_quad_dot(x, x));
+// One over the size of a space that keeps angles; negative when it is mirrored.
+SIMD_INLINE vfloat inverse_size(const lanes3 axes[3]) {
+    return vf_div(lanes3_dot(axes[0], axes[0]),
+                  lanes3_dot(axes[0], lanes3_cross(axes[1], axes[2])));
 }
 
-// Such a space's transpose is its inverse, but for the size.
-SIMD_INLINE void turn_joint(uint32_t joint, const quad_matrix *space, quad rotation,
-                            ossa_pose *pose) {
-    quad axis_part = vf_div(quad_combine(space->rows, rotation), signed_size(*space));
-    quad turn = vf_add(quad_only_xyz(axis_part), quad_only_w(rotation));
-    if (quad_dot(turn, turn) < INFINITY) {
-        ossa_turn_local(pose, joint, turn);
+// Its axes are then at right angles and equally long.
+SIMD_INLINE bool keep_angles(const lanes3 axes[3]) {
+    vfloat square = lanes3_dot(axes[0], axes[0]), faults = vf_set(0);
+    SIMD_UNROLL
+    for (int i = 0; i < 3; i++) {
+        faults = vf_add(faults, vf_abs(lanes3_dot(axes[i], axes[(i + 1) % 3])));
+        faults =
+            i > 0 ? vf_add(faults, vf_abs(vf_sub(lanes3_dot(axes[i], axes[i]), square))) : faults;
+    }
+    return vm_all(vf_less(faults, quad_scale(square, 3e-3f)));
+}
+
+// Such a space's transpose is its inverse, but for the size. A turn that is not finite is left out.
+SIMD_INLINE void turn_joints(const ossa_leg_bones *bones, uint32_t joint, lanes_quat turn,
+                             ossa_pose *pose) {
+    const lanes3 *axes = bones->spaces[joint].axes;
+    turn.axis = lanes3_scale(lanes_apply_transposed(axes, turn.axis), inverse_size(axes));
+    lanes_quat turned =
+        lanes_compose(ossa_load_locals(pose, OSSA_PLANE_ROTATIONS, bones->joints[joint]), turn);
+    vfloat norm = lanes_norm(turned), inverse = vf_inverse_sqrt(norm);
+    if (vm_all(vf_less(vf_mul(norm, inverse), vf_set(INFINITY)))) {
+        quad rotations[LANES];
+        lanes3_scatter(lanes3_scale(turned.axis, inverse), vf_mul(turned.w, inverse), rotations);
+        SIMD_UNROLL
+        for (int i = 0; i < LANES; i++) {
+            ossa_store_local(pose, OSSA_PLANE_ROTATIONS, bones->joints[joint][i], rotations[i]);
+        }
     }
 }
 
-void ossa_displace_joint(uint32_t joint, const quad_matrix *space, quad offset, quad rotation,
-                         ossa_pose *pose) {
-    quad inverse_axes[3];
-    quad_invert_axes(*space, inverse_axes);
-    quad own = quad_normalize(ossa_load_local(pose, OSSA_PLANE_ROTATIONS, joint));
-    quad in_parent = quad_rotate(own, quad_combine(inverse_axes, offset));
-    if (!(quad_dot(in_parent, in_parent) < INFINITY)) {
-        return;
+// The rig's hinges at a joint, in the stance's space. Without one, a knee points where toes do.
+SIMD_INLINE lanes3 rig_hinges(const ossa_leg_group *group, const ossa_leg_bones *bones,
+                              uint32_t joint, size_t field) {
+    const void *legs[LANES] = {bones->legs[0], bones->legs[1], bones->legs[2], bones->legs[3]};
+    const lanes3 *axes = bones->spaces[joint].axes;
+    lanes3 own = lanes3_load(legs, field);
+    lanes3 hinge = lanes3_scale(lanes_apply_vector(axes, own), inverse_size(axes));
+    vmask given = lanes_flagged(lanes3_dot(own, own));
+    if (!vm_all(given)) {
+        lanes3 foot = lanes3_sub(group->sole[TIP], group->sole[HEEL]);
+        hinge =
+            lanes3_select(given, hinge, lanes3_cross(foot, ossa_leg_span(bones, joint - 1, joint)));
     }
-    ossa_store_local(pose, OSSA_PLANE_TRANSLATIONS, joint,
-                     vf_add(ossa_load_local(pose, OSSA_PLANE_TRANSLATIONS, joint), in_parent));
-    if (quad_dot(quad_only_xyz(rotation), rotation) > 0) {
-        turn_joint(joint, space, rotation, pose);
-    }
+    return lanes3_normalize(hinge);
 }
 
-// The rig's hinge at a joint, in the stance's space. Without one, knees point where toes do.
-SIMD_INLINE quad rig_hinge(const ossa_posed_leg *leg, uint32_t joint, const ossa_vec3 *hinge) {
-    if (ossa_is_zero(*hinge)) {
-        return quad_normalize(quad_cross(vf_sub(leg->sole[TIP], leg->sole[HEEL]),
-                                         vf_sub(leg->points[joint], leg->points[joint - 1])));
+// The cosines that a joint's limits allow.
+typedef struct bend_range {
+    vfloat least, most;
+} bend_range;
+
+SIMD_INLINE bend_range range_of_limbs(const ossa_leg_bones *bones) {
+    bend_range range = {vf_set(-1), vf_set(1)};
+    for (uint32_t i = 0; i < LANES; i++) {
+        const ossa_limb *limb = &bones->legs[i]->limb;
+        if (limb->max_bend < OSSA_PI || limb->min_bend > 0) {
+            vmask lane = lanes_flagged(lanes_flags(i == 0, i == 1, i == 2, i == 3));
+            range.least =
+                vf_select(lane, vf_set(ossa_cos(ossa_min(limb->max_bend, OSSA_PI))), range.least);
+            range.most = vf_select(lane, vf_set(ossa_cos(ossa_max(limb->min_bend, 0))), range.most);
+        }
     }
-    return quad_normalize(vf_mul(quad_apply(leg->spaces[joint], quad_load_vec3(hinge)),
-                                 signed_size(leg->spaces[joint])));
+    return range;
 }
 
 // A bent pair of bones shows its own plane, and a straight one does not. So the axis passes
 // smoothly from the pose's normal to the rig's hinge, on whose side it always is.
-SIMD_INLINE quad bend_axis(quad normal, quad hinge, float lengths) {
-    float wrong_way = ossa_min(quad_dot(normal, hinge), 0);
-    return quad_normalize(quad_add_scaled(normal, hinge, 0.1f * lengths - 2 * wrong_way));
+SIMD_INLINE lanes3 bend_axis(lanes3 upper, lanes3 lower, lanes3 normal, lanes3 hinge) {
+    vfloat lengths = vf_sqrt(vf_mul(lanes3_dot(upper, upper), lanes3_dot(lower, lower)));
+    vfloat wrong_way = vf_min(lanes3_dot(normal, hinge), vf_set(0));
+    return lanes3_normalize(lanes3_add_scaled(
+        normal, hinge, quad_add_scaled(quad_scale(lengths, 0.1f), wrong_way, -2)));
 }
 
-// The sine to bend to, when the pose's is negative and the right length needs +-`size`. A knee that
-// is a little overstretched passes through straight to the right side, one that is clearly bent
-// backward stays so, and nothing jumps between these or when the length is already right.
-static float leave_backward_bend(float posed, float size) {
-    if (size <= -posed) {
-        return -size;
-    }
-    float ratio = posed / size, forward = size - 2 * posed * ratio * ratio * ratio;
-    return ossa_lerp(forward, -size, ossa_clamp((-posed - 0.25f) / 0.15f, 0, 1));
+// The sine to bend to, when the pose's is `-backward` and the right length needs `size` either way.
+// A knee that is a little overstretched passes through straight to the right side, one that is
+// clearly bent backward stays so, and nothing jumps between these or when the length is right.
+static vfloat leave_backward_bend(vfloat backward, vfloat size) {
+    vfloat ratio = vf_div(backward, vf_max(size, vf_max(backward, vf_set(1e-20f))));
+    vfloat stays = lanes_saturate(quad_scale(vf_sub(backward, vf_set(0.25f)), 1 / 0.15f));
+    vfloat share = vf_max(lanes_square(lanes_square(ratio)), stays);
+    return vf_neg_mul_add(vf_add(size, size), share, size);
 }
 
 // The turn of the lower bone that makes the squared distance between the far ends `wanted`. Seen
 // along the axis the bones are a and b, and by the law of cosines that square changes by 2 a b
 // times the change in the bend's cosine.
-SIMD_INLINE quad bend(quad upper, quad lower, quad hinge, float wanted, const ossa_limb *limits) {
-    quad normal = quad_cross(upper, lower), whole = vf_add(upper, lower);
-    float upper_squared, lower_squared, whole_squared, unused;
-    quad_unpack(quad_squares(upper, lower, whole, whole), &upper_squared, &lower_squared,
-                &whole_squared, &unused);
-    quad axis = bend_axis(normal, hinge, sqrtf(upper_squared * lower_squared));
-    float product, upper_along, lower_along, ab_sine;
-    quad_unpack(quad_sums(vf_mul(upper, lower), vf_mul(upper, axis), vf_mul(lower, axis),
-                          vf_mul(normal, axis)),
-                &product, &upper_along, &lower_along, &ab_sine);
-    float ab_cosine = product - upper_along * lower_along;
-    float ab = sqrtf(ab_cosine * ab_cosine + ab_sine * ab_sine);
-    if (!(ab > 1e-6f * whole_squared)) {
-        return quad_identity(); // a bone has no length
+SIMD_INLINE lanes_quat bend(lanes3 upper, lanes3 lower, lanes3 hinge, vfloat wanted,
+                            bend_range range) {
+    const vfloat zero = vf_set(0), one = vf_set(1);
+    const lanes3 normal = lanes3_cross(upper, lower), whole = lanes3_add(upper, lower);
+    const lanes3 axis = bend_axis(upper, lower, normal, hinge);
+    vfloat ab_cosine =
+        vf_neg_mul_add(lanes3_dot(upper, axis), lanes3_dot(lower, axis), lanes3_dot(upper, lower));
+    vfloat ab_sine = lanes3_dot(normal, axis), whole_squared = lanes3_dot(whole, whole);
+    vfloat ab = vf_sqrt(vf_add(lanes_square(ab_cosine), lanes_square(ab_sine)));
+    vfloat inverse = vf_div(one, ab);
+    vfloat posed_cosine = vf_mul(ab_cosine, inverse), posed_sine = vf_mul(ab_sine, inverse);
+
+    vfloat change = vf_mul(quad_scale(vf_sub(wanted, whole_squared), 0.5f), inverse);
+    vfloat cosine = lanes_clamp(vf_add(posed_cosine, change), range.least, range.most);
+    vfloat sine = vf_sqrt(vf_mul(vf_sub(one, cosine), vf_add(one, cosine)));
+    vfloat backward = vf_keep(vf_less(vf_set(0.9999f), range.most), vf_sub(zero, posed_sine));
+    if (vm_count(lanes_flagged(backward)) > 0) {
+        sine = vf_select(lanes_flagged(backward), leave_backward_bend(backward, sine), sine);
+        vfloat other = vf_flip_sign(vf_sqrt(vf_max(vf_neg_mul_add(sine, sine, one), zero)), cosine);
+        cosine = vf_select(lanes_flagged(backward), other, cosine);
     }
-    float inverse = 1 / ab, posed_cosine = ab_cosine * inverse, posed_sine = ab_sine * inverse;
-    float least = limits && limits->max_bend < OSSA_PI ? ossa_cos(limits->max_bend) : -1;
-    float most = limits && limits->min_bend > 0 ? ossa_cos(limits->min_bend) : 1;
-    float cosine = ossa_clamp(posed_cosine + (wanted - whole_squared) * inverse / 2, least, most);
-    float sine = sqrtf((1 - cosine) * (1 + cosine));
-    if (posed_sine < 0 && most == 1) {
-        sine = leave_backward_bend(posed_sine, sine);
-        cosine = copysignf(sqrtf(ossa_max(1 - sine * sine, 0)), cosine);
-    }
-    ossa_vec2 half = ossa_half_angle(cosine * posed_cosine + sine * posed_sine,
-                                     sine * posed_cosine - cosine * posed_sine, 1);
-    return quad_normalize(quad_add_scaled(quad_scale(quad_identity(), half.x), axis, half.y));
+
+    // A turn by t is (sin t, 1 + cos t), at some length. Bones of no length do not bend.
+    vmask bends = vf_less(quad_scale(whole_squared, 1e-6f), ab);
+    vfloat turn_sine = vf_neg_mul_add(cosine, posed_sine, vf_mul(sine, posed_cosine));
+    vfloat turn_cosine = vf_mul_add(cosine, posed_cosine, vf_mul(sine, posed_sine));
+    return (lanes_quat){lanes3_scale(axis, vf_keep(bends, turn_sine)),
+                        vf_add(vf_set(1.000001f), vf_keep(bends, turn_cosine))};
 }
 
 // How far the lower two of three bones should span, for the leg to span `wanted`. Each bend takes
 // up some of the leg's length, and both keep their shares of that.
-SIMD_INLINE float lower_span(const ossa_posed_leg *leg, float wanted) {
-    const quad *points = leg->points;
-    float top, lower, whole, unused;
-    quad top_bone = vf_sub(points[LEG_ROOT], points[LEG_TOP]);
-    quad_unpack(vf_sqrt(quad_squares(top_bone, vf_sub(points[LEG_ANKLE], points[LEG_ROOT]),
-                                     vf_sub(points[LEG_ANKLE], points[LEG_TOP]), top_bone)),
-                &top, &lower, &whole, &unused);
-    float least = 1e-3f * leg->length; // so that two straight joints share alike
-    float share = (leg->length - top - lower + least) / (leg->length - whole + 2 * least);
+SIMD_INLINE vfloat lower_span(const ossa_leg_bones *bones, vfloat length, vfloat wanted) {
+    vfloat top = lanes3_length(ossa_leg_span(bones, LEG_TOP, LEG_ROOT));
+    vfloat lower = lanes3_length(ossa_leg_span(bones, LEG_ROOT, LEG_ANKLE));
+    vfloat whole = lanes3_length(ossa_leg_span(bones, LEG_TOP, LEG_ANKLE));
+    vfloat least = quad_scale(length, 1e-3f); // so that two straight joints share alike
+    vfloat share = vf_div(vf_add(vf_sub(length, vf_add(top, lower)), least),
+                          quad_add_scaled(vf_sub(length, whole), least, 2));
 
     // The top bone must be able to make up the rest, without folding flat.
-    return ossa_clamp(lower + share * (wanted - whole), wanted - top,
-                      ossa_max(wanted + 0.3f * top, lower + wanted - whole));
+    vfloat change = vf_sub(wanted, whole);
+    return lanes_clamp(vf_mul_add(share, change, lower), vf_sub(wanted, top),
+                       vf_max(quad_add_scaled(wanted, top, 0.3f), vf_add(lower, change)));
 }
 
-void ossa_solve_leg(const ossa_leg *leg, const ossa_posed_leg *posed, quad target, quad rotation,
-                    ossa_pose *pose) {
-    const quad *points = posed->points;
-    const quad to_target = vf_sub(target, points[posed->first]);
-    const float wanted = quad_dot(to_target, to_target);
+bool ossa_solve_legs(const ossa_leg_group *group, const ossa_leg_bones *bones,
+                     const ossa_foot_goals *goals, ossa_pose *pose) {
+    const bool three_bones = bones->first == LEG_TOP;
+    const lanes3 to_target = lanes3_sub(goals->target, ossa_leg_point(bones, bones->first));
+    const vfloat wanted = lanes3_dot(to_target, to_target);
 
-    quad upper = vf_sub(points[LEG_MIDDLE], points[LEG_ROOT]);
-    quad lower = vf_sub(points[LEG_ANKLE], points[LEG_MIDDLE]);
-    quad turned = bend(
-        upper, lower, rig_hinge(posed, LEG_MIDDLE, &leg->limb.hinge),
-        leg->has_three_bones ? ossa_square(lower_span(posed, sqrtf(wanted))) : wanted, &leg->limb);
-    turn_joint(leg->limb.middle, &posed->spaces[LEG_MIDDLE], turned, pose);
-    quad span = vf_add(upper, quad_rotate(turned, lower));
+    const lanes3 upper = ossa_leg_span(bones, LEG_ROOT, LEG_MIDDLE),
+                 lower = ossa_leg_span(bones, LEG_MIDDLE, LEG_ANKLE);
+    lanes_quat turned =
+        bend(upper, lower, rig_hinges(group, bones, LEG_MIDDLE, offsetof(ossa_leg, limb.hinge)),
+             three_bones ? lanes_square(lower_span(bones, group->length, vf_sqrt(wanted))) : wanted,
+             range_of_limbs(bones));
+    lanes3 span = lanes3_add(upper, lanes_rotate(turned, lower));
+    turn_joints(bones, LEG_MIDDLE, turned, pose);
 
-    if (leg->has_three_bones) {
-        quad top = vf_sub(points[LEG_ROOT], points[LEG_TOP]);
-        quad turn = bend(top, span, rig_hinge(posed, LEG_ROOT, &leg->root_hinge), wanted, NULL);
-        turn_joint(leg->limb.root, &posed->spaces[LEG_ROOT], turn, pose);
-        span = vf_add(top, quad_rotate(turn, span));
-        turned = quad_compose(turn, turned);
+    if (three_bones) {
+        const lanes3 top = ossa_leg_span(bones, LEG_TOP, LEG_ROOT);
+        lanes_quat turn =
+            bend(top, span, rig_hinges(group, bones, LEG_ROOT, offsetof(ossa_leg, root_hinge)),
+                 wanted, (bend_range){vf_set(-1), vf_set(1)});
+        span = lanes3_add(top, lanes_rotate(turn, span));
+        turned = lanes_compose(turn, turned);
+        turn_joints(bones, LEG_ROOT, turn, pose);
     }
 
-    quad swing = quad_swing(span, to_target);
-    turn_joint(leg->has_three_bones ? leg->top : leg->limb.root, &posed->spaces[posed->first],
-               swing, pose);
-    quad undo = quad_inverse(quad_compose(swing, turned));
-    turn_joint(leg->limb.end, &posed->spaces[LEG_ANKLE], quad_compose(undo, rotation), pose);
+    const lanes_quat swing = lanes_swing(span, to_target);
+    turn_joints(bones, bones->first, swing, pose);
+    turn_joints(bones, LEG_ANKLE,
+                lanes_compose(lanes_inverse(lanes_compose(swing, turned)), goals->rotation), pose);
+    return keep_angles(bones->spaces[LEG_ANKLE].axes);
 }
 
-void ossa_correct_leg(const ossa_model *model, const ossa_stance *stance, uint32_t index,
-                      quad target, quad tilt, ossa_pose *pose) {
-    const ossa_leg *leg = &stance->options.legs[index];
-    ossa_posed_leg posed = stance->legs[index];
+// The rows of the inverse, which are also the axes by which a plane's normal goes.
+static void invert_axes(const lanes3 axes[3], lanes3 rows[3]) {
+    vfloat inverse = vf_div(vf_set(1), lanes3_dot(axes[0], lanes3_cross(axes[1], axes[2])));
+    for (int i = 0; i < 3; i++) {
+        rows[i] = lanes3_scale(lanes3_cross(axes[(i + 1) % 3], axes[(i + 2) % 3]), inverse);
+    }
+}
 
-    // The ball and the level plane through it, in the ankle's space.
-    const quad to_ball = vf_sub(posed.sole[BALL], posed.points[LEG_ANKLE]);
-    quad inverse_axes[3];
-    quad_invert_axes(posed.spaces[LEG_ANKLE], inverse_axes);
-    const quad ball = quad_combine(inverse_axes, to_ball);
-    const quad level = quad_only_xyz(quad_combine(posed.spaces[LEG_ANKLE].rows, stance->up));
+void ossa_correct_legs(const ossa_model *model, const ossa_stance *stance,
+                       const ossa_leg_group *group, const ossa_foot_goals *goals, ossa_pose *pose) {
+    ossa_leg_bones bones = group->bones;
+    const lanes_matrix *ankle = &bones.spaces[LEG_ANKLE];
+    quad_matrix pelvis = stance->placement;
+    if (stance->options.pelvis != OSSA_NONE) {
+        pelvis = quad_multiply(pelvis,
+                               ossa_matrix_within(model, pose, OSSA_NONE, stance->options.pelvis));
+    }
 
-    const quad normal = quad_rotate(tilt, stance->up);
+    // The ball, and the normal of the level plane through it, in the ankle's space.
+    const lanes3 up = lanes3_spread(QUAD_CONSTANT(0, 1, 0, 0)),
+                 to_ball = lanes3_sub(group->sole[BALL], ankle->origin);
+    lanes3 inverse[3];
+    invert_axes(ankle->axes, inverse);
+    const lanes3 ball = lanes_apply_transposed(inverse, to_ball),
+                 level = lanes_apply_transposed(ankle->axes, up);
+
+    const lanes3 normal = lanes_rotate(goals->rotation, up);
     for (int round = 0; round < MAX_CORRECTIONS; round++) {
-        ossa_read_leg(model, pose, leg, OSSA_NONE, &stance->placement, &posed);
-        const quad_matrix ankle = posed.spaces[LEG_ANKLE];
-        quad turn = quad_swing(quad_apply_normal(ankle, level), normal);
+        ossa_read_bones(model, pose, &stance->placement, &pelvis, &bones);
+        invert_axes(ankle->axes, inverse);
+        lanes3 sole_normal = lanes3_normalize(lanes_apply_vector(inverse, level));
 
         // Turning in such a space changes the foot's thickness.
-        float thicker = quad_dot(to_ball, stance->up) - quad_dot(quad_apply(ankle, ball), normal);
-        quad raised = quad_add_scaled(target, normal, thicker);
-        float miss = quad_length(vf_sub(posed.points[LEG_ANKLE], raised)) / posed.length;
-        if (!(miss + quad_length(quad_only_xyz(turn)) / 4 > 3e-4f)) {
+        vfloat thicker =
+            vf_sub(to_ball.y, lanes3_dot(lanes_apply_vector(ankle->axes, ball), normal));
+        const ossa_foot_goals rest = {lanes3_add_scaled(goals->target, normal, thicker),
+                                      lanes_swing(sole_normal, normal)};
+        vfloat miss = vf_div(lanes3_length(lanes3_sub(rest.target, ankle->origin)), group->length);
+        if (vm_count(vf_less(vf_set(3e-4f), quad_add_scaled(miss, lanes3_length(rest.rotation.axis),
+                                                            0.1f))) == 0) {
             return;
         }
-        ossa_solve_leg(leg, &posed, raised, turn, pose);
+        ossa_solve_legs(group, &bones, &rest, pose);
     }
 }

@@ -1,137 +1,175 @@
-// What querying the ground leaves for applying it. All of it is along the world's axes, and
-// relative to the placement's origin.
+// What querying the ground leaves for applying it. Its space has the placement's origin, and the
+// world's axes, turned if need be so that the placement's up is +Y.
+//
+// Legs are worked on four at a time, one in each lane. Spare lanes repeat the last leg.
 #ifndef OSSA_RIG_FEET_STANCE_H
 #define OSSA_RIG_FEET_STANCE_H
 
 #include "rig/locals.h"
-#include "rig/posture.h"
+#include "rig/math/lanes.h"
 #include <ossa/feet.h>
 
+// A leg's queries: under its sole, ahead of it unless it is planted, and then those for an edge.
 enum { HEEL, BALL, TIP, SOLE_POINTS };
+enum { HEEL_PROBES = 5, TOE_PROBES = 2, EDGE_PROBES = HEEL_PROBES + TOE_PROBES };
+_Static_assert(SOLE_POINTS + 1 + EDGE_PROBES == OSSA_MAX_QUERIES_PER_LEG, "the header's promise");
 
-// A leg of two bones has no top.
+// The top of a leg of two bones is its root.
 enum { LEG_TOP, LEG_ROOT, LEG_MIDDLE, LEG_ANKLE, LEG_JOINTS };
 
-// On an edge, the ground is also asked between the sole's points.
-enum { HEEL_PROBES = 5, TOE_PROBES = 2, EDGE_PROBES = HEEL_PROBES + TOE_PROBES };
-_Static_assert(SOLE_POINTS + 1 + EDGE_PROBES == OSSA_MAX_QUERIES_PER_LEG, "with the one ahead");
+enum { MAX_LEG_GROUPS = OSSA_MAX_LEGS / LANES };
 
-// A leg as the pose has it.
-typedef struct ossa_posed_leg {
-    quad_matrix spaces[LEG_JOINTS]; // the joints' matrices without their own scale
-    quad points[LEG_JOINTS];
-    quad sole[SOLE_POINTS], side;
-    quad toecap; // a little ahead of the tip, where a foot that points down ends
-    quad slide;
-    quad moved; // the ball, since the frame before
-    float length;
-    float clearance; // of the lowest sole point, over the clip's floor
-    float contact;   // how much of the slope the foot follows
-    uint32_t first;  // LEG_TOP or LEG_ROOT
-    bool carried;    // by the pelvis
-    bool loose;      // its foot is not below its ankle
-    bool planted;
+// Legs as the pose has them.
+typedef struct ossa_leg_bones {
+    lanes_matrix spaces[LEG_JOINTS]; // the joints' matrices without their own scale
+    uint32_t joints[LEG_JOINTS][LANES];
+    uint32_t ancestors[LANES]; // the pelvis, or OSSA_NONE where that does not carry the leg
+    const ossa_leg *legs[LANES];
+    uint32_t first; // LEG_ROOT when none has three bones
+} ossa_leg_bones;
 
-    // Its queries are the sole's points, and then these.
-    uint32_t first_query;
-    bool looks_ahead, on_edge;
-} ossa_posed_leg;
+typedef struct ossa_leg_group {
+    ossa_leg_bones bones;
+    lanes3 sole[SOLE_POINTS], side;
+    lanes3 toecap; // a little ahead of the tip, where a foot that points down ends
+    vfloat length;
+    vfloat clearance; // of the lowest sole point, over the clip's floor
+    vfloat contact;   // how much of the slope the foot follows
+    vfloat planted;
+    lanes3 slide, last_tilt;
+    lanes3 moved; // the ball, since the frame before
+    uint32_t count;
+    uint32_t first_query[LANES];
+    bool looks_ahead[LANES], on_edge[LANES];
+} ossa_leg_group;
 
 struct ossa_stance {
     quad_matrix placement, pelvis_space;
-    quad up;
-    quad travel;        // the placement's, since the frame before
-    quad center;        // of the legs' first joints
-    quad along, across; // a leaning body's level axes
+    quad to_world;      // the rotation from this space
+    quad origin;        // the placement's, in the world
+    quad travel;        // of that, since the frame before
+    quad center;        // of a leaning body's hips
+    quad along, across; // its level axes
     ossa_feet_options options;
-    ossa_vec3 origin; // the placement's, in the world
     float seconds;
-    float smoothing;    // how far smoothed values move toward their goals
-    uint32_t leg_count; // 0 when there is nothing to do
-    bool continues;     // from a frame before
+    float smoothing;                 // how far smoothed values move toward their goals
+    uint32_t leg_count, group_count; // 0 when there is nothing to do
+    bool upright;                    // this space has the world's axes
+    bool continues;                  // from a frame before
     bool leans;
-    ossa_posed_leg legs[OSSA_MAX_LEGS]; // only leg_count of them have memory
+    ossa_leg_group groups[MAX_LEG_GROUPS]; // only group_count of them have memory
 };
 
-// A hit as a plane, so that it also tells the ground beside the ray, and the hit's rounding along
-// the ground does no harm.
+// Hits as planes, so that they also tell the ground beside the ray, and a hit's rounding along the
+// ground does no harm.
 typedef struct ossa_ground {
-    quad point;
-    quad normal; // scaled so that its part along `up` is 1
+    lanes3 point;
+    vfloat slope_x, slope_z; // the rise in a metre along each axis
 } ossa_ground;
 
-// A tilt is an axis times the tangent of half the angle: it blends like a vector, and takes no
-// trigonometry.
-SIMD_INLINE quad ossa_rotation_of_tilt(quad tilt) {
-    return quad_normalize(vf_add(tilt, quad_identity()));
+SIMD_INLINE lanes3 ossa_leg_point(const ossa_leg_bones *bones, uint32_t joint) {
+    return bones->spaces[joint].origin;
 }
 
-// tan(angle / 2) by its Padé approximant, for the angles that matter here.
-SIMD_INLINE float ossa_tilt_of_angle(float angle) {
-    float half = ossa_clamp(angle, 0, 2.5f) / 2;
-    return half * (15 - half * half) / (15 - 6 * half * half);
+SIMD_INLINE lanes3 ossa_leg_span(const ossa_leg_bones *bones, uint32_t from, uint32_t to) {
+    return lanes3_sub(ossa_leg_point(bones, to), ossa_leg_point(bones, from));
 }
 
-// The tilt from `up` to a normal whose part along `up` is 1.
-SIMD_INLINE quad ossa_tilt_toward(quad up, quad normal, float max_angle) {
-    quad tilt = quad_scale(quad_cross(up, normal), 1 / (1 + quad_length(normal)));
-    return quad_shorten(tilt, ossa_tilt_of_angle(max_angle));
+// A plane of the pose, for one joint in each lane.
+SIMD_INLINE lanes_quat ossa_load_locals(const ossa_pose *pose, ossa_pose_plane plane,
+                                        const uint32_t joints[LANES]) {
+    quad rows[LANES];
+    SIMD_UNROLL
+    for (int i = 0; i < LANES; i++) {
+        rows[i] = ossa_load_local(pose, plane, joints[i]);
+    }
+    vf_transpose_quads(rows);
+    return (lanes_quat){{rows[0], rows[1], rows[2]}, rows[3]};
 }
 
-// Seen from above, a body that pitches by t is shorter by cos t, and its feet draw in alike.
-SIMD_INLINE quad ossa_gather_foot(const ossa_stance *stance, const ossa_posed_leg *leg, quad lean) {
+// The states of a group's feet.
+SIMD_INLINE void ossa_point_to_feet(const ossa_feet_state *state, const ossa_stance *stance,
+                                    uint32_t group, const void *feet[LANES]) {
+    SIMD_UNROLL
+    for (uint32_t i = 0; i < LANES; i++) {
+        feet[i] = &state->feet[ossa_min_u32(group * LANES + i, stance->leg_count - 1)];
+    }
+}
+
+#define OSSA_FOOT_FIELD(feet, field) lanes3_load(feet, offsetof(ossa_foot_state, field))
+
+// A tilt is a level axis times the tangent of half the angle. It blends like a vector, and is a
+// quaternion's axis part when w is 1. This is the one from level to a slope, within an angle.
+SIMD_INLINE lanes3 ossa_tilt_of_slope(vfloat slope_x, vfloat slope_z, float max_angle) {
+    lanes3 normal = {slope_x, vf_set(1), slope_z};
+    vfloat factor = vf_div(vf_set(1), vf_add(vf_set(1), lanes3_length(normal)));
+    lanes3 tilt = {vf_neg_mul_add(slope_z, factor, vf_set(0)), vf_set(0), vf_mul(slope_x, factor)};
+
+    // The tangent is by its Padé approximant.
+    float half = ossa_clamp(max_angle, 0, 2.5f) / 2;
+    return lanes3_shorten(tilt, vf_set(half * (15 - half * half) / (15 - 6 * half * half)));
+}
+
+// The slide; and, as a body that pitches by t is shorter by cos t from above, its feet draw in.
+SIMD_INLINE lanes3 ossa_foot_offset(const ossa_stance *stance, const ossa_leg_group *group,
+                                    lanes3 slide, quad lean) {
     if (!stance->leans) {
-        return vf_set(0);
+        return slide;
     }
     float square = ossa_square(quad_dot(lean, stance->across));
-    float reach = quad_dot(vf_sub(leg->points[LEG_ANKLE], stance->center), stance->along);
-    return quad_scale(stance->along, -reach * 2 * square / (1 + square));
+    lanes3 along = lanes3_spread(stance->along);
+    lanes3 foot =
+        lanes3_sub(ossa_leg_point(&group->bones, LEG_ANKLE), lanes3_spread(stance->center));
+    return lanes3_add_scaled(slide, along,
+                             quad_scale(lanes3_dot(foot, along), -2 * square / (1 + square)));
 }
 
-// The sole's points once the foot is moved, and turned about its ankle.
-SIMD_INLINE void ossa_probe_sole(const ossa_posed_leg *leg, quad offset, quad rotation,
-                                 quad probes[SOLE_POINTS]) {
-    quad ankle = leg->points[LEG_ANKLE], held = vf_add(ankle, offset);
-    probes[HEEL] = vf_add(held, quad_rotate(rotation, vf_sub(leg->sole[HEEL], ankle)));
-    probes[BALL] = vf_add(held, quad_rotate(rotation, vf_sub(leg->sole[BALL], ankle)));
-    probes[TIP] = vf_add(held, quad_rotate(rotation, vf_sub(leg->toecap, ankle)));
-}
-
-SIMD_INLINE quad ossa_edge_probe(const quad probes[SOLE_POINTS], int index) {
+SIMD_INLINE lanes3 ossa_edge_probe(const lanes3 probes[SOLE_POINTS], int index) {
     return index < HEEL_PROBES
-               ? quad_lerp(probes[HEEL], probes[BALL], (float)(index + 1) / (HEEL_PROBES + 1))
-               : quad_lerp(probes[BALL], probes[TIP],
-                           (float)(index - HEEL_PROBES + 1) / (TOE_PROBES + 1));
+               ? lanes3_lerp(probes[HEEL], probes[BALL], (float)(index + 1) / (HEEL_PROBES + 1))
+               : lanes3_lerp(probes[BALL], probes[TIP],
+                             (float)(index - HEEL_PROBES + 1) / (TOE_PROBES + 1));
 }
 
-// Sets the leg's spaces, points and length, and returns its ankle's matrix. `above` is the matrix
-// of `ancestor`, or the placement for OSSA_NONE.
-quad_matrix ossa_read_leg(const ossa_model *model, const ossa_pose *pose, const ossa_leg *leg,
-                          uint32_t ancestor, const quad_matrix *above, ossa_posed_leg *posed);
+// read.c
 
-// Sets the stance's `along` and `across`.
+// Sets the stance's pelvis and each group's bones, sole and length. Returns false when one of the
+// legs is no leg, or has no length or no place.
+bool ossa_read_legs(const ossa_model *model, const ossa_pose *pose, ossa_stance *stance);
+
+// Sets the bones' spaces. `pelvis` is that joint's matrix.
+void ossa_read_bones(const ossa_model *model, const ossa_pose *pose, const quad_matrix *placement,
+                     const quad_matrix *pelvis, ossa_leg_bones *bones);
+
+static inline bool ossa_has_loose_foot(const ossa_model *model, const ossa_leg *leg) {
+    return leg->has_foot && leg->foot != leg->limb.end &&
+           !ossa_joint_is_below(model, leg->foot, leg->limb.end);
+}
+
+// lean.c
+
+// Sets the stance's `center`, `along` and `across`.
 void ossa_find_body_axes(ossa_stance *stance);
 
-// The tilt that suits the ground under each foot's ball. Returns the ground's level under the
+// The tilt that suits the ground under each group's feet. Returns the ground's level under the
 // middle of the body.
 float ossa_fit_lean(const ossa_stance *stance, const ossa_ground *grounds, quad *lean);
 
-// Bends the leg in the pose until its ankle is at the target, and leaves the foot turned by
-// `rotation` from how it was.
-void ossa_solve_leg(const ossa_leg *leg, const ossa_posed_leg *posed, quad target, quad rotation,
-                    ossa_pose *pose);
+// solve.c
 
-// That is exact unless the leg's space is sheared or unevenly scaled. Then this closes in on
-// the target, and on a sole that is tilted so.
-void ossa_correct_leg(const ossa_model *model, const ossa_stance *stance, uint32_t index,
-                      quad target, quad tilt, ossa_pose *pose);
+// Where ankles are to be, and how their feet are to be turned from how they were.
+typedef struct ossa_foot_goals {
+    lanes3 target;
+    lanes_quat rotation;
+} ossa_foot_goals;
 
-// Moves a joint, and turns it about its origin. `space` is its matrix without its own scale.
-void ossa_displace_joint(uint32_t joint, const quad_matrix *space, quad offset, quad rotation,
-                         ossa_pose *pose);
+// Bends the legs in the pose, and returns whether that was exact. It is unless a leg's space is
+// sheared or unevenly scaled.
+bool ossa_solve_legs(const ossa_leg_group *group, const ossa_leg_bones *bones,
+                     const ossa_foot_goals *goals, ossa_pose *pose);
 
-// The leg of this limb, with its sole and its hinges. It starts at `top` if that is a joint, and
-// the bone from there goes down like a leg's.
-ossa_leg ossa_measure_leg(const ossa_posture *posture, ossa_limb limb, uint32_t top);
+// Then this closes in on the goals.
+void ossa_correct_legs(const ossa_model *model, const ossa_stance *stance,
+                       const ossa_leg_group *group, const ossa_foot_goals *goals, ossa_pose *pose);
 
 #endif

@@ -1,7 +1,7 @@
 // Vectors, rotations and matrix rows in one register each, for the solvers' inner loops. They use
 // the SIMD that every CPU of the platform has, unfused, so the bits are the same everywhere.
-#ifndef OSSA_RIG_QUAD_H
-#define OSSA_RIG_QUAD_H
+#ifndef OSSA_RIG_MATH_QUAD_H
+#define OSSA_RIG_MATH_QUAD_H
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define OSSA_SIMD_SSE2
@@ -12,7 +12,7 @@
 #endif
 
 #include "base/simd.h"
-#include "rig/geometry.h"
+#include "rig/math/geometry.h"
 
 // A vector's fourth lane is 0.
 typedef vfloat quad;
@@ -287,15 +287,6 @@ SIMD_INLINE quad_matrix quad_identity_matrix(void) {
 SIMD_INLINE quad_matrix quad_without_origin(quad_matrix m) {
     return (quad_matrix){
         {quad_only_xyz(m.rows[0]), quad_only_xyz(m.rows[1]), quad_only_xyz(m.rows[2])}};
-}
-
-// Whether it only turns, mirrors and scales evenly: then its rows are square and equally long.
-SIMD_INLINE bool quad_keeps_angles(quad_matrix m) {
-    quad x = m.rows[0], y = m.rows[1], z = m.rows[2];
-    quad squares = quad_squares(x, y, z, x);
-    quad products = quad_sums(vf_mul(x, y), vf_mul(y, z), vf_mul(z, x), vf_set(0));
-    quad faults = vf_add(vf_abs(products), vf_abs(vf_sub(squares, QUAD_LANE(squares, 0))));
-    return vm_all(vf_less(faults, quad_scale(squares, 2e-3f)));
 }
 
 // Adds `offset` to the origin.

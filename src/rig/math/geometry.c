@@ -1,4 +1,4 @@
-#include "rig/geometry.h"
+#include "rig/math/geometry.h"
 
 ossa_quat ossa_twist_toward(ossa_quat swing, ossa_vec3 unit_axis, ossa_vec3 side, ossa_vec3 pole) {
     ossa_vec3 across = ossa_vec3_cross(unit_axis, ossa_quat_rotate(swing, side));

@@ -1,6 +1,6 @@
 // Small pieces of geometry that the solvers share, inline because they are their inner loops.
-#ifndef OSSA_RIG_GEOMETRY_H
-#define OSSA_RIG_GEOMETRY_H
+#ifndef OSSA_RIG_MATH_GEOMETRY_H
+#define OSSA_RIG_MATH_GEOMETRY_H
 
 #include <ossa/math.h>
 

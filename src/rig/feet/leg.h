@@ -1,0 +1,12 @@
+// Setting up one leg.
+#ifndef OSSA_RIG_FEET_LEG_H
+#define OSSA_RIG_FEET_LEG_H
+
+#include "rig/posture.h"
+#include <ossa/feet.h>
+
+// The leg of this limb, with its sole and its hinges. It starts at `top` if that is a joint, and
+// the bone from there goes down like a leg's.
+ossa_leg ossa_measure_leg(const ossa_posture *posture, ossa_limb limb, uint32_t top);
+
+#endif
