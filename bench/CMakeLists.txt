@@ -3,6 +3,8 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 ossa_add_program(ossa_bench
     assets.c
+    character.c
+    feet.c
     ik.c
     main.c
     morph.c

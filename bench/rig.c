@@ -105,6 +105,7 @@ static void prepare(const bench *b, walk *w) {
 }
 
 void bench_rig(bench *b) {
+    bench_feet(b);
     if (!bench_wants(b, "feet") && !bench_wants(b, "springs") && !bench_wants(b, "ragdoll")) {
         return;
     }

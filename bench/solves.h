@@ -21,6 +21,9 @@ typedef struct bench_solves {
 // The caller destroys it.
 ossa_model *bench_demo_model(void);
 
+// The row of a crowd with foot placement, if the file has legs.
+void bench_feet(bench *b);
+
 // The same through ozz-animation. It borrows the work.
 typedef struct peer_ik peer_ik;
 
