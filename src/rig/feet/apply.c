@@ -288,7 +288,7 @@ SIMD_INLINE void move_pelvis(const ossa_stance *stance, const body_motion *body,
 
 void ossa_feet_apply(const ossa_model *model, const ossa_stance *stance,
                      const ossa_ground_hit *hits, ossa_feet_state *state, ossa_pose *pose) {
-    OSSA_CHECK_POSE(model, pose);
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
     if (stance->group_count == 0) {
         state->started = false;
         return;

@@ -220,7 +220,7 @@ SIMD_INLINE void follow_placement(const ossa_feet_state *state, ossa_stance *sta
 uint32_t ossa_feet_query(const ossa_model *model, const ossa_feet_options *options,
                          const ossa_matrix *placement, float seconds, const ossa_feet_state *state,
                          const ossa_pose *pose, ossa_stance *stance, ossa_ground_query *queries) {
-    OSSA_CHECK_POSE(model, pose);
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
     stance->group_count = 0;
     if (!read_options(model, options, &stance->options) || !read_placement(placement, stance)) {
         return 0;
