@@ -2,6 +2,7 @@
 #include "demo/demo.h"
 #include "support/random_scene.h"
 
+#include <ossa/constraints.h>
 #include <ossa/humanoid.h>
 #include <ossa/mesh.h>
 #include <ossa/ragdoll.h>
@@ -80,6 +81,11 @@ TEST(a_reduced_model_keeps_its_springs_bodies_and_humanoid) {
     ossa_scene_set_attachment(scene, &packed);
     ossa_scene_set_attachment(scene, &(ossa_attachment){OSSA_TAG('m', 'i', 'n', 'e'), 1, "x", 1});
     attach_crossed_humanoid(scene, full);
+    ossa_constraint copy = {ossa_scene_find_node(scene, "right_hand"),
+                            ossa_scene_find_node(scene, "left_toes"), OSSA_CONSTRAINT_ROTATION,
+                            .weight = 1};
+    packed = ossa_constraint_setup_pack(&(ossa_constraint_setup){1, &copy});
+    ossa_scene_set_attachment(scene, &packed);
     ossa_reduce_options options = ossa_reduce_defaults();
     options.reach = 0.5f;
     test_report log;
@@ -88,6 +94,9 @@ TEST(a_reduced_model_keeps_its_springs_bodies_and_humanoid) {
     assert_contains(log.warnings, "\"mine\" is left out");
 
     check_springs(full, reduced);
+    const ossa_constraint *constraint = attachment_of(reduced, OSSA_CONSTRAINTS_TAG).data;
+    assert_string_equal(node_name(reduced, constraint->node), "right_hand");
+    assert_string_equal(node_name(reduced, constraint->source), "left_toes");
     packed = attachment_of(reduced, OSSA_RAGDOLL_TAG);
     assert_int_equal(ossa_ragdoll_setup_unpack(&packed, &kept, NULL), OSSA_OK);
     assert_int_equal(kept.part_count, bodies.part_count);

@@ -106,6 +106,22 @@ TEST(props_are_measured_where_they_stand) {
     ossa_scene_destroy(scene);
 }
 
+// Baking would warn if it asked of the last link what it does of a lone prop.
+TEST(a_long_chain_of_props_is_one_figure) {
+    ossa_scene *scene = test_empty_scene();
+    uint32_t clip = ossa_scene_add_clip(scene, &(ossa_scene_clip){.name = "roll"});
+    for (uint32_t link = 0; link < 64; link++) {
+        add_triangle(scene, link - 1, 1, (ossa_vec3){0.3f, 0, 2});
+        ossa_scene_add_channel(
+            scene, clip,
+            &(ossa_scene_channel){link, OSSA_PATH_ROTATION, OSSA_INTERPOLATION_LINEAR, 2,
+                                  (const float[]){0, 1}, 8,
+                                  (const float[]){0, 0, 0, 1, 0, 0, 0.6f, 0.8f}});
+    }
+    ossa_model_destroy(test_bake(scene, 0));
+    ossa_scene_destroy(scene);
+}
+
 static void *count_bytes(void *user, size_t size) {
     *(size_t *)user += size;
     return malloc(size);
@@ -158,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_floor_leaves_the_tolerance_alone_even_if_it_is_keyed_or_moves),
         cmocka_unit_test(a_floor_takes_no_joints_from_a_reduced_character),
         cmocka_unit_test(props_are_measured_where_they_stand),
+        cmocka_unit_test(a_long_chain_of_props_is_one_figure),
         cmocka_unit_test(props_with_a_clip_each_cost_in_proportion),
         cmocka_unit_test(rest_bounds_hold_the_default_morph_weights),
     };

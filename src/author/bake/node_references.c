@@ -1,6 +1,7 @@
 #include "author/bake/node_references.h"
 
 #include "rig/retarget/figure.h"
+#include <ossa/constraints.h>
 #include <ossa/graph.h>
 #include <ossa/ragdoll.h>
 #include <ossa/springs.h>
@@ -33,6 +34,18 @@ static bool list_springs(const lister *found, const ossa_attachment *attachment)
     }
     for (uint32_t c = 0; c < setup.collider_count; c++) {
         add(found, &setup.colliders[c].node, false);
+    }
+    return true;
+}
+
+static bool list_constraints(const lister *found, const ossa_attachment *attachment) {
+    ossa_constraint_setup setup;
+    if (ossa_constraint_setup_unpack(attachment, &setup, NULL) != OSSA_OK) {
+        return false;
+    }
+    for (uint32_t c = 0; c < setup.count; c++) {
+        add(found, &setup.constraints[c].node, false);
+        add(found, &setup.constraints[c].source, false);
     }
     return true;
 }
@@ -79,6 +92,8 @@ bool ossa_list_node_references(ossa_attachment *attachment, ossa_arena *arena,
     switch (attachment->tag) {
     case OSSA_SPRINGS_TAG:
         return list_springs(&found, attachment);
+    case OSSA_CONSTRAINTS_TAG:
+        return list_constraints(&found, attachment);
     case OSSA_RAGDOLL_TAG:
         return list_bodies(&found, attachment);
     case OSSA_HUMANOID_TAG:

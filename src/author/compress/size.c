@@ -6,6 +6,10 @@
 // Nothing in a larger scene needs a finer tolerance than a thing of this many metres.
 #define SMALLEST_SIZE 1.0f
 
+// Rounding at each joint of a chain turns all that is below it. With this many joints, that adds
+// up to the default tolerance of a figure as large as the chain.
+#define NOISY_DEPTH 64.0f
+
 // Exporters key the scenery too, with noise in the last digits.
 static bool changes(const ossa_track *track) {
     float size = 0, range = 0;
@@ -37,10 +41,29 @@ static float smallest_figure(const ossa_compression *work, const bool *moves) {
     return smallest < FLT_MAX ? smallest : largest_bare;
 }
 
+// The least size whose tolerance floats can meet. `depths` is scratch, and holds zeros.
+static float size_of_noise(const ossa_compression *work, const bool *moves, uint32_t *depths) {
+    float size = 0;
+    for (uint32_t j = work->excerpt.skeleton->layout.joint_count; j-- > 0;) {
+        uint32_t joint = work->excerpt.model_joints[j], parent = work->excerpt.parents[j];
+        depths[j] += moves[j];
+        if (parent != OSSA_NONE) {
+            depths[parent] = ossa_max_u32(depths[parent], depths[j]);
+        }
+        if (moves[j] && joint != OSSA_NONE && !work->plan->subtrees[joint].is_bone) {
+            float share = fminf((float)depths[j] / NOISY_DEPTH, 1);
+            size = fmaxf(size,
+                         share * share * ossa_bounds_diagonal(work->plan->subtrees[joint].joints));
+        }
+    }
+    return size;
+}
+
 bool ossa_measure_moved_size(ossa_compression *work) {
     uint32_t joint_count = work->excerpt.skeleton->layout.joint_count;
     bool *moves = OSSA_ARENA_NEW(&work->arena, bool, joint_count), any_moves = false;
-    if (!moves) {
+    uint32_t *depths = OSSA_ARENA_NEW(&work->arena, uint32_t, joint_count);
+    if (!moves || !depths) {
         return false;
     }
     for (uint32_t t = 0; t < work->track_count; t++) {
@@ -53,7 +76,8 @@ bool ossa_measure_moved_size(ossa_compression *work) {
         moves[j] = true; // a pose that is held, or morphs alone
     }
     float scene = ossa_bounds_diagonal(work->plan->rest_bounds);
-    float size = fminf(fmaxf(smallest_figure(work, moves), SMALLEST_SIZE), scene);
+    float least = fmaxf(size_of_noise(work, moves, depths), SMALLEST_SIZE);
+    float size = fminf(fmaxf(smallest_figure(work, moves), least), scene);
     work->moved_size = size > 1e-20f && isfinite(size) ? size : 1;
     return true;
 }
