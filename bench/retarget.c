@@ -66,6 +66,8 @@ void bench_retarget(bench *b) {
     ossa_model *target;
     bench_require(demo_create_character(NULL, &scene, &report), &report);
     scene->clip_count = 0;
+    // Onto its own skeleton a pose would only be copied.
+    scene->nodes[ossa_scene_find_node(scene, "head")].rest.translation.y *= 1.1f;
     bench_require(ossa_bake_model(scene, NULL, &target, &report), &report);
     time_row(b, "retarget", target, true);
     time_row(b, "retarget-free-feet", target, false);

@@ -6,6 +6,13 @@
 #include <ossa/joint_map.h>
 #include <stdlib.h>
 
+#define DEGREE (OSSA_PI / 180)
+#define HUMAN_LEG 0.85f // metres, from hip to ankle
+
+static const char *const axis_names[] = {"+Y", "+Z", "+X", "-Y", "-Z", "-X"};
+static const ossa_vec3 axes[] = {{0, 1, 0},  {0, 0, 1},  {1, 0, 0},
+                                 {0, -1, 0}, {0, 0, -1}, {-1, 0, 0}};
+
 typedef struct job {
     const cli_call *call;
     ossa_scene *source, *target;
@@ -16,14 +23,9 @@ typedef struct job {
     uint32_t *clips, clip_count; // of the source
 } job;
 
-// Compressing clips is the slow part of baking, and the retargeter reads them only to find the
-// floor under a skeleton without a mesh.
-static int bake_skeleton(const job *work, const char *path, ossa_scene *scene, ossa_model **model) {
-    uint32_t clip_count = scene->clip_count;
-    scene->clip_count = scene->mesh_count > 0 ? 0 : clip_count;
-    ossa_result result = ossa_bake_model(scene, NULL, model, work->call->report);
-    scene->clip_count = clip_count;
-    return cli_check(work->call, path, result);
+static int bake_skeleton(const job *work, const char *path, const ossa_scene *scene,
+                         ossa_model **model) {
+    return cli_check(work->call, path, ossa_bake_for_retargeting(scene, model, work->call->report));
 }
 
 static int load_files(job *work) {
@@ -79,20 +81,30 @@ static int create_retargeter(job *work) {
     options.source_neutral = work->neutral;
     options.plant_feet = !cli_has(call, "free-feet");
     options.source_heading = cli_has(call, "source-heading");
-    return cli_check(call, NULL,
-                     ossa_retargeter_create(work->source_model, work->target_model, &options,
-                                            &work->retargeter, call->report));
+    options.free_hands = cli_has(call, "free-hands");
+    float facing = (float)cli_number(call, "facing", 0) * DEGREE;
+    float floor = (float)cli_number(call, "floor", 0);
+    options.source_up = cli_has(call, "up") ? axes[cli_choice(call, "up")] : options.source_up;
+    options.source_facing = cli_has(call, "facing") ? &facing : NULL;
+    options.source_floor = cli_has(call, "floor") ? &floor : NULL;
+    ossa_result result = ossa_retargeter_create(work->source_model, work->target_model, &options,
+                                                &work->retargeter, call->report);
+    if (result != OSSA_OK) {
+        return cli_check(call, NULL, result);
+    }
+    return CLI_REFUSE_IDLE(call,
+                           {!ossa_retargeter_describe(work->retargeter).humanoid,
+                            "free-feet|free-hands|source-heading|up|facing|floor",
+                            "unless both rigs are humanoids"},
+                           {options.source_heading, "facing", "with --source-heading"});
 }
 
 static int add_clips(job *work) {
-    for (uint32_t c = 0; c < work->clip_count; c++) {
-        ossa_result result = ossa_scene_retarget_clip(work->target, work->source, work->clips[c],
-                                                      work->retargeter, work->call->report);
-        if (result != OSSA_OK) {
-            return cli_check(work->call, NULL, result);
-        }
-    }
-    return cli_save_glb(work->call, work->target);
+    int status = cli_check(work->call, NULL,
+                           ossa_scene_retarget_clips(work->target, work->source, work->clips,
+                                                     work->clip_count, work->retargeter,
+                                                     work->call->report));
+    return status == CLI_DONE ? cli_save_glb(work->call, work->target) : status;
 }
 
 static void print_left_out(const char *heading, const ossa_scene *scene, const bool *paired) {
@@ -103,6 +115,42 @@ static void print_left_out(const char *heading, const ossa_scene *scene, const b
             heading = "";
         }
     }
+}
+
+static const char *whence(const job *work, const char *option, bool from_clips) {
+    return cli_has(work->call, option) ? "as given" : from_clips ? "from its motion" : "as at rest";
+}
+
+// The one in which the legs are nearest to a human's.
+static const char *likely_unit(float leg_length) {
+    static const struct {
+        const char *name;
+        float metres;
+    } units[] = {{"metres", 1},       {"feet", 0.3048f},      {"decimetres", 0.1f},
+                 {"inches", 0.0254f}, {"centimetres", 0.01f}, {"millimetres", 0.001f}};
+    for (size_t u = 0; u < sizeof units / sizeof *units; u++) {
+        float ratio = leg_length * units[u].metres / HUMAN_LEG;
+        if (ratio < 1.3f && ratio > (u == 0 ? 0.2f : 0.75f)) {
+            return units[u].name;
+        }
+    }
+    return "a unit of its own";
+}
+
+static void print_stance(const job *work, ossa_retarget_stance stance) {
+    size_t up = 0;
+    while (up + 1 < sizeof axes / sizeof *axes && ossa_vec3_dot(axes[up], stance.up) < 0.9f) {
+        up++;
+    }
+    puts("The source:");
+    printf("  up axis       %s, %s\n", axis_names[up], whence(work, "up", stance.up_from_clips));
+    printf("  facing        %.0f degrees from +Z, %s\n", stance.facing / DEGREE,
+           whence(work, "facing", stance.facing_from_clips));
+    printf("  unit          legs of %.4g, so %s\n", stance.leg_length,
+           likely_unit(stance.leg_length));
+    printf("  floor         at %.4g, %s\n", stance.floor,
+           whence(work, "floor", stance.floor_from_clips));
+    printf("  neutral pose  %s\n", whence(work, "neutral", stance.neutral_from_clips));
 }
 
 static void print_mapping(const job *work) {
@@ -122,10 +170,13 @@ static void print_mapping(const job *work) {
     print_left_out("Left at rest in the target:\n", work->target, targets);
     free(sources);
     free(targets);
+    if (info.humanoid) {
+        print_stance(work, info.source_stance);
+    }
     printf("Travel is scaled by %.4g", info.scale);
     if (info.heading != 0) {
         printf(", and turned by %.0f degrees to the way that the target faces",
-               info.heading * 180 / OSSA_PI);
+               info.heading / DEGREE);
     }
     puts(".\nClips added:");
     uint32_t count = work->clip_count;
@@ -158,12 +209,20 @@ static const cli_option options[] = {
     {"clip", CLI_TEXT, "CLIP", "a name or an index, in place of every clip", CLI_REPEATABLE},
     {"map", CLI_PATH, "MAP.json", "more pairs, as {\"source joint\": \"target joint\" or null}",
      CLI_OPTIONAL},
-    {"neutral", CLI_TEXT, "CLIP",
-     "a clip that starts in a T or A pose, for a source not at rest in one", CLI_OPTIONAL},
+    {"neutral", CLI_TEXT, "CLIP", "a clip that starts in a T or A pose, in place of the pose found",
+     CLI_OPTIONAL},
+    {"up", CLI_CHOICE, "y|z|x|-y|-z|-x", "the source's up axis, in place of the one found",
+     CLI_OPTIONAL},
+    {"facing", CLI_NUMBER, "DEGREES", "the way that the source faces, from +Z toward +X",
+     CLI_OPTIONAL},
+    {"floor", CLI_NUMBER, "HEIGHT", "the source's floor, along its up axis", CLI_OPTIONAL},
     {"free-feet", CLI_FLAG, NULL, "copy the legs' rotations, and let the feet slide", CLI_OPTIONAL},
+    {"free-hands", CLI_FLAG, NULL, "copy the arms' rotations, whatever the hands touch",
+     CLI_OPTIONAL},
     {"source-heading", CLI_FLAG, NULL, "face the way the source does, not the way FILE does",
      CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
+    CLI_NAMING_OPTION,
     {"output", CLI_OUTPUT, "OUT.glb", "the file to write", CLI_REQUIRED},
     {0},
 };

@@ -29,12 +29,18 @@ typedef struct ossa_retarget_options {
     // NULL for what ossa_find_humanoid gives.
     const ossa_humanoid *source_humanoid, *target_humanoid;
 
-    // A pose of the source that stands straight, such as a T or an A; NULL for its rest pose.
+    // A pose of the source that stands straight, such as a T or an A. NULL takes its rest pose if
+    // that is one, and otherwise finds one from its clips.
     const ossa_pose *source_neutral;
 
     bool plant_feet;     // bends a humanoid's legs so that its feet hold where the source's do
     bool source_heading; // faces the way the source does, not the way the target does at rest
-    uint8_t reserved[6];
+    bool free_hands;     // in retargeted clips, arms point as the source's whatever the hands touch
+    uint8_t reserved[1];
+
+    // For a humanoid source, in place of what is found; as in ossa_retarget_stance.
+    ossa_vec3 source_up;                       // or zero
+    const float *source_facing, *source_floor; // or NULL
 } ossa_retarget_options;
 
 // Automatic pairs, planted feet and the target's own heading.
@@ -50,6 +56,16 @@ OSSA_API ossa_result ossa_retargeter_create(const ossa_model *source, const ossa
 // Accepts NULL.
 OSSA_API void ossa_retargeter_destroy(ossa_retargeter *retargeter);
 
+// How a humanoid source stands in its own model space. Its rest pose tells that if it can, and
+// otherwise its clips do.
+typedef struct ossa_retarget_stance {
+    ossa_vec3 up;
+    float facing;     // radians about +Y from +Z, once the shortest turn has made +Y up
+    float floor;      // its height along `up`
+    float leg_length; // which gives the unit: a human's is about 0.85 m from hip to ankle
+    bool up_from_clips, facing_from_clips, floor_from_clips, neutral_from_clips;
+} ossa_retarget_stance;
+
 typedef struct ossa_retarget_info {
     const ossa_model *source, *target;
     const uint32_t *source_joints; // what each of the target's joints follows, or OSSA_NONE
@@ -57,6 +73,7 @@ typedef struct ossa_retarget_info {
     float scale;                   // of travel: the target's leg length over the source's
     float heading;                 // radians about +Y by which the motion is turned
     size_t scratch_size;           // bytes, for ossa_retarget
+    ossa_retarget_stance source_stance;
 } ossa_retarget_info;
 
 OSSA_API ossa_retarget_info ossa_retargeter_describe(const ossa_retargeter *retargeter);

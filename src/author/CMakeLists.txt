@@ -1,9 +1,9 @@
 ossa_add_library(ossa_author
     attach/attach.c
+    attach/compare.c
     attach/floats.c
     attach/match.c
     attach/names.c
-    attach/retarget.c
     bake/bake.c
     bake/clips.c
     bake/materials.c
@@ -35,6 +35,13 @@ ossa_add_library(ossa_author
     graph/transitions.c
     hierarchy.c
     record.c
+    retarget/clips.c
+    retarget/feet.c
+    retarget/hands.c
+    retarget/shape.c
+    retarget/sketch.c
+    retarget/surface.c
+    retarget/transfer.c
     scene.c
     series.c
     scene_surface.c

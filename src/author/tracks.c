@@ -8,6 +8,9 @@
 #define SAMPLES_PER_SECOND 30.0f
 #define MAX_PIECES 32.0f
 
+// A clip has at most this many times for each key of its densest channel, and a few.
+enum { TIMES_PER_KEY = 6, SPARE_TIMES = 512 };
+
 void ossa_times_add(ossa_times *times, float seconds) {
     float *grown = ossa_arena_grow(times->arena, times->seconds, times->count, &times->capacity,
                                    sizeof *grown);
@@ -57,10 +60,22 @@ static bool jumps_at(const ossa_scene_channel *channel, uint32_t key) {
     return memcmp(value, value - width, width * sizeof *value) != 0;
 }
 
+// Keeps both ends, and an even share of the times between.
+static void thin(ossa_times *times, uint64_t most) {
+    ossa_times_sort(times);
+    if (times->count > most) {
+        for (uint64_t t = 1; t < most; t++) {
+            times->seconds[t] = times->seconds[t * (times->count - 1) / (most - 1)];
+        }
+        times->count = (uint32_t)most;
+    }
+}
+
 ossa_times ossa_clip_times(const ossa_scene_clip *clip, ossa_arena *arena) {
     ossa_times times = {.arena = arena};
     ossa_times_add(&times, 0);
     ossa_times_add(&times, clip->duration);
+    uint32_t densest = 0;
     const ossa_scene_channel *added = NULL; // most channels repeat the times of the one before
     for (uint32_t c = 0; c < clip->channel_count; c++) {
         const ossa_scene_channel *channel = &clip->channels[c];
@@ -76,8 +91,9 @@ ossa_times ossa_clip_times(const ossa_scene_clip *clip, ossa_arena *arena) {
             }
         }
         added = channel->key_count > 2 ? channel : added;
+        densest = ossa_max_u32(densest, channel->key_count);
     }
-    ossa_times_sort(&times);
+    thin(&times, (uint64_t)TIMES_PER_KEY * densest + SPARE_TIMES);
     ossa_times_refine(&times);
     return times;
 }
@@ -145,19 +161,44 @@ static void add_track(ossa_scene *scene, uint32_t clip, uint32_t target, const o
     scene->clips[clip].channels[index].values = values;
 }
 
+static const struct {
+    ossa_channel_path path;
+    uint32_t offset, width;
+} transform_parts[] = {
+    {OSSA_PATH_TRANSLATION, 0, 3}, {OSSA_PATH_ROTATION, 3, 4}, {OSSA_PATH_SCALE, 7, 3}};
+
+static track part_of(const ossa_transform *keys, size_t p) {
+    return (track){transform_parts[p].path, (const float *)keys + transform_parts[p].offset,
+                   transform_parts[p].width, sizeof *keys / sizeof(float)};
+}
+
+static void add_parts(ossa_scene *scene, uint32_t clip, uint32_t node, const ossa_times *times,
+                      const ossa_transform *keys, unsigned skipped) {
+    for (size_t p = 0; p < OSSA_COUNT_OF(transform_parts); p++) {
+        track part = part_of(keys, p);
+        if (!(skipped & 1U << part.path)) {
+            add_track(scene, clip, node, times, &part, part_of(&scene->nodes[node].rest, p).first);
+        }
+    }
+}
+
 void ossa_scene_add_motion(ossa_scene *scene, uint32_t clip, uint32_t node, const ossa_times *times,
                            const ossa_transform *keys) {
-    static const struct {
-        ossa_channel_path path;
-        uint32_t offset, width;
-    } parts[] = {
-        {OSSA_PATH_TRANSLATION, 0, 3}, {OSSA_PATH_ROTATION, 3, 4}, {OSSA_PATH_SCALE, 7, 3}};
-    const float *rest = (const float *)&scene->nodes[node].rest;
-    for (size_t p = 0; p < OSSA_COUNT_OF(parts); p++) {
-        track part = {parts[p].path, (const float *)keys + parts[p].offset, parts[p].width,
-                      sizeof *keys / sizeof(float)};
-        add_track(scene, clip, node, times, &part, rest + parts[p].offset);
+    add_parts(scene, clip, node, times, keys, 0);
+}
+
+void ossa_scene_hold(ossa_scene *scene, uint32_t clip, uint32_t node, ossa_transform held,
+                     unsigned keyed) {
+    add_parts(scene, clip, node, &(ossa_times){.seconds = &(float){0}, .count = 1}, &held, keyed);
+}
+
+bool ossa_transforms_agree(ossa_transform a, ossa_transform b) {
+    bool agree = true;
+    for (size_t p = 0; p < OSSA_COUNT_OF(transform_parts); p++) {
+        track part = part_of(&a, p);
+        agree &= same_value(&part, part.first, part_of(&b, p).first);
     }
+    return agree;
 }
 
 void ossa_scene_add_values(ossa_scene *scene, uint32_t clip, ossa_channel_path path,

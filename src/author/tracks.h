@@ -22,6 +22,7 @@ void ossa_times_sort(ossa_times *times);
 void ossa_times_refine(ossa_times *times);
 
 // Times that capture all of a clip: its ends, its keys, both sides of its jumps, and refinement.
+// Where many channels have times of their own it takes a share, six for each key of the densest.
 ossa_times ossa_clip_times(const ossa_scene_clip *clip, ossa_arena *arena);
 
 // Adds linear channels for a node from one transform for each time. A part that never changes
@@ -29,7 +30,16 @@ ossa_times ossa_clip_times(const ossa_scene_clip *clip, ossa_arena *arena);
 void ossa_scene_add_motion(ossa_scene *scene, uint32_t clip, uint32_t node, const ossa_times *times,
                            const ossa_transform *keys);
 
-// The same for a node's morph weights or for a curve, with `width` values for each time.
+// Adds a key for each part of `held` that is away from the node's rest, and whose path has no bit
+// in `keyed`.
+void ossa_scene_hold(ossa_scene *scene, uint32_t clip, uint32_t node, ossa_transform held,
+                     unsigned keyed);
+
+// Whether they differ only by rounding.
+bool ossa_transforms_agree(ossa_transform a, ossa_transform b);
+
+// Like ossa_scene_add_motion, for a node's morph weights or for a curve, with `width` values for
+// each time.
 void ossa_scene_add_values(ossa_scene *scene, uint32_t clip, ossa_channel_path path,
                            uint32_t target, const ossa_times *times, const float *values,
                            uint32_t width);

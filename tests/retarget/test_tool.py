@@ -102,7 +102,7 @@ class OnTheDemoCharacter(ToolTest):
 class OnOtherPeoplesModels(ToolTest):
     def check(self, source):
         from measure import measure
-        for target, figures in measure(source, 46):
+        for target, figures in measure(source, 46, "--free-hands"):
             with self.subTest(target):
                 self.assertLess((figures["arms"] + figures["legs"]) / 2, 8)
                 self.assertLess(figures["slide"], figures["source slide"] + 0.04)

@@ -6,6 +6,8 @@ target_sources(ossa PRIVATE
     humanoid.c
     humanoid_shape.c
     joint_name.c
+    neutral.c
     pairs.c
     plant.c
-    stance.c)
+    stance.c
+    survey.c)

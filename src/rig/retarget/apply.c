@@ -49,28 +49,47 @@ static void slide_target(const ossa_retargeter *retargeter, const ossa_retarget_
                          const ossa_pose *source, ossa_pose *target) {
     for (uint32_t s = 0; s < retargeter->slide_count; s++) {
         const ossa_retarget_slide *slide = &retargeter->slides[s];
+        ossa_transform from = ossa_pose_joint(source, slide->pair.source);
         ossa_vec3 point = slide->from_model_space
                               ? ossa_origin(&frame->source_joints[slide->pair.source])
-                              : ossa_pose_joint(source, slide->pair.source).translation;
+                              : from.translation;
         ossa_transform local = ossa_pose_joint(target, slide->pair.target);
-        local.translation = ossa_matrix_apply_point(&slide->to_translation, point);
+        if (slide->moves) {
+            local.translation = ossa_matrix_apply_point(&slide->to_translation, point);
+        }
+        local.scale = ossa_slide_scale(slide, from.scale);
         ossa_pose_set_joint(target, slide->pair.target, local);
+    }
+}
+
+static void copy_joints(const ossa_retargeter *retargeter, const ossa_pose *source,
+                        ossa_pose *target) {
+    for (uint32_t s = 0; s < retargeter->target_step_count; s++) {
+        uint32_t joint = retargeter->target_steps[s].joint;
+        ossa_pose_set_joint(target, joint,
+                            ossa_pose_joint(source, retargeter->info.source_joints[joint]));
     }
 }
 
 void ossa_retarget(const ossa_context *context, const ossa_retargeter *retargeter,
                    const ossa_pose *source, ossa_pose *target, void *scratch) {
     const ossa_retarget_info *info = &retargeter->info;
-    ossa_retarget_frame frame = divide_scratch(retargeter, scratch);
+    OSSA_CHECK_POSE(source, info->source->skeleton->layout);
+    OSSA_CHECK_SCRATCH(scratch, info->scratch_size);
     ossa_pose_init(info->target, target);
-    ossa_compose(context, info->source, source, NULL, frame.source_joints);
-    compose_source(retargeter, source, frame.source_rotations);
-    turn_target(retargeter, &frame, target);
-    slide_target(retargeter, &frame, source, target);
     for (uint32_t c = 0; c < retargeter->curve_count; c++) {
         ossa_joint_pair pair = retargeter->curves[c];
         ossa_pose_set_curve(target, pair.target, ossa_pose_curves(source)[pair.source]);
     }
+    if (retargeter->copies) {
+        copy_joints(retargeter, source, target);
+        return;
+    }
+    ossa_retarget_frame frame = divide_scratch(retargeter, scratch);
+    ossa_compose(context, info->source, source, NULL, frame.source_joints);
+    compose_source(retargeter, source, frame.source_rotations);
+    turn_target(retargeter, &frame, target);
+    slide_target(retargeter, &frame, source, target);
     if (retargeter->hips != OSSA_NONE) {
         ossa_compose(context, info->target, target, NULL, frame.target_joints);
         ossa_place_humanoid(retargeter, &frame, target);

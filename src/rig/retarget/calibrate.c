@@ -76,7 +76,8 @@ void ossa_calibrate(const ossa_retarget_setup *setup, ossa_quat *turns) {
     const ossa_retarget_rig *source = &setup->source, *target = &setup->target;
     calibration c = {&source->figure, &target->figure, turns};
     for (uint32_t joint = 0; joint < target->figure.joint_count; joint++) {
-        turns[joint] = ossa_quat_inverse(setup->retargeter->heading);
+        turns[joint] =
+            ossa_quat_from_axis_angle((ossa_vec3){0, 1, 0}, -setup->retargeter->info.heading);
     }
     if (!setup->retargeter->info.humanoid) {
         return;

@@ -2,11 +2,10 @@
 #include "rig/retarget/retargeter.h"
 
 #include "base/options.h"
-
-#define QUARTER_TURN (OSSA_PI / 2)
+#include <string.h>
 
 void ossa_retarget_fill_defaults(ossa_retarget_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_retarget_options, reserved, options, size, .plant_feet = true);
+    OSSA_FILL_OPTIONS(ossa_retarget_options, source_floor, options, size, .plant_feet = true);
 }
 
 // The joints that move a skin, or all of them when there is none.
@@ -57,12 +56,10 @@ static float ratio_of_bones(const ossa_retarget_setup *setup) {
     return target_length / source_length;
 }
 
-// Models face along an axis, even when their hips are a little turned at rest.
+// A half turn is always a positive one.
 static float heading_between(const ossa_stance *source, const ossa_stance *target) {
-    float quarters = floorf(target->heading / QUARTER_TURN + 0.5f) -
-                     floorf(source->heading / QUARTER_TURN + 0.5f);
-    quarters -= 4 * floorf((quarters + 1) / 4);
-    return source->upright && target->upright ? quarters * QUARTER_TURN : 0;
+    float turns = (target->facing - source->facing) / (2 * OSSA_PI);
+    return (turns - floorf(turns + 0.499f)) * 2 * OSSA_PI;
 }
 
 // Moves the translation so that `from` goes to `to`.
@@ -74,26 +71,57 @@ static ossa_matrix anchored(ossa_matrix matrix, ossa_vec3 from, ossa_vec3 to) {
     return matrix;
 }
 
+static bool keep_body(const ossa_retarget_rig *rig, ossa_arena *arena, ossa_retarget_body *body) {
+    size_t size = ossa_pose_size(rig->figure.model);
+    void *neutral = ossa_arena_allocate(arena, 1, size);
+    *body = (ossa_retarget_body){rig->bones.humanoid, rig->stance,
+                                 neutral ? memcpy(neutral, rig->figure.pose, size) : NULL};
+    return neutral != NULL;
+}
+
+static ossa_result measure_stances(ossa_retarget_setup *setup) {
+    const ossa_retarget_options *options = &setup->options;
+    ossa_retargeter *retargeter = setup->retargeter;
+    ossa_stance_hints source_hints = {options->source_up, options->source_facing,
+                                      options->source_floor,
+                                      .is_neutral = options->source_neutral != NULL};
+    ossa_stance_hints target_hints = {.up = {0, 1, 0}, .is_target = true};
+    if (!ossa_measure_stance(&setup->source, &source_hints, &setup->arena) ||
+        !ossa_measure_stance(&setup->target, &target_hints, &setup->arena) ||
+        !keep_body(&setup->source, &retargeter->arena, &retargeter->source_body) ||
+        !keep_body(&setup->target, &retargeter->arena, &retargeter->target_body)) {
+        return OSSA_OUT_OF_MEMORY(setup->report);
+    }
+    const ossa_stance *stance = &setup->source.stance;
+    retargeter->info.source_stance = (ossa_retarget_stance){
+        stance->up,          stance->facing,       stance->origin.y - stance->ankle_height,
+        stance->leg_length,  stance->up_found,     stance->facing_found,
+        stance->floor_found, stance->neutral_found};
+    retargeter->leg_length = setup->target.stance.leg_length;
+    retargeter->free_hands = options->free_hands;
+    return OSSA_OK;
+}
+
+// Where the source's joint or point was before its figure was turned upright.
+static ossa_vec3 as_in_source(const ossa_retarget_setup *setup, ossa_vec3 point) {
+    return ossa_quat_unrotate(setup->source.figure.upright, point);
+}
+
 static void compare_sizes(ossa_retarget_setup *setup) {
     ossa_retargeter *retargeter = setup->retargeter;
     ossa_retarget_info *info = &retargeter->info;
     const ossa_stance *source = &setup->source.stance, *target = &setup->target.stance;
-    if (info->humanoid) {
-        ossa_measure_stance(&setup->source, &setup->arena);
-        ossa_measure_stance(&setup->target, &setup->arena);
-        info->heading = setup->options.source_heading ? 0 : heading_between(source, target);
-        retargeter->leg_length = target->leg_length;
-    }
-    if (info->humanoid && (!source->upright || source->posed)) {
-        ossa_warn(setup->report, "the source does not stand straight along +Y at rest, so its "
-                                 "spine and feet may be off: give a neutral pose in which it does");
+    if (info->humanoid && !setup->options.source_heading && !retargeter->copies) {
+        info->heading = heading_between(source, target);
     }
     float scale = info->humanoid ? target->leg_length / source->leg_length : ratio_of_bones(setup);
-    info->scale = scale = isnormal(scale) ? scale : 1;
-    retargeter->heading = ossa_quat_from_axis_angle((ossa_vec3){0, 1, 0}, info->heading);
+    info->scale = scale = isnormal(scale) && !retargeter->copies ? scale : 1;
+    retargeter->heading =
+        ossa_quat_mul(ossa_quat_from_axis_angle((ossa_vec3){0, 1, 0}, info->heading),
+                      setup->source.figure.upright);
     ossa_transform travel = {.rotation = retargeter->heading, .scale = {scale, scale, scale}};
-    retargeter->travel =
-        anchored(ossa_matrix_from_transform(travel), source->origin, target->origin);
+    retargeter->travel = anchored(ossa_matrix_from_transform(travel),
+                                  as_in_source(setup, source->origin), target->origin);
 }
 
 // Lists the joints whose place is set, and their ancestors, and gives each its real place.
@@ -121,28 +149,76 @@ static uint32_t list_steps(const ossa_figure *figure, uint32_t *places, ossa_ret
 
 static ossa_matrix parent_matrix(const ossa_figure *figure, uint32_t joint) {
     uint32_t parent = figure->parents[joint];
-    return parent == OSSA_NONE ? ossa_matrix_identity() : figure->matrices[parent];
+    return parent == OSSA_NONE ? ossa_figure_placement(figure) : figure->matrices[parent];
 }
 
-// The topmost paired joints travel with their sources. A joint that is not a bone of the body
-// slides in its parent as its source does.
-static void add_slide(const ossa_retarget_setup *setup, ossa_joint_pair pair, bool topmost,
-                      ossa_quat turn) {
-    ossa_retargeter *retargeter = setup->retargeter;
+static bool ends_long_bone(const ossa_retarget_rig *rig, uint32_t joint) {
+    bool ends = false;
+    for (const ossa_humanoid_side *side = rig->bones.humanoid.sides;
+         side < rig->bones.humanoid.sides + 2; side++) {
+        ends |= joint == side->lower_arm || joint == side->hand || joint == side->lower_leg ||
+                joint == side->foot;
+    }
+    return ends;
+}
+
+// A limb that stretches by a tenth does so on the target too, whatever their lengths. Other bones
+// slide no further than that, or a stout figure's loose hips would tear a slim one apart.
+static float slide_ratio(const ossa_retarget_setup *setup, ossa_joint_pair pair) {
     const ossa_figure *source = &setup->source.figure, *target = &setup->target.figure;
-    float scale = retargeter->info.scale;
+    float scale = setup->retargeter->info.scale;
+    if (setup->named[pair.target]) {
+        return scale;
+    }
+    uint32_t above = target->parents[pair.target];
+    while (above != OSSA_NONE && setup->sources[above] == OSSA_NONE) {
+        above = target->parents[above];
+    }
+    float ratio =
+        above == OSSA_NONE
+            ? scale
+            : ossa_vec3_length(ossa_figure_span(target, above, pair.target)) /
+                  ossa_vec3_length(ossa_figure_span(source, setup->sources[above], pair.source));
+    return isnormal(ratio) && (ratio < scale || ends_long_bone(&setup->target, pair.target))
+               ? ratio
+               : scale;
+}
+
+// The topmost paired joints travel with their sources. The others slide in their parents.
+static ossa_matrix map_translation(const ossa_retarget_setup *setup, ossa_joint_pair pair,
+                                   bool topmost, const ossa_quat *turns) {
+    const ossa_figure *source = &setup->source.figure, *target = &setup->target.figure;
+    float scale = slide_ratio(setup, pair);
+    ossa_quat turn = turns[topmost ? pair.target : target->parents[pair.target]];
     ossa_transform across = {.rotation = ossa_quat_inverse(turn), .scale = {scale, scale, scale}};
-    ossa_matrix from = topmost ? ossa_matrix_identity() : parent_matrix(source, pair.source);
+    ossa_matrix from = topmost ? ossa_figure_placement(source) : parent_matrix(source, pair.source);
     ossa_matrix matrix = ossa_matrix_from_transform(across), into;
     ossa_matrix parent = parent_matrix(target, pair.target);
     ossa_matrix_invert(&parent, &into);
     matrix = ossa_matrix_mul(&matrix, &from);
-    ossa_vec3 neutral = topmost ? ossa_figure_position(source, pair.source)
+    ossa_vec3 neutral = topmost ? as_in_source(setup, ossa_figure_position(source, pair.source))
                                 : ossa_pose_joint(source->pose, pair.source).translation;
-    retargeter->slides[retargeter->slide_count++] =
-        (ossa_retarget_slide){pair, topmost,
-                              anchored(ossa_matrix_mul(&into, &matrix), neutral,
-                                       ossa_pose_joint(target->pose, pair.target).translation)};
+    return anchored(ossa_matrix_mul(&into, &matrix), neutral,
+                    ossa_pose_joint(target->pose, pair.target).translation);
+}
+
+// `offset` takes the target joint's axes to its source's.
+static void map_scale(const ossa_retarget_setup *setup, ossa_quat offset,
+                      ossa_retarget_slide *slide) {
+    ossa_matrix turn = ossa_matrix_from_transform((ossa_transform){{0, 0, 0}, offset, {1, 1, 1}});
+    for (int axis = 0; axis < 3; axis++) {
+        for (uint8_t other = 1; other < 3; other++) {
+            bool nearer = fabsf(turn.m[other][axis]) > fabsf(turn.m[slide->axes[axis]][axis]);
+            slide->axes[axis] = nearer ? other : slide->axes[axis];
+        }
+    }
+    slide->scale_ratios = (ossa_vec3){1, 1, 1};
+    ossa_vec3 own = ossa_pose_joint(setup->target.figure.pose, slide->pair.target).scale;
+    ossa_vec3 other = ossa_slide_scale(
+        slide, ossa_pose_joint(setup->source.figure.pose, slide->pair.source).scale);
+    if (isnormal(other.x) && isnormal(other.y) && isnormal(other.z) && !ossa_is_zero(own)) {
+        slide->scale_ratios = (ossa_vec3){own.x / other.x, own.y / other.y, own.z / other.z};
+    }
 }
 
 static void link_steps(const ossa_retarget_setup *setup, const uint32_t *source_places,
@@ -161,8 +237,13 @@ static void link_steps(const ossa_retarget_setup *setup, const uint32_t *source_
         step->offset =
             ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(source->rotations[pair.source]), posed));
         bool topmost = pair.target >= covered;
-        if (pair.target != retargeter->hips && (topmost || setup->named[pair.target])) {
-            add_slide(setup, pair, topmost, turns[pair.target]);
+        // Of several joints that follow one, as in a longer spine, the first slides for all.
+        if (topmost || setup->sources[target->parents[pair.target]] != pair.source) {
+            ossa_retarget_slide *slide = &retargeter->slides[retargeter->slide_count++];
+            *slide = (ossa_retarget_slide){pair, topmost, pair.target != retargeter->hips,
+                                           .to_translation =
+                                               map_translation(setup, pair, topmost, turns)};
+            map_scale(setup, step->offset, slide);
         }
         covered = topmost ? target->ends[pair.target] : covered;
     }
@@ -217,6 +298,10 @@ static ossa_result set_up(ossa_retarget_setup *setup) {
         !ossa_figure_init(info->target, NULL, &setup->arena, &setup->target.figure)) {
         return OSSA_OUT_OF_MEMORY(setup->report);
     }
+    OSSA_TRY(ossa_find_bones(setup));
+    if (info->humanoid) {
+        OSSA_TRY(measure_stances(setup));
+    }
     OSSA_TRY(ossa_pair_joints(setup));
     compare_sizes(setup);
     OSSA_TRY(build_lists(setup));
@@ -229,6 +314,13 @@ ossa_result ossa_retargeter_create(const ossa_model *source, const ossa_model *t
     *retargeter = NULL;
     ossa_retarget_setup setup = {.options = ossa_retarget_defaults(), .report = report};
     OSSA_TRY(ossa_read_options(options, &setup.options, sizeof setup.options, report));
+    const ossa_retarget_options *given = &setup.options;
+    if (!ossa_vec3_is_finite(given->source_up) ||
+        (given->source_facing && !isfinite(*given->source_facing)) ||
+        (given->source_floor && !isfinite(*given->source_floor))) {
+        return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
+                         "options.source_up, source_facing and source_floor must be finite");
+    }
     ossa_arena own = setup.arena = (ossa_arena){.allocator = setup.options.allocator};
     setup.retargeter = OSSA_ARENA_NEW(&own, ossa_retargeter, 1);
     if (!setup.retargeter) {

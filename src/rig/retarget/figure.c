@@ -6,7 +6,12 @@ static float sign_of(float value) {
     return value < 0 ? -1.0f : 1.0f;
 }
 
-static void compose_rotations(ossa_figure *figure, ossa_vec3 *signs) {
+void ossa_figure_set_pose(ossa_figure *figure, const ossa_pose *pose) {
+    ossa_matrix placement = ossa_figure_placement(figure);
+    ossa_vec3 *signs = figure->signs;
+    figure->pose = pose;
+    ossa_compose(&(ossa_context){.isa = OSSA_ISA_SCALAR}, figure->model, pose, &placement,
+                 figure->matrices);
     for (uint32_t joint = 0; joint < figure->joint_count; joint++) {
         uint32_t parent = figure->parents[joint];
         ossa_transform local = ossa_pose_joint(figure->pose, joint);
@@ -15,8 +20,8 @@ static void compose_rotations(ossa_figure *figure, ossa_vec3 *signs) {
         signs[joint] = ossa_vec3_mul(above, own);
         figure->mirrors[joint] = ossa_vec3_scale(above, above.x * above.y * above.z);
         ossa_quat rotation = ossa_mirror_rotation(local.rotation, figure->mirrors[joint]);
-        figure->rotations[joint] = ossa_unit_quat(
-            parent == OSSA_NONE ? rotation : ossa_quat_mul(figure->rotations[parent], rotation));
+        figure->rotations[joint] = ossa_unit_quat(ossa_quat_mul(
+            parent == OSSA_NONE ? figure->upright : figure->rotations[parent], rotation));
     }
 }
 
@@ -36,7 +41,7 @@ static void mark_skinned(ossa_figure *figure) {
 bool ossa_figure_init(const ossa_model *model, const ossa_pose *pose, ossa_arena *arena,
                       ossa_figure *figure) {
     uint32_t count = ossa_model_joint_count(model);
-    *figure = (ossa_figure){.model = model, .joint_count = count};
+    *figure = (ossa_figure){.model = model, .joint_count = count, .upright = ossa_quat_identity()};
     figure->pose =
         pose ? pose : ossa_pose_init(model, ossa_arena_allocate(arena, 1, ossa_pose_size(model)));
     figure->parents = ossa_model_parents(model);
@@ -46,7 +51,7 @@ bool ossa_figure_init(const ossa_model *model, const ossa_pose *pose, ossa_arena
     figure->matrices = OSSA_ARENA_NEW(arena, ossa_matrix, count);
     figure->rotations = OSSA_ARENA_NEW(arena, ossa_quat, count);
     figure->mirrors = OSSA_ARENA_NEW(arena, ossa_vec3, count);
-    ossa_vec3 *signs = OSSA_ARENA_NEW(arena, ossa_vec3, count);
+    figure->signs = OSSA_ARENA_NEW(arena, ossa_vec3, count);
     if (arena->failed) {
         return false;
     }
@@ -58,9 +63,7 @@ bool ossa_figure_init(const ossa_model *model, const ossa_pose *pose, ossa_arena
             figure->ends[parent] = ossa_max_u32(figure->ends[parent], figure->ends[joint]);
         }
     }
-    ossa_context exact = {.isa = OSSA_ISA_SCALAR};
-    ossa_compose(&exact, model, figure->pose, NULL, figure->matrices);
-    compose_rotations(figure, signs);
+    ossa_figure_set_pose(figure, figure->pose);
     mark_skinned(figure);
     return true;
 }

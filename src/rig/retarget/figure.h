@@ -14,18 +14,32 @@ typedef struct ossa_figure {
     const uint32_t *parents;
     uint32_t *ends; // one past the last joint of each subtree
     ossa_joint_name *names;
-    bool *skinned; // a slot of a skin, not counting those of rigid meshes
+    bool *skinned;     // a slot of a skin, not counting those of rigid meshes
+    ossa_quat upright; // turns the model so that +Y is up; the matrices and rotations include it
     ossa_matrix *matrices;
 
     // A joint's matrix is its rotation times a scale, whose signs pass down the hierarchy. Under a
     // mirror the axis of a local rotation must be multiplied by `mirrors` before it is composed.
     ossa_quat *rotations;
-    ossa_vec3 *mirrors;
+    ossa_vec3 *mirrors, *signs;
 } ossa_figure;
 
 // `pose` may be NULL, for the rest pose. Returns false when memory runs out.
 bool ossa_figure_init(const ossa_model *model, const ossa_pose *pose, ossa_arena *arena,
                       ossa_figure *figure);
+
+// Composes the figure anew. The pose is borrowed.
+void ossa_figure_set_pose(ossa_figure *figure, const ossa_pose *pose);
+
+static inline ossa_matrix ossa_figure_placement(const ossa_figure *figure) {
+    return ossa_matrix_from_transform((ossa_transform){{0, 0, 0}, figure->upright, {1, 1, 1}});
+}
+
+// Rises smoothly from 0 to 1.
+static inline float ossa_ramp(float value, float at_zero, float at_one) {
+    float x = ossa_clamp((value - at_zero) / (at_one - at_zero), 0, 1);
+    return x * x * (3 - 2 * x);
+}
 
 static inline ossa_quat ossa_mirror_rotation(ossa_quat q, ossa_vec3 mirror) {
     return (ossa_quat){q.x * mirror.x, q.y * mirror.y, q.z * mirror.z, q.w};
@@ -41,8 +55,12 @@ static inline ossa_vec3 ossa_figure_position(const ossa_figure *figure, uint32_t
     return ossa_origin(&figure->matrices[joint]);
 }
 
+static inline ossa_vec3 ossa_joint_span(const ossa_matrix *joints, uint32_t from, uint32_t to) {
+    return ossa_vec3_sub(ossa_origin(&joints[to]), ossa_origin(&joints[from]));
+}
+
 static inline ossa_vec3 ossa_figure_span(const ossa_figure *figure, uint32_t from, uint32_t to) {
-    return ossa_vec3_sub(ossa_figure_position(figure, to), ossa_figure_position(figure, from));
+    return ossa_joint_span(figure->matrices, from, to);
 }
 
 static inline ossa_vec3 ossa_midpoint(const ossa_matrix *joints, uint32_t a, uint32_t b) {

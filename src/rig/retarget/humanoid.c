@@ -1,6 +1,6 @@
 // Rigs disagree on what an "arm", a "shoulder" or a "hip" is, but not on hands and feet. So the
 // names give the ends of the limbs, and the hierarchy gives the rest.
-#include "rig/retarget/figure.h"
+#include "rig/retarget/survey.h"
 
 #include <string.h>
 
@@ -246,8 +246,9 @@ ossa_result ossa_find_humanoid(const ossa_model *model, const ossa_allocator *al
     ossa_arena arena = {.allocator = allocator ? *allocator : (ossa_allocator){0}};
     ossa_figure figure;
     *humanoid = ossa_humanoid_defaults();
-    bool ready = ossa_figure_init(model, NULL, &arena, &figure);
-    bool found = ready && ossa_recognise_humanoid(&figure, humanoid);
+    bool found = ossa_figure_init(model, NULL, &arena, &figure) &&
+                 ossa_recognise_in_motion(&figure, &arena, humanoid);
+    bool ready = !arena.failed;
     ossa_arena_release(&arena);
     if (!ready) {
         return OSSA_OUT_OF_MEMORY(report);

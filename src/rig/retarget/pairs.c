@@ -1,6 +1,7 @@
 // Which of the source's joints each of the target's follows.
 #include "asset/rig_names.h"
 #include "rig/retarget/retargeter.h"
+#include "rig/retarget/survey.h"
 
 #include <string.h>
 
@@ -17,9 +18,11 @@ static ossa_result check_given_pairs(const ossa_retarget_setup *setup) {
 }
 
 static ossa_result find_bones(ossa_retarget_rig *rig, const ossa_humanoid *given, const char *which,
-                              ossa_report *report) {
+                              ossa_arena *arena, ossa_report *report) {
     if (!given) {
-        ossa_recognise_humanoid(&rig->figure, &rig->bones.humanoid);
+        const ossa_pose *rest = rig->figure.pose;
+        ossa_recognise_in_motion(&rig->figure, arena, &rig->bones.humanoid);
+        rig->moved = rig->figure.pose != rest;
         return OSSA_OK;
     }
     rig->bones.humanoid = *given;
@@ -123,8 +126,44 @@ static bool is_ornament(const ossa_retarget_setup *setup, ossa_joint_pair pair) 
         }
     }
     uint32_t parent = target->parents[pair.target];
-    return ossa_figure_is_below(target, pair.target, setup->target.bones.humanoid.hips) &&
+    return parent != OSSA_NONE &&
            ossa_figure_is_below(&setup->source.figure, pair.source, setup->sources[parent]);
+}
+
+static bool are_near(ossa_vec3 a, ossa_vec3 b, float size) {
+    return ossa_vec3_distance(a, b) <= 1e-5f * size;
+}
+
+static bool rest_alike(ossa_transform a, ossa_transform b) {
+    ossa_quat turn = ossa_quat_mul(a.rotation, ossa_quat_inverse(b.rotation));
+    return are_near(a.translation, b.translation, ossa_vec3_length(a.translation) + 1e-2f) &&
+           are_near(a.scale, b.scale, ossa_vec3_length(a.scale)) &&
+           ossa_vec3_length(ossa_quat_axis_part(turn)) <= 1e-5f;
+}
+
+// Marks the joints that have a namesake of the same rest, as do all above them. The two are one
+// skeleton if those include all that would be paired, and the caller has asked for nothing else.
+static bool is_one_skeleton(const ossa_retarget_setup *setup, const uint32_t *namesakes,
+                            bool *alike) {
+    const ossa_retarget_options *options = &setup->options;
+    const ossa_retarget_info *info = &setup->retargeter->info;
+    bool same = options->pair_count == 0 && !options->source_neutral &&
+                ossa_is_zero(options->source_up) && !options->source_facing &&
+                !options->source_floor;
+    for (uint32_t joint = 0; joint < setup->target.figure.joint_count; joint++) {
+        ossa_joint_info own = ossa_model_joint(info->target, joint);
+        ossa_joint_info other = ossa_model_joint(info->source, namesakes[joint]);
+        alike[joint] =
+            namesakes[joint] != OSSA_NONE && rest_alike(own.rest, other.rest) &&
+            (own.parent == OSSA_NONE ? other.parent == OSSA_NONE
+                                     : alike[own.parent] && namesakes[own.parent] == other.parent);
+        same &= setup->sources[joint] == OSSA_NONE || alike[joint];
+    }
+    for (uint32_t b = 0; info->humanoid && b < OSSA_BONE_COUNT; b++) {
+        uint32_t joint = setup->target.bones.joints[b];
+        same &= joint == OSSA_NONE || namesakes[joint] == setup->source.bones.joints[b];
+    }
+    return same;
 }
 
 static void pair_namesakes(ossa_retarget_setup *setup, const uint32_t *namesakes) {
@@ -144,6 +183,7 @@ static ossa_result pair_names(ossa_retarget_setup *setup) {
     ossa_rig_names target = ossa_model_names(retargeter->info.target, &setup->arena);
     uint32_t *joints = OSSA_ARENA_NEW(&setup->arena, uint32_t, target.joint_count);
     uint32_t *curves = OSSA_ARENA_NEW(&setup->arena, uint32_t, target.curve_count);
+    bool *alike = OSSA_ARENA_NEW(&setup->arena, bool, target.joint_count);
     retargeter->curves = OSSA_ARENA_NEW(&retargeter->arena, ossa_joint_pair, target.curve_count);
     if (setup->arena.failed || !retargeter->curves) {
         return OSSA_OUT_OF_MEMORY(setup->report);
@@ -152,6 +192,10 @@ static ossa_result pair_names(ossa_retarget_setup *setup) {
     OSSA_TRY(ossa_match_joints(&source, &target, allocator, joints, setup->report));
     OSSA_TRY(ossa_match_curves(&source, &target, joints, NULL, allocator, curves, setup->report));
     pair_namesakes(setup, joints);
+    retargeter->copies = is_one_skeleton(setup, joints, alike);
+    for (uint32_t joint = 0; retargeter->copies && joint < target.joint_count; joint++) {
+        setup->sources[joint] = alike[joint] ? joints[joint] : OSSA_NONE;
+    }
     for (uint32_t curve = 0; curve < target.curve_count; curve++) {
         retargeter->curves[retargeter->curve_count] = (ossa_joint_pair){curves[curve], curve};
         retargeter->curve_count += curves[curve] != OSSA_NONE;
@@ -188,19 +232,25 @@ static void apply_given_pairs(ossa_retarget_setup *setup) {
     }
 }
 
-ossa_result ossa_pair_joints(ossa_retarget_setup *setup) {
+ossa_result ossa_find_bones(ossa_retarget_setup *setup) {
     const ossa_retarget_options *options = &setup->options;
     OSSA_TRY(check_given_pairs(setup));
-    OSSA_TRY(find_bones(&setup->source, options->source_humanoid, "source", setup->report));
-    OSSA_TRY(find_bones(&setup->target, options->target_humanoid, "target", setup->report));
+    OSSA_TRY(find_bones(&setup->source, options->source_humanoid, "source", &setup->arena,
+                        setup->report));
+    OSSA_TRY(find_bones(&setup->target, options->target_humanoid, "target", &setup->arena,
+                        setup->report));
     if (setup->source.bones.humanoid.hips != OSSA_NONE) {
         pass_on_roles(setup, &setup->source, &setup->target);
     } else {
         pass_on_roles(setup, &setup->target, &setup->source);
     }
-    memset(setup->sources, 0xFF, setup->target.figure.joint_count * sizeof *setup->sources);
     setup->retargeter->info.humanoid = setup->source.bones.humanoid.hips != OSSA_NONE &&
                                        setup->target.bones.humanoid.hips != OSSA_NONE;
+    return OSSA_OK;
+}
+
+ossa_result ossa_pair_joints(ossa_retarget_setup *setup) {
+    memset(setup->sources, 0xFF, setup->target.figure.joint_count * sizeof *setup->sources);
     if (setup->retargeter->info.humanoid) {
         pair_bones(setup);
     }

@@ -27,15 +27,14 @@ static float hip_width(const ossa_retarget_rig *rig) {
     return ossa_vec3_length(ossa_figure_span(&rig->figure, sides[0].upper_leg, sides[1].upper_leg));
 }
 
-static ossa_limb leg_limb(const ossa_retarget_rig *rig, uint32_t s) {
-    const ossa_figure *figure = &rig->figure;
-    const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
-    ossa_limb limb = {side->upper_leg, side->lower_leg, side->foot, .max_bend = OSSA_PI};
+// `usual_hinge` is in model space.
+static ossa_limb hinged_limb(const ossa_figure *figure, ossa_limb limb, ossa_vec3 usual_hinge) {
+    limb.max_bend = OSSA_PI;
     ossa_vec3 hinge =
         ossa_vec3_cross(ossa_direction(ossa_figure_span(figure, limb.root, limb.middle)),
                         ossa_direction(ossa_figure_span(figure, limb.middle, limb.end)));
     if (ossa_vec3_length(hinge) < BENT_KNEE_SINE) {
-        hinge = ossa_quat_rotate(rig->stance.feet[s], (ossa_vec3){1, 0, 0});
+        hinge = usual_hinge;
     }
     ossa_pivot knee;
     if (ossa_pivot_init(figure->pose, figure->matrices, limb.middle, &knee)) {
@@ -43,6 +42,23 @@ static ossa_limb leg_limb(const ossa_retarget_rig *rig, uint32_t s) {
             ossa_vec3_scale(ossa_direction(ossa_vector_into(&knee, hinge)), knee.handedness);
     }
     return limb;
+}
+
+static ossa_limb leg_limb(const ossa_retarget_rig *rig, uint32_t s) {
+    const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
+    return hinged_limb(&rig->figure,
+                       (ossa_limb){side->upper_leg, side->lower_leg, .end = side->foot},
+                       ossa_quat_rotate(rig->stance.feet[s], (ossa_vec3){1, 0, 0}));
+}
+
+// An elbow brings the hand forward.
+static ossa_limb arm_limb(const ossa_retarget_rig *rig, uint32_t s) {
+    const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
+    ossa_vec3 upper = ossa_figure_span(&rig->figure, side->upper_arm, side->lower_arm);
+    ossa_vec3 ahead = ossa_quat_rotate(rig->stance.body, (ossa_vec3){0, 0, 1});
+    return hinged_limb(&rig->figure,
+                       (ossa_limb){side->upper_arm, side->lower_arm, .end = side->hand},
+                       ossa_vec3_cross(upper, ahead));
 }
 
 void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *source_places,
@@ -56,6 +72,7 @@ void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *source_p
         const ossa_humanoid_side *side = &source->bones.humanoid.sides[s];
         ossa_retarget_leg *leg = &retargeter->legs[s];
         leg->limb = leg_limb(target, s);
+        retargeter->arms[s] = arm_limb(target, s);
         leg->source_hip = side->upper_leg;
         leg->source_foot = side->foot;
         leg->source_rotation = source_places[side->foot];
@@ -78,11 +95,6 @@ typedef struct foothold {
     float weight;
 } foothold;
 
-static float ramp(float value, float at_zero, float at_one) {
-    float x = ossa_clamp((value - at_zero) / (at_one - at_zero), 0, 1);
-    return x * x * (3 - 2 * x);
-}
-
 // The ankle goes where the source's does, but for the width of the hips, and for how much further
 // a longer foot lifts it when it rolls about its toes.
 static foothold find_foothold(const ossa_retargeter *retargeter, const ossa_retarget_frame *frame,
@@ -95,14 +107,15 @@ static foothold find_foothold(const ossa_retargeter *retargeter, const ossa_reta
     foothold hold = {.height =
                          ankle.y + ossa_min(0, ossa_quat_rotate(foot, leg->toes).y - leg->toes.y)};
 
-    float on_toes = ramp(ahead.y, 0, -ROLL_SINE);
+    float on_toes = ossa_ramp(ahead.y, 0, -ROLL_SINE);
     ossa_vec3 pivot = ossa_vec3_mul(leg->toes_excess, (ossa_vec3){on_toes, 1, on_toes});
     ossa_vec3 when_flat = {left.x * pivot.x - left.z * pivot.z, pivot.y,
                            left.z * pivot.x + left.x * pivot.z};
     ossa_vec3 roll = ossa_vec3_sub(ossa_quat_rotate(foot, pivot), when_flat);
     hold.splay = (ossa_vec3){left.x * leg->spread, 0, left.z * leg->spread};
     hold.ankle = ossa_vec3_add(ankle, ossa_vec3_add(roll, hold.splay));
-    hold.weight = ramp(ossa_vec3_cross(ahead, left).y, -0.5f, 0); // none with the sole to the sky
+    hold.weight =
+        ossa_ramp(ossa_vec3_cross(ahead, left).y, -0.5f, 0); // none with the sole to the sky
     return hold;
 }
 
@@ -129,7 +142,7 @@ static ossa_vec3 settle_hips(const ossa_retargeter *retargeter, const ossa_matri
         const ossa_limb *limb = &retargeter->legs[s].limb;
         ossa_vec3 goal = ossa_vec3_sub(holds[s].ankle, shift);
         float depth = (joints[limb->root].m[1][3] - goal.y) / retargeter->leg_length;
-        weights[s] = holds[s].weight * ramp(depth, 0, 0.3f);
+        weights[s] = holds[s].weight * ossa_ramp(depth, 0, 0.3f);
         pull = ossa_vec3_add_scaled(pull, ossa_vec3_sub(goal, ossa_origin(&joints[limb->end])),
                                     weights[s]);
     }
@@ -171,7 +184,7 @@ static ossa_vec3 plant_feet(const ossa_retargeter *retargeter, const ossa_retarg
                          find_foothold(retargeter, frame, &legs[1])};
     for (uint32_t s = 0; s < 2; s++) {
         float clearance = (holds[s].height - holds[1 - s].height) / retargeter->leg_length;
-        holds[s].weight *= ramp(clearance, RELEASE_HEIGHT, HOLD_HEIGHT);
+        holds[s].weight *= ossa_ramp(clearance, RELEASE_HEIGHT, HOLD_HEIGHT);
     }
     shift = settle_hips(retargeter, frame->target_joints, holds, shift);
     for (uint32_t s = 0; s < 2; s++) {

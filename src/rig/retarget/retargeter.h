@@ -15,12 +15,22 @@ typedef struct ossa_retarget_step {
     ossa_transform rest;
 } ossa_retarget_step;
 
-// A joint whose translation is an affine function of where its source is.
+// A joint whose translation is an affine function of where its source is, and which stretches as
+// that does.
 typedef struct ossa_retarget_slide {
     ossa_joint_pair pair;
     bool from_model_space; // otherwise from the source's local translation
+    bool moves;            // false for the hips, which are placed by the legs
+    uint8_t axes[3];       // the source's nearest to each of the target's
+    ossa_vec3 scale_ratios;
     ossa_matrix to_translation;
 } ossa_retarget_slide;
+
+static inline ossa_vec3 ossa_slide_scale(const ossa_retarget_slide *slide, ossa_vec3 source) {
+    const float scales[3] = {source.x, source.y, source.z};
+    ossa_vec3 turned = {scales[slide->axes[0]], scales[slide->axes[1]], scales[slide->axes[2]]};
+    return ossa_vec3_mul(turned, slide->scale_ratios);
+}
 
 // Vectors here are in the frame of a foot that stands flat: +X to the left, +Y up, +Z ahead.
 typedef struct ossa_retarget_leg {
@@ -33,10 +43,31 @@ typedef struct ossa_retarget_leg {
     float spread;                       // how much further left the target's hip is
 } ossa_retarget_leg;
 
+// How a humanoid stands in its neutral pose, once it has been turned so that +Y is up.
+typedef struct ossa_stance {
+    ossa_vec3 up;       // before that turn
+    ossa_quat body;     // from the frame of a body that is upright and faces +Z
+    ossa_quat feet[2];  // from the frame of a flat foot
+    float facing;       // radians about +Y from +Z
+    float leg_length;   // from the hip by the knee to the ankle
+    float ankle_height; // over the floor
+    ossa_vec3 origin;   // below the middle of the hips, as high as a standing ankle
+    bool stands;        // on its floor, in that pose
+    bool up_found, facing_found, floor_found, neutral_found; // in the clips
+} ossa_stance;
+
+// What is kept of each humanoid, for work on whole clips.
+typedef struct ossa_retarget_body {
+    ossa_humanoid bones;
+    ossa_stance stance;
+    ossa_pose *neutral;
+} ossa_retarget_body;
+
 struct ossa_retargeter {
     ossa_arena arena; // holds the retargeter itself
     ossa_retarget_info info;
-    ossa_quat heading;
+    ossa_quat heading; // with the turn that brings the source upright
+    bool copies;       // the two are one skeleton, and paired joints are equal
     uint32_t source_step_count, target_step_count, slide_count, curve_count;
     ossa_retarget_step *source_steps, *target_steps;
     ossa_retarget_slide *slides;
@@ -44,28 +75,20 @@ struct ossa_retargeter {
 
     // For humanoids.
     uint32_t hips; // OSSA_NONE when they follow nothing
-    bool plant_feet;
+    bool plant_feet, free_hands;
     float leg_length;
     ossa_matrix travel; // from the source's model space to the target's
     ossa_retarget_leg legs[2];
+    ossa_limb arms[2];
+    ossa_retarget_body source_body, target_body;
 };
-
-// How a humanoid stands in its neutral pose.
-typedef struct ossa_stance {
-    ossa_quat body;    // from the frame of a body that is upright and faces +Z
-    ossa_quat feet[2]; // from the frame of a flat foot
-    bool upright;
-    bool posed;       // caught in the middle of a motion
-    float heading;    // radians about +Y from +Z
-    float leg_length; // from the hip by the knee to the ankle
-    ossa_vec3 origin; // below the middle of the hips, as high as a standing ankle
-} ossa_stance;
 
 // One of the two skeletons, while the retargeter is made.
 typedef struct ossa_retarget_rig {
     ossa_figure figure;
     ossa_bones bones;
     ossa_stance stance;
+    bool moved; // out of a rest pose that hid its shape
 } ossa_retarget_rig;
 
 typedef struct ossa_retarget_setup {
@@ -78,11 +101,23 @@ typedef struct ossa_retarget_setup {
     bool *named;       // by the target's joint: paired as other than a humanoid's bone
 } ossa_retarget_setup;
 
-// Sets both rigs' bones, `sources`, `named`, the curves, and whether the pair is humanoid.
-ossa_result ossa_pair_joints(ossa_retarget_setup *setup);
+// What the caller says of a rig, in place of what would be found.
+typedef struct ossa_stance_hints {
+    ossa_vec3 up; // or zero
+    const float *facing, *floor;
+    bool is_neutral; // the figure's pose
+    bool is_target;
+} ossa_stance_hints;
 
-// Sets the rig's stance. Check the arena for failure.
-void ossa_measure_stance(ossa_retarget_rig *rig, ossa_arena *arena);
+// Sets both rigs' bones, and whether the pair is humanoid.
+ossa_result ossa_find_bones(ossa_retarget_setup *setup);
+
+// Sets a humanoid's stance, and leaves its figure upright in a neutral pose. Returns false when
+// memory runs out.
+bool ossa_measure_stance(ossa_retarget_rig *rig, const ossa_stance_hints *hints, ossa_arena *arena);
+
+// Sets `sources`, `named`, the curves and `copies`.
+ossa_result ossa_pair_joints(ossa_retarget_setup *setup);
 
 // Writes, for each of the target's joints, the model-space turn that takes it from its rest to the
 // likeness of the source's neutral pose.

@@ -1,13 +1,14 @@
-// Which way a humanoid faces, how long its legs are, and where its floor is.
+// Which way is up for a humanoid, which way it faces, how it stands, and where its floor is. The
+// rest pose tells where it can, and the clips where it cannot.
 #include "rig/retarget/retargeter.h"
 
-#include <float.h>
+#include "rig/retarget/survey.h"
 #include <ossa/mesh.h>
-#include <stdlib.h>
 
+#define QUARTER_TURN (OSSA_PI / 2)
 #define UPRIGHT_COSINE 0.8f
 #define SYMMETRY_COSINE 0.985f
-#define USUAL_FOOT_SLOPE 0.55f // radians, from the ankle down to the toes
+#define STRAIGHT_KNEE_COSINE 0.7f
 
 // Legs within 15 degrees of straight down stand on flat feet. Further out, as in CMU's skeleton,
 // the whole leg has been swung and the foot with it.
@@ -17,140 +18,214 @@
 #define USUAL_ANKLE_HEIGHT 0.09f
 #define MAX_ANKLE_HEIGHT 0.4f
 
-enum { FLOOR_SAMPLES = 64 };
+// Radians. Capture that starts this near to an axis was meant to run along it.
+#define NEAR_AXIS 0.2f
 
-static ossa_quat body_frame(ossa_vec3 up, ossa_vec3 left) {
-    ossa_quat tilt = ossa_swing((ossa_vec3){0, 1, 0}, up);
-    return ossa_twist_toward(tilt, up, (ossa_vec3){1, 0, 0}, left);
-}
+static const ossa_vec3 y_axis = {0, 1, 0};
 
-// One foot at one moment of a clip.
-typedef struct footprint {
-    float height; // of the ankle
-    ossa_vec3 up; // +Y, as the foot would hold it in the neutral pose
-} footprint;
+typedef struct stance_finder {
+    ossa_retarget_rig *rig;
+    const ossa_stance_hints *hints;
+    ossa_survey survey;
+    ossa_flat_foot feet[2];
+    bool has_mesh;
+    bool straight; // the figure's pose is a neutral one, whichever way it lies
+} stance_finder;
 
-static int compare_heights(const void *left, const void *right) {
-    float a = ((const footprint *)left)->height, b = ((const footprint *)right)->height;
-    return (a > b) - (a < b);
-}
-
-// Each foot at moments spread over the model's clips, lowest first.
-static bool sample_feet(const ossa_retarget_rig *rig, ossa_arena *arena,
-                        footprint feet[2][FLOOR_SAMPLES]) {
-    const ossa_model *model = rig->figure.model;
-    uint32_t clip_count = ossa_model_clip_count(model);
-    ossa_pose *pose = ossa_pose_init(model, ossa_arena_allocate(arena, 1, ossa_pose_size(model)));
-    ossa_matrix *joints = OSSA_ARENA_NEW(arena, ossa_matrix, rig->figure.joint_count);
-    if (clip_count == 0 || !pose || !joints) {
-        return false;
-    }
-    ossa_context exact = {.isa = OSSA_ISA_SCALAR};
-    for (uint32_t i = 0; i < FLOOR_SAMPLES; i++) {
-        const ossa_clip *clip = ossa_model_clip(model, i % clip_count);
-        float time = ossa_clip_describe(clip).duration * (float)i / FLOOR_SAMPLES;
-        ossa_sample(&exact, model, clip, time, pose);
-        ossa_compose(&exact, model, pose, NULL, joints);
-        for (uint32_t s = 0; s < 2; s++) {
-            uint32_t foot = rig->bones.humanoid.sides[s].foot;
-            ossa_vec3 up =
-                ossa_quat_unrotate(ossa_rotation_of(&joints[foot]), (ossa_vec3){0, 1, 0});
-            feet[s][i] =
-                (footprint){ossa_clamp(joints[foot].m[1][3], -FLT_MAX, FLT_MAX),
-                            ossa_quat_rotate(ossa_rotation_of(&rig->figure.matrices[foot]), up)};
-        }
-    }
-    qsort(feet[0], FLOOR_SAMPLES, sizeof(footprint), compare_heights);
-    qsort(feet[1], FLOOR_SAMPLES, sizeof(footprint), compare_heights);
-    return true;
-}
-
-// In the lowest third of its moments a foot is taken to stand flat on the floor y = 0.
-static void find_floor_in_clips(ossa_retarget_rig *rig, ossa_arena *arena) {
-    ossa_stance *stance = &rig->stance;
-    footprint feet[2][FLOOR_SAMPLES];
-    if (!sample_feet(rig, arena, feet)) {
-        return;
-    }
-    float height = (feet[0][FLOOR_SAMPLES / 6].height + feet[1][FLOOR_SAMPLES / 6].height) / 2;
-    if (!(fabsf(height) < MAX_ANKLE_HEIGHT * stance->leg_length)) {
-        return;
-    }
-    stance->origin.y = height;
+static float leg_length(const ossa_retarget_rig *rig) {
+    float length = 0;
     for (uint32_t s = 0; s < 2; s++) {
-        ossa_vec3 sum = {0, 0, 0}, guess = ossa_quat_rotate(stance->feet[s], (ossa_vec3){0, 1, 0});
-        for (uint32_t i = 0; i < FLOOR_SAMPLES / 3; i++) {
-            sum = ossa_vec3_add(sum, feet[s][i].up);
-        }
-        if (ossa_vec3_dot(guess, ossa_direction(sum)) > UPRIGHT_COSINE) {
-            stance->feet[s] =
-                ossa_quat_mul(ossa_swing(guess, ossa_direction(sum)), stance->feet[s]);
-        }
+        const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
+        length +=
+            ossa_vec3_length(ossa_figure_span(&rig->figure, side->upper_leg, side->lower_leg));
+        length += ossa_vec3_length(ossa_figure_span(&rig->figure, side->lower_leg, side->foot));
     }
+    return length / 2;
+}
+
+static ossa_vec3 direction(const ossa_retarget_rig *rig, uint32_t from, uint32_t to) {
+    return ossa_direction(ossa_figure_span(&rig->figure, from, to));
+}
+
+static ossa_vec3 hip_line(const ossa_retarget_rig *rig) {
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    return direction(rig, sides[1].upper_leg, sides[0].upper_leg);
+}
+
+static ossa_vec3 hips_middle(const ossa_retarget_rig *rig) {
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    return ossa_midpoint(rig->figure.matrices, sides[0].upper_leg, sides[1].upper_leg);
+}
+
+static ossa_vec3 trunk_line(const ossa_retarget_rig *rig) {
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    ossa_vec3 arms = ossa_midpoint(rig->figure.matrices, sides[0].upper_arm, sides[1].upper_arm);
+    return ossa_vec3_normalize(ossa_vec3_sub(arms, hips_middle(rig)), y_axis);
+}
+
+static bool are_mirrored(ossa_vec3 a, ossa_vec3 b, ossa_vec3 across, float cosine) {
+    ossa_vec3 image = ossa_vec3_add_scaled(b, across, -2 * ossa_vec3_dot(b, across));
+    return ossa_is_zero(a) || ossa_vec3_dot(a, image) > cosine;
+}
+
+// A file of clips alone often rests at its first frame, and capture in a zero pose that is no
+// posture at all. A mesh may be a creature's, which crouches even at rest.
+static bool is_straight(const ossa_retarget_rig *rig, bool has_mesh) {
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    ossa_vec3 across = direction(rig, sides[1].upper_arm, sides[0].upper_arm);
+    ossa_vec3 thigh = direction(rig, sides[0].upper_leg, sides[0].lower_leg);
+    ossa_vec3 shin = direction(rig, sides[0].lower_leg, sides[0].foot);
+    bool symmetric =
+        (ossa_is_zero(hip_line(rig)) || ossa_vec3_dot(across, hip_line(rig)) > UPRIGHT_COSINE) &&
+        are_mirrored(shin, direction(rig, sides[1].lower_leg, sides[1].foot), across,
+                     SYMMETRY_COSINE);
+    bool stretched = ossa_vec3_dot(thigh, shin) > STRAIGHT_KNEE_COSINE &&
+                     -ossa_vec3_dot(thigh, trunk_line(rig)) > UPRIGHT_COSINE;
+    return symmetric && (has_mesh || stretched || ossa_is_zero(thigh));
+}
+
+static ossa_vec3 nearest_axis(ossa_vec3 v) {
+    float x = fabsf(v.x), y = fabsf(v.y), z = fabsf(v.z);
+    return y >= x && y >= z ? (ossa_vec3){0, copysignf(1, v.y), 0}
+           : z >= x         ? (ossa_vec3){0, 0, copysignf(1, v.z)}
+                            : (ossa_vec3){copysignf(1, v.x), 0, 0};
+}
+
+static float lower_ankle(const ossa_retarget_rig *rig) {
+    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+    return ossa_min(ossa_figure_position(&rig->figure, sides[0].foot).y,
+                    ossa_figure_position(&rig->figure, sides[1].foot).y);
 }
 
 // A character stands on its floor at rest. A bare skeleton often has its hips at the origin.
-static void find_floor(ossa_retarget_rig *rig, ossa_arena *arena) {
-    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+static bool stands_at_rest(const stance_finder *finder) {
+    const ossa_retarget_rig *rig = finder->rig;
+    float height = lower_ankle(rig);
+    bool near_floor = height >= 0 && height < MAX_ANKLE_HEIGHT * rig->stance.leg_length;
+    return finder->straight && trunk_line(rig).y > UPRIGHT_COSINE &&
+           (near_floor || finder->has_mesh);
+}
+
+static void turn_upright(stance_finder *finder) {
+    ossa_retarget_rig *rig = finder->rig;
     ossa_stance *stance = &rig->stance;
-    float height = ossa_min(ossa_figure_position(&rig->figure, sides[0].foot).y,
-                            ossa_figure_position(&rig->figure, sides[1].foot).y);
-    bool near_floor = height >= 0 && height < MAX_ANKLE_HEIGHT * stance->leg_length;
-    bool stands = stance->upright && (near_floor || ossa_model_mesh_count(rig->figure.model) > 0);
-    stance->origin.y = stands ? height : USUAL_ANKLE_HEIGHT * stance->leg_length;
-    if (!stands || stance->posed) {
-        find_floor_in_clips(rig, arena);
+    stance->up = ossa_vec3_normalize(finder->hints->up, y_axis);
+    stance->up_found = ossa_is_zero(finder->hints->up) && !stands_at_rest(finder);
+    if (stance->up_found) {
+        ossa_vec3 at_rest = finder->straight ? trunk_line(rig) : (ossa_vec3){0, 0, 0};
+        stance->up =
+            ossa_find_up_axis(&finder->survey, &rig->bones.humanoid, stance->leg_length, at_rest);
     }
+    rig->figure.upright = ossa_swing(stance->up, y_axis);
+    ossa_figure_set_pose(&rig->figure, rig->figure.pose);
 }
 
-static float leg_length(const ossa_figure *figure, const ossa_humanoid_side *side) {
-    return ossa_vec3_length(ossa_figure_span(figure, side->upper_leg, side->lower_leg)) +
-           ossa_vec3_length(ossa_figure_span(figure, side->lower_leg, side->foot));
-}
-
-// A file of clips alone often rests at its first frame, in which the legs are no mirror images.
-static bool is_posed(const ossa_retarget_rig *rig) {
-    ossa_vec3 shins[2];
-    for (uint32_t s = 0; s < 2; s++) {
-        const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
-        ossa_vec3 shin = ossa_figure_span(&rig->figure, side->lower_leg, side->foot);
-        shins[s] = ossa_quat_unrotate(rig->stance.body, ossa_direction(shin));
+// BVH can give its joints no rotation at rest.
+static bool is_capture(const stance_finder *finder) {
+    const ossa_retarget_rig *rig = finder->rig;
+    bool unturned = !finder->has_mesh;
+    for (uint32_t b = 0; b < OSSA_BONE_COUNT; b++) {
+        ossa_quat rest = ossa_model_joint(rig->figure.model, rig->bones.joints[b]).rest.rotation;
+        unturned &= ossa_is_zero(ossa_quat_axis_part(rest));
     }
-    shins[1].x = -shins[1].x;
-    return ossa_vec3_dot(shins[0], shins[1]) < SYMMETRY_COSINE;
+    return unturned;
 }
 
-static ossa_quat foot_frame(const ossa_retarget_rig *rig, const ossa_humanoid_side *side,
-                            ossa_vec3 up) {
-    ossa_quat body = rig->stance.body;
-    if (rig->stance.posed && side->toes != OSSA_NONE) {
-        ossa_vec3 usual = ossa_quat_rotate(
-            body, (ossa_vec3){0, -ossa_sin(USUAL_FOOT_SLOPE), ossa_cos(USUAL_FOOT_SLOPE)});
-        ossa_vec3 toes = ossa_direction(ossa_figure_span(&rig->figure, side->foot, side->toes));
-        return ossa_quat_mul(ossa_swing(usual, toes), body);
-    }
-    ossa_vec3 leg = ossa_direction(ossa_figure_span(&rig->figure, side->foot, side->upper_leg));
-    return ossa_vec3_dot(leg, up) > FLAT_FOOT_COSINE ? body
-                                                     : ossa_quat_mul(ossa_swing(up, leg), body);
-}
-
-void ossa_measure_stance(ossa_retarget_rig *rig, ossa_arena *arena) {
-    const ossa_figure *figure = &rig->figure;
-    const ossa_humanoid_side *sides = rig->bones.humanoid.sides;
+// Models face along an axis, even when their hips are turned at rest. An actor starts anywhere on
+// the stage, and faces any way.
+static void find_facing(stance_finder *finder) {
+    ossa_retarget_rig *rig = finder->rig;
     ossa_stance *stance = &rig->stance;
-    ossa_vec3 hips = ossa_midpoint(figure->matrices, sides[0].upper_leg, sides[1].upper_leg);
-    ossa_vec3 arms = ossa_midpoint(figure->matrices, sides[0].upper_arm, sides[1].upper_arm);
-    ossa_vec3 left = ossa_figure_span(figure, sides[1].upper_leg, sides[0].upper_leg);
-    ossa_vec3 up = ossa_vec3_normalize(ossa_vec3_sub(arms, hips), (ossa_vec3){0, 1, 0});
-    stance->upright = up.y > UPRIGHT_COSINE;
-    up = stance->upright ? (ossa_vec3){0, 1, 0} : up;
-    stance->body = body_frame(up, ossa_direction(left));
-    stance->heading = ossa_atan2(-left.z, left.x);
-    stance->leg_length = (leg_length(figure, &sides[0]) + leg_length(figure, &sides[1])) / 2;
-    stance->posed = is_posed(rig);
-    for (uint32_t s = 0; s < 2; s++) {
-        stance->feet[s] = foot_frame(rig, &sides[s], up);
+    bool upright = trunk_line(rig).y > UPRIGHT_COSINE;
+    float facing = ossa_atan2(-hip_line(rig).z, hip_line(rig).x);
+    stance->origin = hips_middle(rig);
+    stance->facing_found = !(finder->straight && upright) && finder->survey.clip_count > 0 &&
+                           (is_capture(finder) || !upright) && !finder->hints->is_target;
+    if (stance->facing_found) {
+        ossa_find_start(&finder->survey, &rig->bones.humanoid, &stance->origin, &facing);
     }
-    stance->origin = hips;
-    find_floor(rig, arena);
+    float axis = floorf(facing / QUARTER_TURN + 0.5f) * QUARTER_TURN, off = fabsf(facing - axis);
+    if (stance->facing_found && is_capture(finder)) {
+        stance->facing = off < NEAR_AXIS ? axis : facing;
+    } else if (upright || stance->facing_found) {
+        // A fighter's stance turns the hips half way to the next axis.
+        stance->facing = finder->straight || off < 2 * NEAR_AXIS ? axis : 0;
+    }
+    stance->facing = finder->hints->facing ? *finder->hints->facing : stance->facing;
+}
+
+static ossa_quat foot_frame(const stance_finder *finder, uint32_t s, ossa_vec3 up) {
+    const ossa_retarget_rig *rig = finder->rig;
+    const ossa_humanoid_side *side = &rig->bones.humanoid.sides[s];
+    ossa_vec3 leg = direction(rig, side->foot, side->upper_leg);
+    ossa_quat frame = ossa_vec3_dot(leg, up) > FLAT_FOOT_COSINE
+                          ? rig->stance.body
+                          : ossa_quat_mul(ossa_swing(up, leg), rig->stance.body);
+    ossa_vec3 guess = ossa_quat_rotate(frame, y_axis);
+    ossa_vec3 seen =
+        ossa_quat_rotate(ossa_rotation_of(&rig->figure.matrices[side->foot]), finder->feet[s].up);
+    bool seen_flat = finder->feet[s].steady && ossa_vec3_dot(guess, seen) > UPRIGHT_COSINE;
+    return seen_flat ? ossa_quat_mul(ossa_swing(guess, seen), frame) : frame;
+}
+
+static void find_frames(stance_finder *finder) {
+    ossa_stance *stance = &finder->rig->stance;
+    ossa_vec3 up = nearest_axis(trunk_line(finder->rig));
+    up = ossa_vec3_dot(up, trunk_line(finder->rig)) > UPRIGHT_COSINE ? up : trunk_line(finder->rig);
+    stance->body =
+        ossa_twist_toward(ossa_swing(y_axis, up), up, (ossa_vec3){1, 0, 0}, hip_line(finder->rig));
+    for (uint32_t s = 0; s < 2; s++) {
+        stance->feet[s] = foot_frame(finder, s, up);
+    }
+}
+
+// The floor goes through the origin, unless the feet stand well away from it.
+static void find_floor(stance_finder *finder) {
+    ossa_stance *stance = &finder->rig->stance;
+    const ossa_flat_foot *feet = finder->feet;
+    float usual = USUAL_ANKLE_HEIGHT * stance->leg_length;
+    stance->floor_found = feet[0].steady || feet[1].steady;
+    float left = feet[feet[0].steady ? 0 : 1].height, right = feet[feet[1].steady ? 1 : 0].height;
+    float level = fabsf(left - right) < usual ? (left + right) / 2 : ossa_min(left, right);
+    stance->origin.y = stance->stands        ? lower_ankle(finder->rig)
+                       : stance->floor_found ? level
+                                             : usual;
+    bool over_zero =
+        stance->origin.y > 0 && stance->origin.y < (finder->has_mesh ? 4.5f : 2.0f) * usual;
+    stance->ankle_height = over_zero ? stance->origin.y : usual;
+    if (finder->hints->floor) {
+        stance->origin.y = *finder->hints->floor + stance->ankle_height;
+    }
+}
+
+bool ossa_measure_stance(ossa_retarget_rig *rig, const ossa_stance_hints *hints,
+                         ossa_arena *arena) {
+    const ossa_model *model = rig->figure.model;
+    ossa_stance *stance = &rig->stance;
+    stance_finder finder = {rig, hints, .has_mesh = ossa_model_mesh_count(model) > 0};
+    if (!ossa_survey_init(&rig->figure, arena, &finder.survey)) {
+        return false;
+    }
+    finder.straight = hints->is_neutral || (!rig->moved && is_straight(rig, finder.has_mesh));
+    stance->leg_length = leg_length(rig);
+    turn_upright(&finder);
+    stance->stands = stands_at_rest(&finder);
+    if (!stance->stands) {
+        ossa_survey_feet(&finder.survey, &rig->bones.humanoid, stance->leg_length, finder.feet);
+    }
+    find_facing(&finder);
+    if (!finder.straight) {
+        void *memory = ossa_arena_allocate(arena, 1, ossa_pose_size(model));
+        ossa_pose *neutral = ossa_pose_init(model, memory);
+        if (!memory || !ossa_find_neutral_pose(&finder.survey, &rig->bones.humanoid, finder.feet,
+                                               arena, neutral)) {
+            return false;
+        }
+        ossa_figure_set_pose(&rig->figure, neutral);
+        stance->neutral_found = true;
+        stance->leg_length = leg_length(rig);
+    }
+    find_frames(&finder);
+    find_floor(&finder);
+    return true;
 }
