@@ -5,6 +5,7 @@ ossa_add_program(ossa_bench
     assets.c
     character.c
     feet.c
+    growth.c
     ik.c
     main.c
     morph.c

@@ -71,6 +71,7 @@ void bench_rig(bench *b);
 void bench_assets(bench *b);
 void bench_bind(bench *b);
 void bench_retarget(bench *b);
+void bench_growth(bench *b);
 
 OSSA_END_DECLARATIONS
 

@@ -18,6 +18,7 @@ static void (*const suites[])(bench *b) = {
     bench_rig,       //
     bench_assets,    //
     bench_retarget,  //
+    bench_growth,    //
 #ifdef BENCH_HAS_BIND
     bench_bind, //
 #endif
