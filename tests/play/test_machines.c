@@ -227,7 +227,7 @@ TEST(bad_arguments_change_nothing) {
         actor_advance(a, steps[s]);
     }
     assert_string_equal(actor_state(a, 0), "a");
-    assert_null(ossa_animator_layer(a->graph, a->animator, 9).name);
+    assert_null(ossa_animator_layer(a->graph, a->animator, OSSA_NONE).name);
     assert_null(ossa_graph_parameter(a->graph, 99).name);
     actor_destroy(a);
 }

@@ -152,6 +152,7 @@ static void stop_following(const ossa_graph *graph, ossa_animator *animator) {
 ossa_motion ossa_animator_advance(const ossa_context *context, const ossa_graph *graph,
                                   ossa_animator *animator, double seconds,
                                   ossa_event_buffer *events, void *scratch) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
     ossa_motion total = {0};
     if (!(seconds > 0 && isfinite(seconds))) {
         return total;

@@ -52,6 +52,7 @@ ossa_pose *ossa_workspace_pose(const ossa_workspace *work, uint32_t index) {
 
 ossa_animator *ossa_animator_start(const ossa_graph *graph, void *memory) {
     ossa_animator *animator = memset(memory, 0, graph->animator.poses);
+    animator->fingerprint = graph->fingerprint;
     for (uint32_t p = 0; p < graph->parameter_count; p++) {
         ossa_animator_snap(graph, animator, p, graph->program.parameters[p].initial);
     }

@@ -2,6 +2,7 @@
 #ifndef OSSA_PLAY_GRAPH_ANIMATOR_H
 #define OSSA_PLAY_GRAPH_ANIMATOR_H
 
+#include "base/check.h"
 #include "play/graph/machine.h"
 
 // One-shots play in slots: layers that come and go above the graph's own, each with a machine.
@@ -39,8 +40,13 @@ struct ossa_animator {
     uint8_t slot_count, farewell_count, reserved;
     uint32_t last_one_shot;
     uint32_t unfired_endings;
+    uint64_t fingerprint; // of its graph
     double exact[]; // each parameter's eased value, or a trigger's seconds left
 };
+
+#define OSSA_CHECK_ANIMATOR(graph, animator)                                                       \
+    OSSA_CHECK((animator)->fingerprint == (graph)->fingerprint,                                    \
+               "the animator is another graph's: see ossa_animator_transfer")
 
 // Like strchr, these give what may be written only when the animator may be.
 static inline void *ossa_animator_part(const ossa_animator *animator, size_t offset) {

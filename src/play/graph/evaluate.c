@@ -6,9 +6,10 @@
 #include "play/graph/masks.h"
 #include "play/model_space.h"
 #include "pose/animate.h"
+#include "pose/pose.h"
 
 // The work poses. Inertializing has the first three; it never runs while layers are combined.
-enum { LAYER_POSE, CROWD_POSE, REFERENCE_POSE, MIRRORED_POSE = OSSA_WORK_POSES - 1 };
+enum { LAYER_POSE, REFERENCE_POSE, MIRRORED_POSE = OSSA_WORK_POSES - 1 };
 
 #define LEAST_WEIGHT 1e-20f
 
@@ -170,6 +171,8 @@ static void combine_layers(const ossa_workspace *work, const ossa_animator *anim
 
 void ossa_animator_pose(const ossa_context *context, const ossa_graph *graph,
                         const ossa_animator *animator, ossa_pose *pose, void *scratch) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_POSE(pose, graph->model->skeleton->layout);
     ossa_workspace work = ossa_workspace_of(context, graph, scratch);
     combine_layers(&work, animator, pose);
 }
@@ -190,45 +193,55 @@ static const ossa_machine *plain_machine(const ossa_graph *graph, const ossa_ani
     return plain ? machine : NULL;
 }
 
+static void describe_pose(const ossa_workspace *work, const ossa_animator *animator,
+                          ossa_recipe *recipe) {
+    OSSA_CHECK_ANIMATOR(work->graph, animator);
+    const ossa_machine *machine = plain_machine(work->graph, animator);
+    if (machine) {
+        gather(work, machine, ossa_animator_values(work->graph, animator), false, recipe);
+    } else {
+        combine_layers(work, animator, recipe->spare);
+        recipe->pose = recipe->spare;
+    }
+}
+
 typedef struct crowd {
     ossa_workspace work;
-    const uint8_t *animators;
-    ossa_pose *pose;
+    const void *members;
 } crowd;
 
-static void write_recipe(const void *user, size_t character, ossa_recipe *recipe) {
+static void describe_animator(const void *user, size_t character, ossa_recipe *recipe) {
     const crowd *all = user;
-    const ossa_graph *graph = all->work.graph;
-    const void *animator = all->animators + character * graph->animator.end;
-    const ossa_machine *machine = plain_machine(graph, animator);
-    if (machine) {
-        gather(&all->work, machine, ossa_animator_values(graph, animator), false, recipe);
-    } else {
-        combine_layers(&all->work, animator, all->pose);
-        recipe->pose = all->pose;
-    }
+    size_t offset = character * all->work.graph->animator.end;
+    describe_pose(&all->work, ossa_animator_part(all->members, offset), recipe);
+}
+
+static void describe_target(const void *user, size_t character, ossa_recipe *recipe) {
+    const crowd *all = user;
+    const ossa_animator_target *target = (const ossa_animator_target *)all->members + character;
+    recipe->placement = target->placement;
+    recipe->joints = target->joints;
+    recipe->palette = target->palette;
+    recipe->curves = target->curves;
+    describe_pose(&all->work, target->animator, recipe);
 }
 
 void ossa_animate_graph(const ossa_context *context, const ossa_graph *graph, const void *animators,
                         const ossa_batch *batch, uint32_t first, uint32_t count, void *scratch) {
     ossa_batch whole = ossa_batch_defaults();
-    if (ossa_read_options(batch, &whole, sizeof whole, NULL) != OSSA_OK) {
-        return;
+    ossa_result result = ossa_read_options(batch, &whole, sizeof whole, NULL);
+    OSSA_CHECK(result == OSSA_OK, "the batch does not come from ossa_batch_defaults");
+    if (result == OSSA_OK) {
+        crowd all = {ossa_workspace_of(context, graph, scratch), animators};
+        ossa_animate_recipes(context, graph->model, &whole, first, count, describe_animator, &all,
+                             all.work.for_batches);
     }
-    crowd all = {.work = ossa_workspace_of(context, graph, scratch), .animators = animators};
-    all.pose = ossa_workspace_pose(&all.work, CROWD_POSE);
-    ossa_animate_recipes(context, graph->model, &whole, first, count, write_recipe, &all,
-                         all.work.for_batches);
 }
 
 void ossa_animate_targets(const ossa_context *context, const ossa_graph *graph,
                           const ossa_animator_target *targets, uint32_t count, void *scratch) {
-    ossa_batch batch = ossa_batch_defaults();
-    for (const ossa_animator_target *target = targets; target < targets + count; target++) {
-        batch.placements = target->placement;
-        batch.joints = target->joints;
-        batch.palettes = target->palette;
-        batch.curves = target->curves;
-        ossa_animate_graph(context, graph, target->animator, &batch, 0, 1, scratch);
-    }
+    const ossa_batch none = ossa_batch_defaults();
+    crowd all = {ossa_workspace_of(context, graph, scratch), targets};
+    ossa_animate_recipes(context, graph->model, &none, 0, count, describe_target, &all,
+                         all.work.for_batches);
 }

@@ -37,6 +37,8 @@ static void fade_to(const ossa_graph *graph, ossa_animator *animator, uint32_t l
 
 bool ossa_animator_fade_to_state(const ossa_graph *graph, ossa_animator *animator, uint32_t state,
                                  const ossa_fade_options *given) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("state", state, graph->state_count);
     ossa_fade_options options;
     if (state >= graph->state_count || !read_options(given, &options)) {
         return false;
@@ -48,6 +50,9 @@ bool ossa_animator_fade_to_state(const ossa_graph *graph, ossa_animator *animato
 
 bool ossa_animator_fade_to_clip(const ossa_graph *graph, ossa_animator *animator, uint32_t layer,
                                 uint32_t clip, const ossa_fade_options *given) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("layer", layer, graph->layer_count);
+    OSSA_CHECK_INDEX("clip", clip, graph->clip_count);
     ossa_fade_options options;
     if (layer >= graph->layer_count || clip >= graph->clip_count ||
         !read_options(given, &options)) {
@@ -62,6 +67,8 @@ bool ossa_animator_fade_to_clip(const ossa_graph *graph, ossa_animator *animator
 
 void ossa_animator_seek(const ossa_graph *graph, ossa_animator *animator, uint32_t state,
                         float offset) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("state", state, graph->state_count);
     if (state >= graph->state_count) {
         return;
     }

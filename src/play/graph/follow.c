@@ -19,6 +19,8 @@ static ossa_phase phase_of(const ossa_graph *graph, const ossa_machine *machine,
 
 ossa_phase ossa_animator_phase(const ossa_graph *graph, const ossa_animator *animator,
                                uint32_t layer, void *scratch) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("layer", layer, graph->layer_count);
     if (layer >= graph->layer_count) {
         return (ossa_phase){0};
     }
@@ -31,6 +33,8 @@ ossa_phase ossa_animator_phase(const ossa_graph *graph, const ossa_animator *ani
 
 void ossa_animator_follow(const ossa_graph *graph, ossa_animator *animator, uint32_t layer,
                           ossa_phase leader) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("layer", layer, graph->layer_count);
     if (layer < graph->layer_count && leader.is_looping && isfinite(leader.cycles) &&
         fabs(leader.cycles_a_second) <= OSSA_MAX_SPEED) {
         ossa_machine *machine = &ossa_machines(graph, animator)[layer];

@@ -1,6 +1,7 @@
 // Creating a graph: finds in a model all that a program names.
 #include "play/graph/animator.h"
 
+#include "base/hash.h"
 #include "base/options.h"
 #include <string.h>
 
@@ -27,6 +28,7 @@ static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa
     memcpy(copy, bytes.data, bytes.size);
     OSSA_TRY(ossa_program_open((ossa_section){.data = copy, .size = (uint32_t)bytes.size},
                                &graph->arena, &graph->program, report));
+    graph->fingerprint = ossa_hash(0, copy, bytes.size);
     graph->state_count = graph->program.header->states.count;
     graph->layer_count = graph->program.header->layers.count;
     graph->parameter_count = graph->program.header->parameters.count;
@@ -76,6 +78,10 @@ static ossa_result bind(ossa_graph *graph, const ossa_bytes *program,
     OSSA_TRY(bind_mirror(graph, options, report));
     graph->scratch = ossa_plan_scratch(graph);
     graph->animator = ossa_plan_animator(graph);
+    const uint32_t counts[] = {ossa_model_joint_count(graph->model),
+                               ossa_model_curve_count(graph->model), graph->clip_count,
+                               options->mask_count, graph->has_ranges};
+    graph->fingerprint = ossa_hash(graph->fingerprint, counts, sizeof counts);
     return ossa_bind_layers(graph, options, report);
 }
 
@@ -124,7 +130,8 @@ ossa_result ossa_graph_create_empty(const ossa_model *model, const ossa_graph_op
                                       {.name = state_name, .speed = one}},
                            .layer_name = "base",
                            .state_name = "rest"};
-    ossa_bytes program = {.data = (void *)&empty, .size = sizeof empty};
+    // The padding after the names is left out, since its bytes could be any.
+    ossa_bytes program = {.data = (void *)&empty, .size = state_name.offset + state_name.count};
     return ossa_graph_create(model, &program, options, graph, report);
 }
 

@@ -98,6 +98,7 @@ struct ossa_graph {
     uint32_t library_count;
     uint32_t most_motions; // of any one source
     bool has_events, has_ranges, has_followers;
+    uint64_t fingerprint; // the same for graphs that lay out and read an animator alike
     size_t pose_size;
     ossa_animator_plan animator;
     ossa_scratch_plan scratch;

@@ -113,6 +113,8 @@ static ossa_active_state describe_track(const ossa_graph *graph, const ossa_trac
 
 ossa_layer_status ossa_animator_layer(const ossa_graph *graph, const ossa_animator *animator,
                                       uint32_t layer) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("layer", layer, graph->layer_count);
     if (layer >= graph->layer_count) {
         return (ossa_layer_status){0};
     }
@@ -133,6 +135,8 @@ ossa_layer_status ossa_animator_layer(const ossa_graph *graph, const ossa_animat
 
 uint32_t ossa_animator_clips(const ossa_graph *graph, const ossa_animator *animator, uint32_t layer,
                              ossa_clip_layer *clips, uint32_t capacity) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("layer", layer, graph->layer_count);
     if (layer >= graph->layer_count) {
         return 0;
     }

@@ -139,6 +139,8 @@ static ossa_slot slot_for(const ossa_graph *graph, uint32_t clip, const ossa_tra
 
 uint32_t ossa_animator_play_once(const ossa_graph *graph, ossa_animator *animator, uint32_t clip,
                                  const ossa_one_shot_options *given) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("clip", clip, graph->clip_count);
     ossa_one_shot_options options = ossa_one_shot_defaults();
     if (ossa_read_options(given, &options, sizeof options, NULL) != OSSA_OK ||
         clip >= graph->clip_count || (uint32_t)options.wrap > OSSA_WRAP_CLAMP ||
@@ -177,6 +179,7 @@ static const ossa_track *find_track(const ossa_machine *machine, uint32_t one_sh
 
 void ossa_animator_stop_once(const ossa_graph *graph, ossa_animator *animator, uint32_t one_shot,
                              float fade_out) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
     for (uint32_t s = 0; s < animator->slot_count; s++) {
         const ossa_track *track = find_track(slot_machine(graph, animator, s), one_shot);
         if (one_shot == OSSA_NONE || (track && !(track->flags & OSSA_TRACK_ENDED))) {

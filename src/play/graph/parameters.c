@@ -32,22 +32,30 @@ static void change(const ossa_graph *graph, ossa_animator *animator, uint32_t pa
 
 void ossa_animator_set(const ossa_graph *graph, ossa_animator *animator, uint32_t parameter,
                        float value) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("parameter", parameter, graph->parameter_count);
     change(graph, animator, parameter, value, true);
 }
 
 void ossa_animator_snap(const ossa_graph *graph, ossa_animator *animator, uint32_t parameter,
                         float value) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("parameter", parameter, graph->parameter_count);
     change(graph, animator, parameter, value, false);
 }
 
 float ossa_animator_get(const ossa_graph *graph, const ossa_animator *animator,
                         uint32_t parameter) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("parameter", parameter, graph->parameter_count);
     return parameter < graph->parameter_count ? ossa_animator_targets(graph, animator)[parameter]
                                               : 0;
 }
 
 float ossa_animator_eased(const ossa_graph *graph, const ossa_animator *animator,
                           uint32_t parameter) {
+    OSSA_CHECK_ANIMATOR(graph, animator);
+    OSSA_CHECK_INDEX("parameter", parameter, graph->parameter_count);
     return parameter < graph->parameter_count ? ossa_animator_values(graph, animator)[parameter]
                                               : 0;
 }

@@ -208,6 +208,7 @@ static void carry_notices(const transfer *pair, const ossa_animator *old, ossa_a
 
 ossa_animator *ossa_animator_transfer(const ossa_graph *from, const ossa_animator *animator,
                                       const ossa_graph *to, void *memory) {
+    OSSA_CHECK_ANIMATOR(from, animator);
     if (!memory) {
         return NULL;
     }
