@@ -1,5 +1,6 @@
 #include "fuzz/exercise.h"
 
+#include <ossa/graph_control.h>
 #include <stdlib.h>
 
 enum { STEP_COUNT = 24, MOST_PARAMETERS = 16 };
@@ -12,6 +13,28 @@ static void look_inside(const ossa_graph *graph, const ossa_animator *animator) 
         ossa_clip_layer clips[2];
         ossa_animator_clips(graph, animator, layer, clips, 2);
     }
+}
+
+static void give_order(const ossa_graph *graph, ossa_animator *animator, uint32_t step, bool absurd) {
+    uint32_t clip = ossa_graph_clip_count(graph) > 0 ? step % ossa_graph_clip_count(graph) : OSSA_NONE;
+    ossa_one_shot_options once = ossa_one_shot_defaults();
+    ossa_fade_options fade = ossa_fade_defaults();
+    once.mask = step % 2;
+    once.additive = step % 3 == 0;
+    once.model_space = step % 5 < 2;
+    if (absurd) {
+        once.speed = fade.speed = exercise_number(step);
+        once.fade_in = once.weight = fade.seconds = exercise_number(step + 1);
+        once.fade_out = once.offset = fade.offset = exercise_number(step + 2);
+    }
+    if (step % 7 == 3) {
+        ossa_animator_fade_to_clip(graph, animator, 0, clip, &fade);
+    } else if (step % 7 == 4) {
+        ossa_animator_fade_to_state(graph, animator, 0, &fade);
+    } else if (step % 7 < 2) {
+        ossa_animator_play_once(graph, animator, clip, &once);
+    }
+    ossa_animator_transfer(graph, animator, graph, animator);
 }
 
 // Mostly frames of ordinary length and plausible parameters, so that transitions are taken.
@@ -28,6 +51,7 @@ static void play(const ossa_model *model, const ossa_graph *graph) {
             float usual = ossa_lerp(parameter.low, parameter.high, (float)((step / 2 + p) % 3) / 2);
             ossa_animator_set(graph, animator, p, absurd ? exercise_number(step + p + 1) : usual);
         }
+        give_order(graph, animator, step, absurd);
         ossa_fired_event events[2];
         ossa_animator_advance(&context, graph, animator, absurd ? exercise_number(step) : 0.13,
                               &(ossa_event_buffer){events, 2, 0, 0}, scratch);
@@ -36,7 +60,7 @@ static void play(const ossa_model *model, const ossa_graph *graph) {
             look_inside(graph, animator);
         }
         if (step % 11 == 10) {
-            ossa_animator_seek(graph, animator, step / 7, exercise_number(step / 11));
+            ossa_animator_seek(graph, animator, step / 11 % 2, exercise_number(step / 11));
         }
     }
     ossa_batch batch = ossa_batch_defaults();

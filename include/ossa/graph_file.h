@@ -7,12 +7,13 @@
 
 OSSA_BEGIN_DECLARATIONS
 
-// The "version" of the graph files that are read, and the size of the largest, in bytes.
-#define OSSA_GRAPH_FILE_VERSION 1
+// The newest "version" of graph file, and the size of the largest, in bytes.
+#define OSSA_GRAPH_FILE_VERSION 2
 #define OSSA_MAX_GRAPH_FILE_SIZE (16U << 20)
 
 // Compiles the file like ossa_compile_graph; the caller releases the program. Of the options it
-// uses the allocator, the file access and the data. A key that it does not know is a warning.
+// uses the allocator, the file access and the data. A key that is repeated, or nearly one of the
+// format's, is an error; any other is a warning unless it starts with _ or $.
 OSSA_API ossa_result ossa_load_graph(const char *path, const ossa_load_options *options,
                                      ossa_bytes *program, ossa_report *report);
 

@@ -31,6 +31,7 @@ ossa_add_library(ossa_author
     contacts.c
     graph/compile.c
     graph/compiler.c
+    graph/review.c
     graph/states.c
     graph/transitions.c
     hierarchy.c

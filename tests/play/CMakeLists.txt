@@ -3,7 +3,7 @@ ossa_configure_target(ossa_play_fixture)
 target_link_libraries(ossa_play_fixture PUBLIC ossa::author ossa_test_support)
 
 foreach(name time events root_motion blending machines layers properties compile detail
-        control one_shots transfer travel pacer)
+        control one_shots transfer travel review pacer)
     ossa_add_test(${name} LIBRARIES ossa_play_fixture)
 endforeach()
 if(OSSA_IO)

@@ -61,7 +61,8 @@ TEST(every_key_reaches_its_field) {
     test_report log;
     ossa_bytes loaded, compiled = compile_every_field();
     assert_ok(ossa_load_graph(VERSION_1_FILE, NULL, &loaded, test_report_init(&log)), &log.report);
-    assert_int_equal(log.report.warning_count, 0);
+    assert_int_equal(log.report.warning_count, 1);
+    assert_contains(log.warnings, "would restart its state");
     assert_same_and_release(&loaded, &compiled);
 }
 
@@ -79,7 +80,7 @@ TEST(the_demos_file_is_its_built_in_graph) {
 TEST(a_fault_is_named_with_its_place) {
     static const char *const cases[][2] = {
         {"{'layers': []}", "version: is missing"},
-        {"{'version': 2, 'layers': 7}", "has version 2, and this ossa reads version 1"},
+        {"{'version': 3, 'layers': 7}", "has version 3, and this ossa reads up to version 2"},
         {"[1]", "expected an object"},
         {"{'version': 1,\n}", "line 2"},
         {"{'version': 1, 'layers': [null]}", "layers[0].name: is missing"},
@@ -91,6 +92,11 @@ TEST(a_fault_is_named_with_its_place) {
         {TRANSITION("'to': 's', 'when': [['x', '<']]"), "when[0]: expected a parameter's name, or"},
         {TRANSITION("'to': 's', 'priority': 1e30"), "priority: expected a whole number"},
         {TRANSITION("'to': 's', 'when': ['x > 1']"), "there is no parameter \"x > 1\""},
+        {TRANSITION("'to': 's', 'duraton': 1"), "duraton: is not a key here; did you mean \"duration\""},
+        {TRANSITION("'to': 's', 'exitTime': 1"), "did you mean \"exit_time\""},
+        {TRANSITION("'to': 's', 'offset': 1, 'offset': 0"), "offset: is given more than once"},
+        {"{'version': 1, 'layers': [], 'layers': []}", "layers: is given more than once"},
+        {"{'version': 2, 'parameters': [{'name': 'go', 'expire': 1}]}", "did you mean \"expires\""},
         {TRANSITION("'to': 'gone\\u001b', 'exit_time': 1"), "has no state \"gone?\""}};
     for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
         ossa_report report = {0};
@@ -101,15 +107,45 @@ TEST(a_fault_is_named_with_its_place) {
     }
 }
 
-TEST(a_misspelt_key_or_a_null_is_a_warning) {
+TEST(a_key_of_the_users_own_or_a_null_is_at_most_a_warning) {
     test_report log;
     ossa_bytes program;
-    assert_ok(load(TRANSITION("'to': 's', 'exit_time': 1, 'duraton': 1, 'offset': null"), &program,
-                   test_report_init(&log)),
+    assert_ok(load(TRANSITION("'to': 's', 'exit_time': 1, 'editor': 1, '_duration': 2, 'offset': null"),
+                   &program, test_report_init(&log)),
               &log.report);
-    assert_contains(log.warnings, "layers[0].transitions[0].duraton: is ignored");
+    assert_int_equal(log.report.warning_count, 2);
+    assert_contains(log.warnings, "layers[0].transitions[0].editor: is ignored");
     assert_contains(log.warnings, "offset: is null");
     ossa_bytes_release(&program);
+
+    assert_ok(load(LAYER("'space': [1], 'states': [{'name': 's', 'on_enter': {}}]"), &program,
+                   test_report_init(&log)),
+              &log.report);
+    assert_contains(log.warnings, "on_enter: has a meaning only with \"version\": 2");
+    ossa_bytes_release(&program);
+}
+
+TEST(every_key_of_version_2_reaches_its_field) {
+    const ossa_parameter_source parameters[] = {{"go", OSSA_PARAMETER_TRIGGER, .expires = 2}};
+    const ossa_state_source states[] = {
+        {"s", .on_enter = "in", .on_exit = "out"},
+        {"t", .motion.clip = "c", .follow = "a", .from_code = true}};
+    const ossa_layer_source layers[] = {{"a", .states = states, 1},
+                                        {"b", .states = states, 2, .model_space = true}};
+    ossa_graph_source source = {sizeof source, .parameters = OSSA_LIST(parameters), OSSA_LIST(layers)};
+    ossa_report report = {0};
+    ossa_bytes loaded, compiled;
+    assert_ok(ossa_compile_graph(&source, &compiled, &report), &report);
+    assert_ok(load("{'version': 2, 'parameters': [{'name': 'go', 'type': 'trigger', 'expires': 2}],"
+                   "'root_motion': {'joint': 'j', 'axes': []}, 'layers': ["
+                   "{'name': 'a', 'states': [{'name': 's', 'on_enter': 'in', 'on_exit': 'out'}]},"
+                   "{'name': 'b', 'space': 'model', 'states': ["
+                   "{'name': 's', 'on_enter': 'in', 'on_exit': 'out'},"
+                   "{'name': 't', 'clip': 'c', 'follow': 'a', 'from_code': true}]}]}",
+                   &loaded, &report),
+              &report);
+    assert_int_equal(report.warning_count, 0);
+    assert_same_and_release(&loaded, &compiled);
 }
 
 TEST(every_allocation_may_fail) {
@@ -132,7 +168,8 @@ int main(void) {
         cmocka_unit_test(every_key_reaches_its_field),
         cmocka_unit_test(the_demos_file_is_its_built_in_graph),
         cmocka_unit_test(a_fault_is_named_with_its_place),
-        cmocka_unit_test(a_misspelt_key_or_a_null_is_a_warning),
+        cmocka_unit_test(a_key_of_the_users_own_or_a_null_is_at_most_a_warning),
+        cmocka_unit_test(every_key_of_version_2_reaches_its_field),
         cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -160,6 +160,31 @@ TEST(an_additive_layer_over_its_reference_gives_back_its_clip) {
     actor_destroy(a);
 }
 
+static ossa_quat facing_of(const ossa_pose *pose, uint32_t joint) {
+    ossa_matrix joints[JOINT_COUNT];
+    ossa_compose(&the.context, the.model, pose, NULL, joints);
+    return ossa_matrix_to_transform(&joints[joint]).rotation;
+}
+
+// Beneath, the hips are a quarter of the way through a flip.
+TEST(a_model_space_layer_aims_as_its_clip_does_however_the_hips_turn) {
+    const ossa_mask_source upper[] = {{"chest", .weight = 1, .falloff = 1}};
+    ossa_layer_source top = {.mask = OSSA_LIST(upper), .model_space = true};
+    ossa_sample(&the.context, the.model, puppet_clip("swing"), 0.25f, the.other_pose);
+    ossa_quat aim = facing_of(the.other_pose, LEFT_HAND);
+    ossa_quat turn = ossa_quat_mul(aim, ossa_quat_inverse(facing_of(ossa_pose_init(the.model, the.pose), LEFT_HAND)));
+    ossa_sample(&the.context, the.model, puppet_clip("flip"), 0.25f, the.other_pose);
+    for (int additive = 0; additive < 2; additive++) {
+        top.additive = additive;
+        actor *a = layered("flip", "swing", top);
+        actor_advance(a, 0.25);
+        assert_rotation_near(facing_of(actor_pose(a), LEFT_HAND),
+                             additive ? ossa_quat_mul(turn, facing_of(the.other_pose, LEFT_HAND)) : aim, 1e-4);
+        assert_rotation_near(facing_of(the.pose, HIPS), facing_of(the.other_pose, HIPS), 1e-5);
+        actor_destroy(a);
+    }
+}
+
 TEST(options_add_events_and_replace_the_root) {
     const ossa_state_source states[] = {{"hop", .motion.clip = "hop"}};
     const ossa_layer_source layers[] = {{"base", .states = OSSA_LIST(states)}};
@@ -192,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_masked_layer_leaves_the_rest_and_the_travel_alone),
         cmocka_unit_test(a_whole_layer_takes_over_the_travel_by_its_weight),
         cmocka_unit_test(an_additive_layer_over_its_reference_gives_back_its_clip),
+        cmocka_unit_test(a_model_space_layer_aims_as_its_clip_does_however_the_hips_turn),
         cmocka_unit_test(options_add_events_and_replace_the_root),
     };
     return cmocka_run_group_tests(tests, puppet_set_up, puppet_tear_down);

@@ -107,6 +107,31 @@ TEST(libraries_come_and_go_under_a_living_character) {
     actor_destroy(a);
 }
 
+TEST(a_library_of_another_hierarchy_is_bound_by_name) {
+    ossa_scene *scene = puppet_scene();
+    scene->clip_count = 0;
+    ossa_scene_add_joint(scene, "socket", HIPS, (ossa_vec3){0, 0, 1});
+    ossa_report report = {0};
+    ossa_model *model;
+    assert_ok(ossa_bake_model(scene, NULL, &model, &report), &report);
+    const ossa_state_source states[] = {{"a", .motion.clip = "walk"}};
+    ossa_graph_source source = puppet_source(&(ossa_layer_source){"base", .states = states, 1}, 1);
+    ossa_graph_options options = ossa_graph_defaults();
+    options.libraries = (const ossa_model *[]){the.model};
+    options.library_count = 1;
+    actor *a = actor_create(&source, NULL);
+    ossa_graph *old = a->graph;
+    actor_advance(a, 0.25);
+    move_to(a, bind(model, &source, &options));
+    actor_advance(a, 0.5);
+    assert_near(a->travel.translation.z, 1.5, 1e-3);
+    assert_string_equal(actor_log(a), "left right");
+    ossa_graph_destroy(old);
+    actor_destroy(a);
+    ossa_model_destroy(model);
+    ossa_scene_destroy(scene);
+}
+
 // The hands go, so that the right arm's index changes.
 TEST(a_change_of_detail_keeps_inertialization_and_one_shots) {
     const ossa_state_source states[] = {{"a", .motion = {"swing", .mirrored = true}},
@@ -160,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reloaded_graph_keeps_what_has_the_same_name),
         cmocka_unit_test(libraries_come_and_go_under_a_living_character),
+        cmocka_unit_test(a_library_of_another_hierarchy_is_bound_by_name),
         cmocka_unit_test(a_change_of_detail_keeps_inertialization_and_one_shots),
     };
     return cmocka_run_group_tests(tests, puppet_set_up, puppet_tear_down);

@@ -132,7 +132,8 @@ static ossa_result compile(ossa_compiler *compiler) {
     ossa_section bytes = {.data = compiler->writer.bytes.data,
                           .size = (uint32_t)compiler->writer.bytes.size};
     ossa_program program;
-    return ossa_program_open(bytes, &compiler->arena, &program, compiler->report);
+    OSSA_TRY(ossa_program_open(bytes, &compiler->arena, &program, compiler->report));
+    return ossa_review_graph(compiler, &program);
 }
 
 #define TABLE_OF(type, most, words)                                                                \

@@ -5,20 +5,20 @@
 #include <ossa/graph_file.h>
 
 static void read_parameter(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
-    (void)reader;
     static const char *const types[] = {"float", "int", "bool", "trigger", NULL};
     ossa_parameter_source *parameter = source;
-    ossa_graph_check_keys(at, "name type initial half_life");
+    ossa_json_cursor added = ossa_graph_check_keys(reader, at, "name type initial half_life", "expires");
     parameter->name = ossa_graph_required_text(at, "name");
     parameter->type = (ossa_parameter_type)ossa_json_choice(at, "type", types, 0);
     parameter->initial = ossa_graph_value(at, "initial");
     parameter->half_life = ossa_json_float(at, "half_life", 0);
+    parameter->expires = ossa_json_float(&added, "expires", 0);
 }
 
 static void read_events(const ossa_json_cursor *list, ossa_event_kind kind, ossa_event *events) {
     for (uint32_t e = 0; e < list->count; e++) {
         ossa_json_cursor at = ossa_json_item(list, e);
-        ossa_graph_check_keys(&at, kind == OSSA_EVENT_MARKER ? "name time" : "name time duration");
+        ossa_json_check_keys(&at, kind == OSSA_EVENT_MARKER ? "name time" : "name time duration");
         events[e] = (ossa_event){.name = ossa_graph_required_text(&at, "name"), .kind = kind};
         ossa_json_require(&at, "time");
         events[e].time = ossa_json_float(&at, "time", 0);
@@ -28,7 +28,7 @@ static void read_events(const ossa_json_cursor *list, ossa_event_kind kind, ossa
 
 static void read_clip(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
     ossa_clip_source *clip = source;
-    ossa_graph_check_keys(at, "name events markers");
+    ossa_json_check_keys(at, "name events markers");
     clip->name = ossa_graph_required_text(at, "name");
     ossa_json_cursor events = ossa_json_array(at, "events");
     ossa_json_cursor markers = ossa_json_array(at, "markers");
@@ -43,7 +43,7 @@ static void read_clip(ossa_graph_reader *reader, const ossa_json_cursor *at, voi
 
 static void read_root_motion(const ossa_json_cursor *at, ossa_graph_source *source) {
     static const char *const names[] = {"x", "y", "z", "yaw", NULL};
-    ossa_graph_check_keys(at, "joint axes");
+    ossa_json_check_keys(at, "joint axes");
     source->root_joint = ossa_graph_required_text(at, "joint");
     ossa_json_cursor axes = ossa_json_array(at, "axes");
     source->root_axes = axes.value ? 0 : OSSA_ROOT_GROUND;
@@ -55,15 +55,15 @@ static void read_root_motion(const ossa_json_cursor *at, ossa_graph_source *sour
     source->root_joint = source->root_axes != 0 ? source->root_joint : NULL;
 }
 
-static bool check_version(const ossa_json_cursor *root) {
-    uint32_t version = ossa_json_uint(root, "version", OSSA_NONE);
+static bool check_version(ossa_graph_reader *reader, const ossa_json_cursor *root) {
+    uint32_t version = reader->version = ossa_json_uint(root, "version", OSSA_NONE);
     if (version == OSSA_NONE) {
         ossa_json_fail(root, "version", OSSA_ERROR_MALFORMED,
                        "is missing: a graph file starts with {\"version\": %d",
                        OSSA_GRAPH_FILE_VERSION);
-    } else if (version != OSSA_GRAPH_FILE_VERSION) {
+    } else if (version < 1 || version > OSSA_GRAPH_FILE_VERSION) {
         ossa_json_fail(root, "version", OSSA_ERROR_UNSUPPORTED,
-                       "the graph file has version %u, and this ossa reads version %d", version,
+                       "the graph file has version %u, and this ossa reads up to version %d", version,
                        OSSA_GRAPH_FILE_VERSION);
     }
     return root->status->result == OSSA_OK;
@@ -71,7 +71,7 @@ static bool check_version(const ossa_json_cursor *root) {
 
 static void read_source(ossa_graph_reader *reader, const ossa_json_cursor *root,
                         ossa_graph_source *source) {
-    ossa_graph_check_keys(root, "version root_motion parameters clips layers");
+    ossa_json_check_keys(root, "version root_motion parameters clips layers");
     ossa_json_cursor root_motion = ossa_json_member(root, "root_motion");
     if (root_motion.value) {
         read_root_motion(&root_motion, source);
@@ -97,7 +97,7 @@ static ossa_result compile_input(const ossa_input *input, ossa_bytes *program,
     ossa_json_cursor root = ossa_json_root(document, &status);
     ossa_graph_source source = ossa_graph_source_defaults();
     source.allocator = input->options.allocator;
-    if (check_version(&root)) {
+    if (check_version(&reader, &root)) {
         read_source(&reader, &root, &source);
     }
     ossa_result result = status.result;

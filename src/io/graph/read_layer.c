@@ -17,7 +17,7 @@ static const ossa_factor_source *read_factor(ossa_graph_reader *reader,
         return NULL;
     }
     if (is_of_type(&at, OSSA_JSON_OBJECT)) {
-        ossa_graph_check_keys(&at, "parameter times");
+        ossa_json_check_keys(&at, "parameter times");
         factor->parameter = ossa_graph_required_text(&at, "parameter");
         factor->value = ossa_json_float(&at, "times", 1);
         factor->parameter = factor->value != 0 ? factor->parameter : NULL; // in C, 0 is left out
@@ -51,7 +51,7 @@ static void read_motion(ossa_graph_reader *reader, const ossa_json_cursor *at,
 
 static void read_point(ossa_graph_reader *reader, const ossa_json_cursor *at,
                        ossa_motion_source *point) {
-    ossa_graph_check_keys(at, "at " MOTION_KEYS);
+    ossa_json_check_keys(at, "at " MOTION_KEYS);
     ossa_json_require(at, "at");
     read_motion(reader, at, point);
 }
@@ -72,7 +72,14 @@ static void read_state(ossa_graph_reader *reader, const ossa_json_cursor *at, vo
     static const char *const wraps[] = {"loop", "ping-pong", "clamp", NULL};
     ossa_state_source *state = source;
     bool is_group = ossa_json_has(at, "states");
-    ossa_graph_check_keys(at, is_group ? "name states" : "name " MOTION_KEYS " wrap speed states");
+    ossa_json_cursor added =
+        is_group ? ossa_graph_check_keys(reader, at, "name states", "on_enter on_exit from_code")
+                 : ossa_graph_check_keys(reader, at, "name " MOTION_KEYS " wrap speed states",
+                                         "on_enter on_exit from_code follow");
+    state->on_enter = ossa_json_text(&added, "on_enter", NULL);
+    state->on_exit = ossa_json_text(&added, "on_exit", NULL);
+    state->from_code = ossa_json_bool(&added, "from_code", false);
+    state->follow = ossa_json_text(&added, "follow", NULL);
     state->name = ossa_graph_required_text(at, "name");
     state->wrap = (ossa_wrap)ossa_json_choice(at, "wrap", wraps, OSSA_WRAP_LOOP);
     state->speed = read_factor(reader, at, "speed");
@@ -112,7 +119,7 @@ static int32_t read_priority(const ossa_json_cursor *at) {
 
 static void read_transition(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
     ossa_transition_source *transition = source;
-    ossa_graph_check_keys(at, "from to when exit_time duration offset priority inertialize sync "
+    ossa_json_check_keys(at, "from to when exit_time duration offset priority inertialize sync "
                               "restart uninterruptible");
     transition->from = ossa_json_text(at, "from", NULL);
     transition->to = ossa_graph_required_text(at, "to");
@@ -131,7 +138,7 @@ static void read_transition(ossa_graph_reader *reader, const ossa_json_cursor *a
 static void read_mask_rule(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
     (void)reader;
     ossa_mask_source *rule = source;
-    ossa_graph_check_keys(at, "joint curve weight falloff");
+    ossa_json_check_keys(at, "joint curve weight falloff");
     rule->joint = ossa_json_text(at, "joint", NULL);
     rule->curve = ossa_json_text(at, "curve", NULL);
     rule->weight = ossa_json_float(at, "weight", 1);
@@ -140,13 +147,16 @@ static void read_mask_rule(ossa_graph_reader *reader, const ossa_json_cursor *at
 
 void ossa_graph_read_layer(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
     ossa_layer_source *layer = source;
-    ossa_graph_check_keys(at, "name states transitions weight mask additive reference");
+    static const char *const spaces[] = {"local", "model", NULL};
+    ossa_json_cursor added = ossa_graph_check_keys(
+        reader, at, "name states transitions weight mask additive reference", "space");
+    layer->model_space = ossa_json_choice(&added, "space", spaces, 0) == 1;
     layer->name = ossa_graph_required_text(at, "name");
     layer->weight = read_factor(reader, at, "weight");
     layer->additive = ossa_json_bool(at, "additive", false);
     ossa_json_cursor reference = ossa_json_member(at, "reference");
     if (reference.value) {
-        ossa_graph_check_keys(&reference, "clip time");
+        ossa_json_check_keys(&reference, "clip time");
         layer->reference_clip = ossa_graph_required_text(&reference, "clip");
         layer->reference_time = ossa_json_float(&reference, "time", 0);
     }

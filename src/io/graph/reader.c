@@ -1,5 +1,6 @@
 #include "io/graph/reader.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // More than the compiler's limits add up to, so that only those are ever met by a real graph.
@@ -47,27 +48,24 @@ void ossa_graph_read_queued(ossa_graph_reader *reader) {
     }
 }
 
-static bool is_among(const char *words, const char *key) {
-    size_t length = strlen(key);
-    while (*words) {
-        size_t word = strcspn(words, " ");
-        if (word == length && memcmp(words, key, length) == 0) {
-            return true;
-        }
-        words += word + (words[word] == ' ');
+ossa_json_cursor ossa_graph_check_keys(const ossa_graph_reader *reader, const ossa_json_cursor *at,
+                                       const char *first_keys, const char *added_keys) {
+    char keys[256];
+    if (reader->version >= 2) {
+        snprintf(keys, sizeof keys, "%s %s", first_keys, added_keys);
+        ossa_json_check_keys(at, keys);
+        return *at;
     }
-    return false;
-}
-
-void ossa_graph_check_keys(const ossa_json_cursor *at, const char *known) {
-    for (const char *key = ossa_json_next_key(at->value, NULL); key;
-         key = ossa_json_next_key(at->value, key)) {
-        if (!is_among(known, key) && !is_among("comment extras", key)) {
-            ossa_json_warn(at, key, "is ignored; the keys here are: %s", known);
-        } else if (is_among(known, key) && !ossa_json_has(at, key)) {
-            ossa_json_warn(at, key, "is null, and counts as left out"); // JavaScript's NaN, maybe
+    ossa_json_check_keys(at, first_keys);
+    while (*added_keys) {
+        size_t length = strcspn(added_keys, " ");
+        snprintf(keys, sizeof keys, "%.*s", (int)length, added_keys);
+        if (ossa_json_has(at, keys)) {
+            ossa_json_warn(at, keys, "has a meaning only with \"version\": 2");
         }
+        added_keys += length + (added_keys[length] == ' ');
     }
+    return (ossa_json_cursor){.status = at->status};
 }
 
 const char *ossa_graph_required_text(const ossa_json_cursor *at, const char *key) {

@@ -3,7 +3,7 @@
 #define OSSA_IO_GRAPH_READER_H
 
 #include "base/memory.h"
-#include "io/json/cursor.h"
+#include "io/json/keys.h"
 #include <ossa/graph_source.h>
 
 // An object that waits to be read into its source struct.
@@ -14,6 +14,7 @@ typedef struct ossa_graph_reader {
     ossa_arena arena; // for the source, the tasks and their cursors
     ossa_graph_task *first, *last;
     uint32_t task_count;
+    uint32_t version; // of the file
 } ossa_graph_reader;
 
 typedef void ossa_graph_read_item(ossa_graph_reader *reader, const ossa_json_cursor *at,
@@ -29,8 +30,10 @@ void *ossa_graph_queue(ossa_graph_reader *reader, const ossa_json_cursor *at, co
 // Reads all that is queued, and all that this queues, until something fails.
 void ossa_graph_read_queued(ossa_graph_reader *reader);
 
-// Warns of each key that is not among the words of `known`, which stand between spaces.
-void ossa_graph_check_keys(const ossa_json_cursor *at, const char *known);
+// ossa_json_check_keys for an object that version 2 added keys to. In a file of version 1 those may
+// be the user's own, so read them from the cursor that this returns, which is then empty.
+ossa_json_cursor ossa_graph_check_keys(const ossa_graph_reader *reader, const ossa_json_cursor *at,
+                                       const char *first_keys, const char *added_keys);
 
 // Text that must be there.
 const char *ossa_graph_required_text(const ossa_json_cursor *at, const char *key);
