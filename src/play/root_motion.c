@@ -3,6 +3,7 @@
 #include "play/root_motion.h"
 
 #include "play/playhead.h"
+#include "pose/pose.h"
 
 static const ossa_vec3 up = {0, 1, 0};
 
@@ -107,6 +108,7 @@ ossa_transform ossa_root_hold(const ossa_model *model, const ossa_clip *clip, ui
 
 void ossa_root_remove(const ossa_model *model, const ossa_clip *clip, ossa_root root, float time,
                       ossa_pose *pose) {
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
     if (root.joint < ossa_model_joint_count(model)) {
         ossa_motion frame = ossa_root_at(model, clip, root, time);
         ossa_transform local = ossa_pose_joint(pose, root.joint);
@@ -117,6 +119,7 @@ void ossa_root_remove(const ossa_model *model, const ossa_clip *clip, ossa_root 
 
 void ossa_root_restore(const ossa_model *model, ossa_root root, ossa_motion travel,
                        ossa_pose *pose) {
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
     if (root.joint >= ossa_model_joint_count(model)) {
         return;
     }

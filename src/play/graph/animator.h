@@ -133,6 +133,7 @@ ossa_scratch_plan ossa_plan_scratch(const ossa_graph *graph);
 
 static inline ossa_workspace ossa_workspace_of(const ossa_context *context, const ossa_graph *graph,
                                                void *scratch) {
+    OSSA_CHECK_SCRATCH(scratch, ossa_graph_scratch_size(graph));
     uint8_t *start = ossa_scratch_take(&scratch, 0, 0);
     const ossa_scratch_plan *at = &graph->scratch;
     return (ossa_workspace){.context = context,
