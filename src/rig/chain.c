@@ -287,6 +287,7 @@ static bool pose_chain(const ossa_model *model, const ossa_chain *given,
 
 static bool reach(const ossa_model *model, const ossa_chain *chain, const ossa_chain_goal *goal,
                   void (*sweep)(solver *), ossa_pose *pose, ossa_matrix *joints) {
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
     ossa_chain_goal wanted = ossa_chain_goal_defaults();
     if (ossa_read_options(goal, &wanted, sizeof wanted, NULL) != OSSA_OK || !(wanted.weight > 0) ||
         !ossa_tame_target(&wanted.target) || !is_in_order(model, chain)) {

@@ -231,6 +231,7 @@ static ossa_quat turn_of(const ossa_model *model, const joint_constraint *c,
 
 void ossa_constraints_apply(const ossa_constraints *constraints, ossa_pose *pose,
                             ossa_matrix *joints) {
+    OSSA_CHECK_POSE(pose, constraints->model->skeleton->layout);
     const ossa_model *model = constraints->model;
     for (uint32_t i = 0; i < constraints->count; i++) {
         const joint_constraint *c = &constraints->list[i];

@@ -118,6 +118,7 @@ SIMD_INLINE bool pose_gaze(const ossa_model *model, const ossa_gaze *gaze,
 
 bool ossa_ik_look_at(const ossa_model *model, const ossa_gaze *gaze, const ossa_gaze_goal *goal,
                      ossa_pose *pose, ossa_matrix *joints) {
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
     ossa_gaze_goal completed;
     if (!goal || goal->size != sizeof *goal) {
         completed = ossa_gaze_goal_defaults();

@@ -59,6 +59,8 @@ static void turn_by(ossa_pivot *pivot, ossa_quat rotation) {
 
 void ossa_turn_joint(const ossa_model *model, uint32_t joint, ossa_quat rotation, ossa_pose *pose,
                      ossa_matrix *joints) {
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
+    OSSA_CHECK_INDEX("joint", joint, pose->layout.joint_count);
     if (joint >= ossa_model_joint_count(model)) {
         return;
     }
@@ -95,6 +97,8 @@ void ossa_turn_joint_alone(uint32_t joint, ossa_quat rotation, ossa_pose *pose,
 
 void ossa_move_joint(const ossa_model *model, uint32_t joint, ossa_vec3 offset, ossa_pose *pose,
                      ossa_matrix *joints) {
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
+    OSSA_CHECK_INDEX("joint", joint, pose->layout.joint_count);
     ossa_pivot pivot;
     if (joint >= ossa_model_joint_count(model) || !ossa_vec3_is_finite(offset) ||
         !ossa_pivot_init(pose, joints, joint, &pivot)) {

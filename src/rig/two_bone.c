@@ -259,6 +259,8 @@ SIMD_INLINE bool pose_limb(const ossa_model *model, const ossa_limb *limb,
 
 bool ossa_ik_two_bone(const ossa_model *model, const ossa_limb *limb, const ossa_limb_goal *goal,
                       ossa_pose *pose, ossa_matrix *joints) {
+    OSSA_CHECK_POSE(pose, model->skeleton->layout);
+    OSSA_CHECK_INDEX("joint", limb->end, pose->layout.joint_count);
     ossa_limb_goal completed;
     if (!goal || goal->size != sizeof *goal) {
         completed = ossa_limb_goal_defaults();

@@ -90,6 +90,7 @@ static ossa_shape scale_shape(ossa_shape shape, ossa_vec3 scale) {
 
 ossa_body_info ossa_ragdoll_scaled_body(const ossa_ragdoll *ragdoll, const ossa_body_state *bodies,
                                         uint32_t body) {
+    OSSA_CHECK_INDEX("body", body, ragdoll->body_count);
     ossa_body_info info = ossa_ragdoll_body(ragdoll, body);
     if (body >= ragdoll->body_count) {
         return info;
@@ -130,6 +131,7 @@ static void follow_body(const ossa_ragdoll_member *body, ossa_frame frame, const
 
 void ossa_ragdoll_write_pose(const ossa_ragdoll *ragdoll, const ossa_body_state *bodies,
                              const ossa_matrix *placement, ossa_pose *pose, ossa_matrix *joints) {
+    OSSA_CHECK_POSE(pose, ragdoll->model->skeleton->layout);
     // Until the end, all is relative to the placement's origin.
     ossa_matrix world = placement ? *placement : ossa_matrix_identity();
     const ossa_vec3 origin = ossa_origin(&world);
@@ -155,6 +157,7 @@ void ossa_ragdoll_write_pose(const ossa_ragdoll *ragdoll, const ossa_body_state 
 
 ossa_vec3 ossa_ragdoll_angles(const ossa_ragdoll *ragdoll, const ossa_body_state *bodies,
                               uint32_t body) {
+    OSSA_CHECK_INDEX("body", body, ragdoll->body_count);
     if (body >= ragdoll->body_count || ragdoll->bodies[body].info.parent == OSSA_NONE) {
         return (ossa_vec3){0, 0, 0};
     }

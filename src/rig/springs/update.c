@@ -228,6 +228,8 @@ static void write_pose(const ossa_simulation *run, float weight, const ossa_matr
 void ossa_springs_update(const ossa_springs *springs, const ossa_springs_options *options,
                          float seconds, ossa_springs_state *state, ossa_pose *pose,
                          ossa_matrix *joints, void *scratch) {
+    OSSA_CHECK_POSE(pose, springs->model->skeleton->layout);
+    OSSA_CHECK_SCRATCH(scratch, ossa_springs_scratch_size(springs));
     ossa_springs_options wanted = ossa_springs_defaults();
     if (ossa_read_options(options, &wanted, sizeof wanted, NULL) != OSSA_OK ||
         springs->bone_count == 0) {
