@@ -131,6 +131,11 @@ TEST(three_vrm_swings_alike) {
     judge(DATA("pendulums.gltf"), 1, 120, 0.1f, 1e-4);
 }
 
+// An aim, a roll, and a rotation that follows the roll, all at part weight.
+TEST(three_vrm_constrains_alike) {
+    judge(DATA("constraints.gltf"), 1, 90, 0.1f, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_collider_swings_away_with_its_joint),
@@ -138,6 +143,7 @@ int main(void) {
         cmocka_unit_test(a_bone_comes_to_rest_on_a_huge_sphere),
         cmocka_unit_test(three_vrm_settles_alike),
         cmocka_unit_test(three_vrm_swings_alike),
+        cmocka_unit_test(three_vrm_constrains_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
