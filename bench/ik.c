@@ -2,6 +2,7 @@
 #include "solves.h"
 
 #include "demo/demo.h"
+#include <ossa/full_body.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct solving {
     bench_solves work;
     void (*solve)(const struct solving *s, ossa_vec3 target, ossa_pose *pose, ossa_matrix *joints);
     ossa_chain chain;
+    ossa_body_rig rig;
     size_t pose_size, joint_count;
     uint8_t *poses;      // each character's, and then the rest pose
     ossa_matrix *joints; // likewise
@@ -39,6 +41,18 @@ static void ccd(const solving *s, ossa_vec3 target, ossa_pose *pose, ossa_matrix
     ossa_chain_goal goal = ossa_chain_goal_defaults();
     goal.target = target;
     ossa_ik_ccd(s->work.model, &s->chain, &goal, pose, joints);
+}
+
+// Two hands on something low, which takes the spine and the pelvis, while the feet are held. Unlike
+// the others it starts from the rest pose each time, whose copying is included.
+static void full_body(const solving *s, ossa_vec3 target, ossa_pose *pose, ossa_matrix *joints) {
+    memcpy(pose, s->poses + BENCH_SOLVERS * s->pose_size, s->pose_size);
+    memcpy(joints, s->joints + BENCH_SOLVERS * s->joint_count, s->joint_count * sizeof *joints);
+    ossa_body_goals goals = ossa_body_goals_defaults();
+    goals.effectors[OSSA_LEFT_HAND] = (ossa_effector_goal){.target = target, .weight = 1};
+    target.x -= 0.3f;
+    goals.effectors[OSSA_RIGHT_HAND] = (ossa_effector_goal){.target = target, .weight = 1};
+    ossa_ik_full_body(s->work.model, &s->rig, &goals, pose, joints);
 }
 
 static void run(void *data) {
@@ -94,6 +108,7 @@ static const solver_row rows[] = {
     {"look-at", look_at, miss_of_gaze, "head", {0, 1.5f, 2}, 2},
     {"fabrik", fabrik, miss_of_tip, "left_hand", {0.3f, 1.3f, 0.25f}, 0.3f},
     {"ccd", ccd, miss_of_tip, "left_hand", {0.3f, 1.3f, 0.25f}, 0.3f},
+    {"full-body", full_body, miss_of_tip, "left_hand", {0.15f, 0.7f, 0.5f}, 0.3f},
 };
 
 static void measure(bench *b, solving *s, const solver_row *solver) {
@@ -136,6 +151,8 @@ static void measure_on(bench *b, const ossa_model *model, const solver_row *solv
                  .chain = {arm, NULL, 5},
                  .pose_size = ossa_pose_size(model),
                  .joint_count = ossa_model_joint_count(model)};
+    ossa_report report = {0};
+    bench_require(ossa_find_body_rig(model, NULL, &s.rig, &report), &report);
     s.work.limb.hinge = (ossa_vec3){1, 0, 0};
     s.work.gaze.eye = (ossa_vec3){0, 0.1f, 0.1f};
     s.poses = bench_allocate(BENCH_SOLVERS + 1, s.pose_size);

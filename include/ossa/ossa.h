@@ -15,6 +15,7 @@
 #include <ossa/deform.h>
 #include <ossa/edit.h>
 #include <ossa/feet.h>
+#include <ossa/full_body.h>
 #include <ossa/graph.h>
 #include <ossa/graph_control.h>
 #include <ossa/graph_file.h>

@@ -9,7 +9,11 @@ target_sources(ossa PRIVATE
     feet/query.c
     feet/read.c
     feet/solve.c
+    full_body/find.c
+    full_body/solve.c
+    full_body/trunk.c
     gaze.c
+    hinge.c
     joints.c
     limit.c
     locals.c

@@ -21,6 +21,13 @@ static inline bool ossa_joint_is_below(const ossa_model *model, uint32_t joint, 
     return joint == ancestor;
 }
 
+static inline uint32_t ossa_root_above(const ossa_model *model, uint32_t joint) {
+    while (ossa_parents_of(model)[joint] != OSSA_NONE) {
+        joint = ossa_parents_of(model)[joint];
+    }
+    return joint;
+}
+
 // In depth-first order, a subtree ends at the first joint whose parent comes before its root.
 static inline bool ossa_leaves_subtree(uint32_t parent, uint32_t root) {
     return parent + 1 <= root; // OSSA_NONE wraps to 0

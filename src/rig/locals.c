@@ -20,16 +20,9 @@ void ossa_displace_joint(uint32_t joint, const quad_matrix *space, quad offset, 
     }
 }
 
-static uint32_t root_above(const ossa_model *model, uint32_t joint) {
-    while (ossa_parents_of(model)[joint] != OSSA_NONE) {
-        joint = ossa_parents_of(model)[joint];
-    }
-    return joint;
-}
-
 ossa_matrix ossa_placement_of(const ossa_model *model, const ossa_pose *pose,
                               const ossa_matrix *joints, uint32_t joint) {
-    uint32_t root = root_above(model, joint);
+    uint32_t root = ossa_root_above(model, joint);
     ossa_matrix local = ossa_matrix_from_transform(ossa_pose_joint(pose, root)), into_root;
     ossa_matrix_invert(&local, &into_root);
     return ossa_matrix_mul(&joints[root], &into_root);

@@ -37,4 +37,9 @@ static inline ossa_vec3 ossa_posture_span(const ossa_posture *posture, uint32_t 
 // Sets the clip and time to one of a few moments of each of the first clips; false past the last.
 bool ossa_posture_at_moment(uint32_t moment, ossa_posture *posture);
 
+// The joint's own axis about which it is bent. If it is straight, bending takes the bone below it
+// along `toward`, unless the clips show the opposite.
+ossa_vec3 ossa_find_hinge(const ossa_posture *posture, uint32_t above, uint32_t joint,
+                          uint32_t below, ossa_vec3 toward);
+
 #endif

@@ -2,8 +2,6 @@
 #include "rig/feet/leg.h"
 #include "asset/mesh.h"
 
-#define CLEAR_BEND 0.15f // radians: a smaller one may be an accident of modelling
-
 // Grows a box, in the space that `into_foot` leads to, around the vertices that follow the foot.
 static void add_skin(const ossa_posture *posture, uint32_t mesh, uint32_t ankle,
                      const ossa_matrix *into_foot, ossa_bounds *box) {
@@ -30,12 +28,6 @@ static void add_skin(const ossa_posture *posture, uint32_t mesh, uint32_t ankle,
         ossa_vec3 point = ossa_matrix_apply_point(&to_foot, ossa_block_get(positions, vertex));
         *box = ossa_bounds_add_point(*box, point);
     }
-}
-
-static ossa_vec3 within(const ossa_matrix *joint, ossa_vec3 point) {
-    ossa_matrix inverse;
-    ossa_matrix_invert(joint, &inverse);
-    return ossa_matrix_apply_point(&inverse, point);
 }
 
 // Returns whether any skin follows the foot. Without, the sole is guessed from the shin.
@@ -73,11 +65,14 @@ static bool measure_sole(const ossa_posture *posture, uint32_t joint, ossa_leg *
     ball =
         toes_lead ? ossa_clamp(ball, box.min.z, box.max.z) : ossa_lerp(box.min.z, box.max.z, 0.7f);
     float x = (box.min.x + box.max.x) / 2, y = box.min.y;
-    leg->heel = within(&foot, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, box.min.z}));
-    leg->ball = within(&foot, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, ball}));
+    leg->heel = ossa_point_within(
+        &foot, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, box.min.z}));
+    leg->ball =
+        ossa_point_within(&foot, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, ball}));
     ossa_vec3 edge = ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){box.max.x, y, ball});
-    leg->side = ossa_vec3_sub(within(&foot, edge), leg->ball);
-    leg->tip = within(&toes, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, box.max.z}));
+    leg->side = ossa_vec3_sub(ossa_point_within(&foot, edge), leg->ball);
+    leg->tip = ossa_point_within(
+        &toes, ossa_matrix_apply_point(&out_of_foot, (ossa_vec3){x, y, box.max.z}));
     return has_skin;
 }
 
@@ -112,40 +107,6 @@ static void find_loose_foot(const ossa_posture *posture, ossa_leg *leg) {
     }
 }
 
-// The furthest that the model's clips turn a joint about its own axis, with the sign of that turn.
-static float furthest_turn(const ossa_posture *posture, uint32_t joint, ossa_vec3 axis) {
-    const ossa_quat from_standing = ossa_quat_inverse(ossa_posture_local(posture, joint).rotation);
-    ossa_posture moved = *posture;
-    float furthest = 0;
-    for (uint32_t moment = 0; ossa_posture_at_moment(moment, &moved); moment++) {
-        ossa_quat turn = ossa_quat_mul(from_standing, ossa_posture_local(&moved, joint).rotation);
-        float angle = ossa_twist_angle(turn, axis);
-        furthest = fabsf(angle) > fabsf(furthest) ? angle : furthest;
-    }
-    return furthest;
-}
-
-// The axis about which `joint` is bent. A straight one bends like a knee, unless the clips
-// show the opposite.
-static ossa_vec3 find_hinge(const ossa_posture *posture, uint32_t above, uint32_t joint,
-                            uint32_t below) {
-    const ossa_matrix rest = ossa_posture_matrix(posture, joint);
-    const ossa_vec3 scale = ossa_posture_local(posture, joint).scale, origin = ossa_origin(&rest);
-    ossa_vec3 upper = within(&rest, ossa_posture_position(posture, above));
-    ossa_vec3 lower = within(&rest, ossa_posture_position(posture, below));
-    upper = ossa_direction(ossa_vec3_mul(upper, ossa_vec3_scale(scale, -1)));
-    ossa_vec3 normal = ossa_vec3_cross(upper, ossa_direction(ossa_vec3_mul(lower, scale)));
-    ossa_vec3 back = ossa_vec3_mul(within(&rest, ossa_vec3_sub(origin, posture->facing)), scale);
-    ossa_vec3 knee = ossa_direction(ossa_vec3_cross(upper, back));
-
-    // Knock knees and bow legs lean sideways, but bend as others do.
-    if (fabsf(ossa_vec3_dot(normal, knee)) > CLEAR_BEND ||
-        ossa_vec3_length(normal) > 3 * CLEAR_BEND) {
-        return ossa_direction(normal);
-    }
-    return ossa_vec3_scale(knee, furthest_turn(posture, joint, knee) < -2 * CLEAR_BEND ? -1 : 1);
-}
-
 // A bone that leads from the trunk out to the hip is not one of the leg's.
 static bool is_third_bone(const ossa_posture *posture, uint32_t top, const ossa_limb *limb) {
     const ossa_model *model = posture->model;
@@ -163,12 +124,13 @@ static bool is_third_bone(const ossa_posture *posture, uint32_t top, const ossa_
 
 ossa_leg ossa_measure_leg(const ossa_posture *posture, ossa_limb limb, uint32_t top) {
     const ossa_model *model = posture->model;
+    const ossa_vec3 back = ossa_vec3_scale(posture->facing, -1);
     ossa_leg leg = {.limb = limb};
-    leg.limb.hinge = find_hinge(posture, limb.root, limb.middle, limb.end);
+    leg.limb.hinge = ossa_find_hinge(posture, limb.root, limb.middle, limb.end, back);
     if (is_third_bone(posture, top, &limb)) {
         leg.has_three_bones = true;
         leg.top = top;
-        leg.root_hinge = find_hinge(posture, top, limb.root, limb.end);
+        leg.root_hinge = ossa_find_hinge(posture, top, limb.root, limb.end, back);
     }
     const uint32_t hoof = find_hoof(posture, limb.end);
     if (hoof != limb.end && measure_sole(posture, hoof, &leg)) {

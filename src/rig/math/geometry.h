@@ -50,6 +50,12 @@ static inline ossa_vec3 ossa_origin(const ossa_matrix *m) {
     return ossa_matrix_column(m, 3);
 }
 
+static inline ossa_vec3 ossa_point_within(const ossa_matrix *joint, ossa_vec3 point) {
+    ossa_matrix inverse;
+    ossa_matrix_invert(joint, &inverse);
+    return ossa_matrix_apply_point(&inverse, point);
+}
+
 // Quicker than ossa_vec3_normalize, for lengths from 1e-15 to 1e15. Any other gives zero.
 static inline ossa_vec3 ossa_direction(ossa_vec3 v) {
     float square = ossa_vec3_dot(v, v);
