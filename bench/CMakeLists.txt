@@ -4,6 +4,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 ossa_add_program(ossa_bench
     assets.c
     character.c
+    clips.c
     feet.c
     growth.c
     ik.c
@@ -24,6 +25,9 @@ set_target_properties(ossa_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 # The dense loop in it is a peer, so it gets the best instructions of this machine.
 set_source_files_properties(morph.c PROPERTIES
     COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
+
+ossa_add_program(ossa_bench_portable portable.c LIBRARIES ossa)
+target_compile_definitions(ossa_bench_portable PRIVATE _POSIX_C_SOURCE=200809L)
 
 ossa_add_program(ossa_scaling scaling.c LIBRARIES ossa::io)
 target_compile_definitions(ossa_scaling PRIVATE _POSIX_C_SOURCE=200809L)

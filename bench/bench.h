@@ -56,7 +56,10 @@ void bench_require(ossa_result result, const ossa_report *report);
 ossa_scene *bench_load_scene(const bench *b);
 
 // From 0 to 1, and the same on every run. Start from any seed.
-float bench_random(uint64_t *state);
+static inline float bench_random(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (float)(*state >> 40) * 0x1p-24f;
+}
 
 void bench_print_rows(const bench *b, bool as_json);
 

@@ -45,11 +45,6 @@ void bench_require(ossa_result result, const ossa_report *report) {
     }
 }
 
-float bench_random(uint64_t *state) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (float)(*state >> 40) * 0x1p-24f;
-}
-
 static bool find_isa(const char *name, ossa_isa *isa) {
     for (*isa = OSSA_ISA_BEST; ossa_isa_name(*isa); ++*isa) {
         if (strcmp(ossa_isa_name(*isa), name) == 0) {

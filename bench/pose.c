@@ -16,20 +16,19 @@ enum {
 
 typedef struct crowd {
     const bench *b;
-    uint32_t count;
+    uint32_t count, frames; // in each run, a character is posed `frames` times in a row
+    bench_mix mix;
     bench_layer *playing; // two for each character
     ossa_clip_layer *layers;
     ossa_batch batch;
     void *scratch;
+    ossa_pose *poses[2]; // these three serve the masked mix
+    ossa_matrix *joints;
+    float *mask;
 } crowd;
 
-static bench_layer random_layer(const bench *b, uint32_t clip, float weight, uint64_t *random) {
-    float duration = ossa_clip_describe(ossa_model_clip(b->model, clip)).duration;
-    return (bench_layer){clip, bench_random(random) * duration, duration, weight};
-}
-
 static void advance_character(crowd *c, size_t character) {
-    for (size_t i = 2 * character; i < 2 * character + 2; i++) {
+    for (size_t i = 2 * character; i < 2 * character + (c->mix == BENCH_FIRST ? 1 : 2); i++) {
         bench_advance(&c->playing[i]);
         c->layers[i].time = c->playing[i].time;
     }
@@ -46,34 +45,71 @@ static void run_crowd(void *data) {
 static void run_solo(void *data) {
     crowd *c = data;
     for (uint32_t pair = 0; pair < c->count; pair++) {
-        for (int frame = 0; frame < SOLO_FRAMES; frame++) {
+        for (uint32_t frame = 0; frame < c->frames; frame++) {
             advance_character(c, pair);
             ossa_animate(&c->b->context, c->b->model, &c->batch, pair, 1, c->scratch);
         }
     }
 }
 
-bench_work bench_crowd_create(const bench *b, uint32_t character_count) {
+static void run_masked(void *data) {
+    crowd *c = data;
+    const ossa_context *context = &c->b->context;
+    const ossa_model *model = c->b->model;
+    for (size_t character = 0; character < c->count; character++) {
+        advance_character(c, character);
+        for (size_t i = 0; i < 2; i++) {
+            const ossa_clip_layer *layer = &c->layers[2 * character + i];
+            ossa_sample(context, model, layer->clip, layer->time, c->poses[i]);
+        }
+        ossa_blend_override(context, &(ossa_pose_layer){c->poses[1], BENCH_MASKED_WEIGHT, c->mask},
+                            c->poses[0]);
+        ossa_compose(context, model, c->poses[0], NULL, c->joints);
+        ossa_write_palette(context, model, c->joints,
+                           c->batch.palettes + character * ossa_model_slot_count(model));
+    }
+}
+
+static void prepare_steps(crowd *c) {
+    const ossa_model *model = c->b->model;
+    uint32_t joint_count = ossa_model_joint_count(model);
+    for (int i = 0; i < 2; i++) {
+        c->poses[i] = ossa_pose_init(model, bench_allocate(ossa_pose_size(model), 1));
+    }
+    c->joints = bench_allocate(joint_count, sizeof *c->joints);
+    c->mask = bench_allocate(joint_count + ossa_model_curve_count(model), sizeof *c->mask);
+    for (uint32_t j = 0; j < joint_count; j++) {
+        c->mask[j] = bench_masks_in(j, joint_count);
+    }
+}
+
+static bench_work create_crowd(const bench *b, uint32_t character_count, uint32_t frames,
+                               bench_mix mix) {
     size_t count = character_count;
     crowd *c = bench_allocate(1, sizeof *c);
     *c = (crowd){b,
                  character_count,
+                 frames,
+                 mix,
                  bench_allocate(2 * count, sizeof *c->playing),
                  bench_allocate(2 * count, sizeof *c->layers),
                  ossa_batch_defaults(),
-                 bench_allocate(ossa_animate_scratch_size(b->model), 1)};
-    uint64_t random = 1;
+                 .scratch = bench_allocate(ossa_animate_scratch_size(b->model), 1)};
+    prepare_steps(c);
+    bench_choose_layers(b->model, c->playing, character_count);
     for (size_t i = 0; i < 2 * count; i++) {
-        uint32_t clip = (uint32_t)(bench_random(&random) * (float)ossa_model_clip_count(b->model));
-        float weight = i % 2 ? 1 - c->playing[i - 1].weight : 0.1f + 0.8f * bench_random(&random);
-        c->playing[i] = random_layer(b, clip, weight, &random);
-        c->layers[i] = (ossa_clip_layer){ossa_model_clip(b->model, clip), 0, weight};
+        float weight = mix == BENCH_FIRST && i % 2 ? 0 : c->playing[i].weight;
+        c->layers[i] = (ossa_clip_layer){ossa_model_clip(b->model, c->playing[i].clip), 0, weight};
     }
     c->batch.layers_per_character = 2;
     c->batch.layers = c->layers;
     c->batch.palettes =
         bench_allocate(count * ossa_model_slot_count(b->model), sizeof(ossa_matrix));
-    return (bench_work){run_crowd, c};
+    return (bench_work){mix == BENCH_MASKED ? run_masked : frames > 1 ? run_solo : run_crowd, c};
+}
+
+bench_work bench_crowd_create(const bench *b, uint32_t character_count) {
+    return create_crowd(b, character_count, 1, BENCH_BLENDED);
 }
 
 void bench_crowd_destroy(bench_work work) {
@@ -82,6 +118,10 @@ void bench_crowd_destroy(bench_work work) {
     free(c->layers);
     free(c->batch.palettes);
     free(c->scratch);
+    free(c->poses[0]);
+    free(c->poses[1]);
+    free(c->joints);
+    free(c->mask);
     free(c);
 }
 
@@ -101,14 +141,14 @@ static void check_palettes(bench *b, const char *name, const crowd *c, const pee
 }
 #endif
 
-static void compare_crowd(bench *b, const char *name, uint32_t count, uint32_t frames) {
-    bench_work ours = bench_crowd_create(b, count);
-    ours.run = frames > 1 ? run_solo : run_crowd;
+void bench_compare_crowd(bench *b, const char *name, bench_mix mix, bool alone) {
+    uint32_t count = alone ? SOLO_PAIRS : CROWD, frames = alone ? SOLO_FRAMES : 1;
+    bench_work ours = create_crowd(b, count, frames, mix);
     bench_row row = {name, "ns/joint", (double)count * frames * ossa_model_joint_count(b->model),
                      ours, .peer_name = "ozz"};
 #ifdef BENCH_HAS_OZZ
     crowd *c = ours.data;
-    peer_pose *peer = peer_crowd_create(b, c->playing, count, frames);
+    peer_pose *peer = peer_crowd_create(b, c->playing, count, frames, mix);
     if (peer) {
         row.peer = (bench_work){peer_pose_run, peer};
         row.ossa.run(c);
@@ -170,7 +210,7 @@ static void compare_seeks(bench *b) {
                 ossa_pose_init(b->model, bench_allocate(ossa_pose_size(b->model), 1))};
     uint64_t random = 2;
     for (uint32_t i = 0; i < count; i++) {
-        s.moments[i] = random_layer(b, i / SEEKS_PER_CLIP, 1, &random);
+        s.moments[i] = bench_random_layer(b->model, i / SEEKS_PER_CLIP, 1, &random);
     }
     bench_row row = {"seek",
                      "ns/joint",
@@ -196,11 +236,18 @@ void bench_pose(bench *b) {
     if (ossa_model_clip_count(b->model) == 0) {
         return;
     }
-    if (bench_wants(b, "crowd")) {
-        compare_crowd(b, "crowd", CROWD, 1);
-    }
-    if (bench_wants(b, "single")) {
-        compare_crowd(b, "single", SOLO_PAIRS, SOLO_FRAMES);
+    static const struct {
+        const char *name;
+        bench_mix mix;
+        bool alone;
+    } rows[] = {{"crowd", BENCH_BLENDED, false},
+                {"crowd-masked", BENCH_MASKED, false},
+                {"single", BENCH_BLENDED, true},
+                {"single-clip", BENCH_FIRST, true}};
+    for (size_t r = 0; r < sizeof rows / sizeof *rows; r++) {
+        if (bench_wants(b, rows[r].name)) {
+            bench_compare_crowd(b, rows[r].name, rows[r].mix, rows[r].alone);
+        }
     }
     if (bench_wants(b, "seek")) {
         compare_seeks(b);
@@ -208,4 +255,5 @@ void bench_pose(bench *b) {
     if (bench_wants(b, "crowd-100000")) {
         compare_crowd_sizes(b);
     }
+    bench_clips(b);
 }

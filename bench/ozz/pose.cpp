@@ -19,6 +19,8 @@ struct peer_pose {
     peer_clips clips;
     std::vector<bench_layer> layers;
     uint32_t frames = 0; // 0 for seeking, which has one cursor
+    bench_mix mix = BENCH_BLENDED;
+    ozz::math::SimdFloat4 joint_weights[2][Skeleton::kMaxSoAJoints]; // for the masked mix
     std::unique_ptr<SamplingJob::Context[]> cursors;
     ozz::vector<SoaTransform> sampled[2], blended;
     ozz::vector<Float4x4> joints, inverse_binds, palettes;
@@ -38,22 +40,27 @@ void sample(peer_pose &peer, const bench_layer &layer, SamplingJob::Context &cur
 
 void pose_character(peer_pose &peer, size_t character) {
     BlendingJob::Layer layers[2];
-    for (size_t side = 0; side < 2; side++) {
+    for (size_t side = 0; side < (peer.mix == BENCH_FIRST ? 1 : 2); side++) {
         bench_layer &layer = peer.layers[2 * character + side];
         bench_advance(&layer);
         sample(peer, layer, peer.cursors[2 * character + side], side);
         layers[side].transform = ozz::make_span(peer.sampled[side]);
-        layers[side].weight = layer.weight;
+        layers[side].weight = peer.mix == BENCH_MASKED ? 1 : layer.weight;
+        if (peer.mix == BENCH_MASKED) {
+            layers[side].joint_weights = peer.joint_weights[side];
+        }
     }
     BlendingJob blend;
     blend.layers = layers;
     blend.rest_pose = peer.skeleton->joint_rest_poses();
     blend.output = ozz::make_span(peer.blended);
-    blend.Run();
+    if (peer.mix != BENCH_FIRST) {
+        blend.Run();
+    }
 
     LocalToModelJob compose;
     compose.skeleton = peer.skeleton.get();
-    compose.input = ozz::make_span(peer.blended);
+    compose.input = ozz::make_span(peer.mix == BENCH_FIRST ? peer.sampled[0] : peer.blended);
     compose.output = ozz::make_span(peer.joints);
     compose.Run();
 
@@ -64,8 +71,21 @@ void pose_character(peer_pose &peer, size_t character) {
     }
 }
 
+// The two layers' weights sum to one on every joint.
+void write_masks(peer_pose &peer, uint32_t joint_count) {
+    for (uint32_t first = 0; first < joint_count; first += 4) {
+        float over[4];
+        for (uint32_t i = 0; i < 4; i++) {
+            over[i] = bench_masks_in(first + i, joint_count) ? BENCH_MASKED_WEIGHT : 0;
+        }
+        peer.joint_weights[1][first / 4] = ozz::math::simd_float4::LoadPtrU(over);
+        peer.joint_weights[0][first / 4] =
+            ozz::math::simd_float4::one() - peer.joint_weights[1][first / 4];
+    }
+}
+
 std::unique_ptr<peer_pose> create(const bench *b, const std::vector<bench_layer> &layers,
-                                  uint32_t frames, float seek_interval) {
+                                  uint32_t frames, bench_mix mix, float seek_interval) {
     auto peer = std::make_unique<peer_pose>();
     peer->skeleton = peer_build_skeleton(b->model);
     if (!peer->skeleton) {
@@ -74,6 +94,10 @@ std::unique_ptr<peer_pose> create(const bench *b, const std::vector<bench_layer>
     peer->clips = peer_build_clips(b, *peer->skeleton, seek_interval);
     peer->layers = layers;
     peer->frames = frames;
+    peer->mix = mix;
+    if (mix == BENCH_MASKED) {
+        write_masks(*peer, ossa_model_joint_count(b->model));
+    }
     size_t cursor_count = frames ? layers.size() : 1;
     peer->cursors = std::make_unique<SamplingJob::Context[]>(cursor_count);
     for (size_t i = 0; i < cursor_count; i++) {
@@ -94,11 +118,12 @@ std::unique_ptr<peer_pose> create(const bench *b, const std::vector<bench_layer>
     return peer->clips.empty() ? nullptr : std::move(peer);
 }
 
-peer_pose *create_fastest(const bench *b, const std::vector<bench_layer> &layers, uint32_t frames) {
+peer_pose *create_fastest(const bench *b, const std::vector<bench_layer> &layers, uint32_t frames,
+                          bench_mix mix) {
     std::vector<std::unique_ptr<peer_pose>> peers;
     std::vector<bench_work> works;
     for (float seek_interval : {0.0f, 1.0f, 0.25f, 0.06f}) {
-        if (!peers.emplace_back(create(b, layers, frames, seek_interval))) {
+        if (!peers.emplace_back(create(b, layers, frames, mix, seek_interval))) {
             return nullptr;
         }
         works.push_back({peer_pose_run, peers.back().get()});
@@ -114,12 +139,12 @@ peer_pose *create_fastest(const bench *b, const std::vector<bench_layer> &layers
 } // namespace
 
 peer_pose *peer_crowd_create(const bench *b, const bench_layer *layers, uint32_t character_count,
-                             uint32_t frames) {
-    return create_fastest(b, {layers, layers + 2 * character_count}, frames);
+                             uint32_t frames, bench_mix mix) {
+    return create_fastest(b, {layers, layers + 2 * character_count}, frames, mix);
 }
 
 peer_pose *peer_seeks_create(const bench *b, const bench_layer *moments, uint32_t count) {
-    return create_fastest(b, {moments, moments + count}, 0);
+    return create_fastest(b, {moments, moments + count}, 0, BENCH_FIRST);
 }
 
 void peer_pose_destroy(peer_pose *peer) {

@@ -13,7 +13,7 @@ typedef struct peer_pose peer_pose;
 
 // Each character has two layers, and is advanced and posed `frames` times in a row.
 peer_pose *peer_crowd_create(const bench *b, const bench_layer *layers, uint32_t character_count,
-                             uint32_t frames);
+                             uint32_t frames, bench_mix mix);
 
 // Only samples, at each moment in turn.
 peer_pose *peer_seeks_create(const bench *b, const bench_layer *moments, uint32_t count);

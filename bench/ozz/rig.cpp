@@ -103,11 +103,13 @@ peer_clips peer_build_clips(const bench *b, const Skeleton &skeleton, float seek
     offline::AnimationBuilder builder;
     builder.iframe_interval = seek_interval;
     peer_clips clips;
-    for (uint32_t c = 0; c < b->scene->clip_count; c++) {
-        RawAnimation thinned;
-        if (!offline::AnimationOptimizer()(to_raw(b->model, b->scene->clips[c]), skeleton,
-                                           &thinned) ||
-            !clips.emplace_back(builder(thinned))) {
+    // A model with more clips than the scene has copies of them, round after round.
+    std::vector<RawAnimation> thinned(b->scene->clip_count);
+    for (uint32_t c = 0; c < ossa_model_clip_count(b->model); c++) {
+        if ((c < thinned.size() &&
+             !offline::AnimationOptimizer()(to_raw(b->model, b->scene->clips[c]), skeleton,
+                                            &thinned[c])) ||
+            !clips.emplace_back(builder(thinned[c % thinned.size()]))) {
             return {};
         }
     }
