@@ -102,10 +102,13 @@ static void finish_recipe(const ossa_model *model, posed *character) {
 static void compose_alone(const crowd *all, const posed *character) {
     const ossa_recipe *recipe = &character->recipe;
     if (!recipe->pose) {
-        ossa_complete_sum(all->model, character->moved_quads, recipe->spare->quads);
+        uint32_t end =
+            ossa_min_u32(character->moved_quads + OSSA_MAX_LANES, ossa_end_of_rest(all->model));
+        ossa_fill_rest(all->model, character->moved_quads, end, recipe->spare->quads);
     }
     ossa_composition parts = {character->quads, recipe->placement,
-                              recipe->joints ? recipe->joints : all->matrices, recipe->palette};
+                              recipe->joints ? recipe->joints : all->matrices, recipe->palette,
+                              character->moved_quads};
     OSSA_SELECT_KERNELS(ossa_compose_kernels, all->context)->compose(all->model, &parts);
 }
 

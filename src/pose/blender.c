@@ -58,12 +58,6 @@ ossa_layer_sum ossa_queue_layers(ossa_blender *blender, const ossa_clip_layer *l
     return (ossa_layer_sum){moved_quads, sampled > 1};
 }
 
-void ossa_complete_sum(const ossa_model *model, uint32_t moved_quads, float *sum) {
-    const ossa_pose_layout *layout = &model->skeleton->layout;
-    uint32_t curves = ossa_quad_index(layout, OSSA_PLANE_CURVES, 0);
-    ossa_fill_rest(model, moved_quads, layout->curve_count > 0 ? curves : layout->quad_count, sum);
-}
-
 void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
                         const ossa_clip_layer *layers, uint32_t layer_count, ossa_pose *pose,
                         void *scratch) {
@@ -73,7 +67,7 @@ void ossa_sample_layers(const ossa_context *context, const ossa_model *model,
     ossa_start_blender(&blender, context, model, &scratch);
     ossa_layer_sum sum = ossa_queue_layers(&blender, layers, layer_count, pose->quads);
     ossa_flush_blender(&blender);
-    ossa_complete_sum(model, sum.moved_quads, pose->quads);
+    ossa_fill_rest(model, sum.moved_quads, ossa_end_of_rest(model), pose->quads);
     if (sum.blended) {
         OSSA_SELECT_KERNELS(ossa_blend_kernels, context)
             ->normalize(&model->skeleton->layout, pose->quads);

@@ -38,7 +38,11 @@ static inline void ossa_fill_rest(const ossa_model *model, uint32_t first, uint3
     }
 }
 
-// Completes a sum, all but the lengths of its rotations.
-void ossa_complete_sum(const ossa_model *model, uint32_t moved_quads, float *sum);
+// Where the quads that a sum lacks end: at the curves, or without any after the pose's padding.
+static inline uint32_t ossa_end_of_rest(const ossa_model *model) {
+    const ossa_pose_layout *layout = &model->skeleton->layout;
+    return layout->curve_count > 0 ? ossa_quad_index(layout, OSSA_PLANE_CURVES, 0)
+                                   : layout->quad_count;
+}
 
 #endif

@@ -43,15 +43,14 @@ typedef struct factor {
 } factor;
 
 SIMD_INLINE factor spread(affine a) {
-    static const float last_lane[4] = {0, 0, 0, 1};
-    vmask translation = vf_less(vf_set(0), vf_load_quad(last_lane));
+    static const uint32_t last_lane[16] = {[3] = ~0U, [7] = ~0U, [11] = ~0U, [15] = ~0U};
     factor result;
     SIMD_UNROLL
     for (int i = 0; i < AFFINE_VECTORS; i++) {
         result.columns[i][0] = VF_SWIZZLE(a.rows[i], 0, 0, 0, 0);
         result.columns[i][1] = VF_SWIZZLE(a.rows[i], 1, 1, 1, 1);
         result.columns[i][2] = VF_SWIZZLE(a.rows[i], 2, 2, 2, 2);
-        result.columns[i][3] = vf_keep(translation, a.rows[i]);
+        result.columns[i][3] = vi_as_float(vi_and(vi_load(last_lane), vf_as_int(a.rows[i])));
     }
     return result;
 }
@@ -88,18 +87,13 @@ SIMD_INLINE void store_components(float *quads, vfloat components[4]) {
     }
 }
 
-// Writes the three rows of SIMD_LANES joints' local matrices, from `joint` on.
-SIMD_INLINE void build_locals(const ossa_pose_layout *layout, const float *quads, uint32_t joint,
-                              float *row0, float *row1, float *row2) {
-    vfloat q[4], t[4], s[4];
-    load_components(quads + ossa_quad_start(layout, OSSA_PLANE_ROTATIONS, joint), q);
-    load_components(quads + ossa_quad_start(layout, OSSA_PLANE_TRANSLATIONS, joint), t);
-    load_components(quads + ossa_quad_start(layout, OSSA_PLANE_SCALES, joint), s);
-    vfloat m[3][4];
-    build_local_matrix(q, rotation_factor(q), t, s, m);
-    store_components(row0, m[0]);
-    store_components(row1, m[1]);
-    store_components(row2, m[2]);
+// Of SIMD_LANES joints, from `joint` on.
+SIMD_INLINE void load_plane(const ossa_baked_skeleton *skeleton, const ossa_composition *character,
+                            ossa_pose_plane plane, uint32_t joint, vfloat components[4]) {
+    size_t quad = ossa_quad_index(&skeleton->layout, plane, joint);
+    const float *quads =
+        quad < character->moved_quads ? character->quads : ossa_rest_quads(skeleton);
+    load_components(quads + 4 * quad, components);
 }
 
 SIMD_INLINE void write_slot(factor joint, const ossa_matrix *bind, ossa_matrix *slot) {
@@ -108,11 +102,27 @@ SIMD_INLINE void write_slot(factor joint, const ossa_matrix *bind, ossa_matrix *
 
 typedef float local_rows[3][CHUNK_JOINTS * 4];
 
-static void build_chunk(const ossa_pose_layout *layout, const float *quads, uint32_t first,
-                        uint32_t end, local_rows locals) {
-    for (uint32_t joint = first; joint < end; joint += SIMD_LANES) {
-        size_t at = (size_t)(joint - first) * 4;
-        build_locals(layout, quads, joint, locals[0] + at, locals[1] + at, locals[2] + at);
+// The rotations' divisions get a loop of their own, where they overlap.
+SIMD_APART void build_chunk(const ossa_baked_skeleton *skeleton, const ossa_composition *character,
+                            uint32_t first, uint32_t end, local_rows locals) {
+    rotations turns[CHUNK_JOINTS / SIMD_LANES];
+    uint32_t count = (end - first - 1) / SIMD_LANES + 1;
+    SIMD_ROLLED
+    for (uint32_t i = 0; i < count; i++) {
+        vfloat q[4];
+        load_plane(skeleton, character, OSSA_PLANE_ROTATIONS, first + i * SIMD_LANES, q);
+        turns[i] = prepare_rotations(q);
+    }
+    SIMD_ROLLED
+    for (uint32_t i = 0; i < count; i++) {
+        vfloat t[4], s[4], m[3][4];
+        load_plane(skeleton, character, OSSA_PLANE_TRANSLATIONS, first + i * SIMD_LANES, t);
+        load_plane(skeleton, character, OSSA_PLANE_SCALES, first + i * SIMD_LANES, s);
+        build_local_matrix(&turns[i], t, s, m);
+        SIMD_UNROLL
+        for (int row = 0; row < 3; row++) {
+            store_components(locals[row] + (size_t)i * SIMD_LANES * 4, m[row]);
+        }
     }
 }
 
@@ -141,7 +151,7 @@ static void compose(const ossa_model *model, const ossa_composition *character) 
     factor latest = spread(load_affine(placement));
     for (uint32_t first = 0; first < layout.joint_count; first += CHUNK_JOINTS) {
         uint32_t end = first + ossa_min_u32(layout.joint_count - first, CHUNK_JOINTS);
-        build_chunk(&layout, character->quads, first, end, locals);
+        build_chunk(model->skeleton, character, first, end, locals);
         for (size_t joint = first, at = 0; joint < end; joint++, at += 4) {
             uint32_t parent = parents[joint];
             if (parent != (uint32_t)joint - 1) {

@@ -65,16 +65,6 @@ SIMD_INLINE void write_slot(const ossa_lanes *lanes, const matrices *world,
     }
 }
 
-typedef struct rotations {
-    vfloat q[4], factor;
-} rotations;
-
-SIMD_INLINE void read_rotations(const ossa_lanes *lanes, size_t joint, rotations *read) {
-    vfloat q[4];
-    gather(lanes->quads, 4 * joint, q);
-    *read = (rotations){{q[0], q[1], q[2], q[3]}, rotation_factor(q)};
-}
-
 // `path` has the placement, and then the latest joint of each depth.
 SIMD_INLINE void compose_joint(const ossa_model *model, const ossa_lanes *lanes, size_t joint,
                                const rotations *turn, matrices *path) {
@@ -84,7 +74,7 @@ SIMD_INLINE void compose_joint(const ossa_model *model, const ossa_lanes *lanes,
     matrices local;
     read_vector(lanes, rest, plane_quads + joint, t);
     read_vector(lanes, rest, 2 * plane_quads + joint, s);
-    build_local_matrix(turn->q, turn->factor, t, s, local.m);
+    build_local_matrix(turn, t, s, local.m);
     matrices *parent = &path[model->depths[joint]], *world = parent + 1;
     SIMD_UNROLL
     for (size_t r = 0; r < 3; r++) {
@@ -115,7 +105,9 @@ static void compose_lanes(const ossa_model *model, const ossa_lanes *lanes, void
         rotations turns[CHUNK_JOINTS];
         SIMD_ROLLED
         for (size_t i = 0; i < count; i++) {
-            read_rotations(lanes, first + i, &turns[i]);
+            vfloat q[4];
+            gather(lanes->quads, 4 * (first + i), q);
+            turns[i] = prepare_rotations(q);
         }
         SIMD_ROLLED
         for (size_t i = 0; i < count; i++) {

@@ -44,6 +44,8 @@ typedef struct ossa_composition {
     const ossa_matrix *placement; // or NULL
     ossa_matrix *joints;
     ossa_matrix *palette; // or NULL
+    // Later quads are the model's rest, which `quads` need hold only for a vector of them more.
+    uint32_t moved_quads;
 } ossa_composition;
 
 typedef struct ossa_compose_kernels {

@@ -4,16 +4,21 @@
 
 #include "base/simd.h"
 
-// 2 over the rotation's squared length, which need not be 1. Arguments have one vector for each
-// component.
-SIMD_INLINE vfloat rotation_factor(const vfloat q[4]) {
+// Rotations and the other arguments have one vector for each component.
+typedef struct rotations {
+    vfloat q[4];  // of any length
+    vfloat twice; // 2 over the square of that
+} rotations;
+
+SIMD_INLINE rotations prepare_rotations(const vfloat q[4]) {
     vfloat norm = vf_add(vf_mul_add(q[1], q[1], vf_mul(q[0], q[0])),
                          vf_mul_add(q[3], q[3], vf_mul(q[2], q[2])));
-    return vf_div(vf_set(2), vf_max(norm, vf_set(1e-30f)));
+    return (rotations){{q[0], q[1], q[2], q[3]}, vf_div(vf_set(2), vf_max(norm, vf_set(1e-30f)))};
 }
 
-SIMD_INLINE void build_local_matrix(const vfloat q[4], vfloat twice, const vfloat t[4],
-                                    const vfloat s[4], vfloat m[3][4]) {
+SIMD_INLINE void build_local_matrix(const rotations *turn, const vfloat t[4], const vfloat s[4],
+                                    vfloat m[3][4]) {
+    const vfloat *q = turn->q, twice = turn->twice;
     vfloat x = vf_mul(q[0], twice), y = vf_mul(q[1], twice), z = vf_mul(q[2], twice);
     vfloat xy = vf_mul(q[0], y), xz = vf_mul(q[0], z), yz = vf_mul(q[1], z), w = q[3];
     vfloat less_xx = vf_neg_mul_add(q[0], x, vf_set(1));

@@ -78,7 +78,8 @@ void ossa_compose(const ossa_context *context, const ossa_model *model, const os
                   const ossa_matrix *placement, ossa_matrix *joints) {
     OSSA_CHECK_POSE(pose, model->skeleton->layout);
     OSSA_SELECT_KERNELS(ossa_compose_kernels, context)
-        ->compose(model, &(ossa_composition){pose->quads, placement, joints, NULL});
+        ->compose(model, &(ossa_composition){pose->quads, placement, joints, NULL,
+                                             pose->layout.quad_count});
 }
 
 void ossa_write_palette(const ossa_context *context, const ossa_model *model,

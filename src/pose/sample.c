@@ -13,7 +13,7 @@ void ossa_sample(const ossa_context *context, const ossa_model *model, const oss
     uint32_t moved_quads = clip ? clip->moved_quads : 0;
     ossa_sampling sampling = {clip, pose->quads, time, moved_quads, .adds = false};
     OSSA_SELECT_KERNELS(ossa_sample_kernels, context)->sample(skeleton, &sampling, 1, NULL);
-    ossa_complete_sum(model, moved_quads, pose->quads);
+    ossa_fill_rest(model, moved_quads, ossa_end_of_rest(model), pose->quads);
 }
 
 void ossa_sample_clip_track(const ossa_clip_group *group, uint32_t track, float time,
