@@ -52,6 +52,12 @@ class Curves(FbxTest):
                                  before=(letter, count), after=(letter, count))
         self.check_curve([(0, 1), (1, 3)], {1.25: 2.5}, after=("M", -1))
 
+    def test_a_bad_key_names_its_object(self):
+        for keys in ([(1, 0), (0, 1)], [(0, 0), (1, float("nan"))]):
+            fbx, model, _ = triangle()
+            fbx.animate(fbx.layer(), model, "Lcl Translation", X=keys)
+            self.check_refused(self.save(fbx), 'line [0-9]+: key 1 of a curve of "tri" is')
+
     def test_endless_repeats_are_refused(self):
         fbx, model, _ = triangle()
         fbx.animate(fbx.layer(fbx.stack("take", 0, 1e7)), model, "Lcl Translation",
@@ -100,8 +106,8 @@ class Takes(FbxTest):
         fbx, model, _ = triangle()
         other = fbx.model("other")
         layer = fbx.layer()
-        for node, name, rest in ((model, "grip", (0.25, 0, 1)), (model, "wet", 0), (other, "wet", 1),
-                                 (model, "lockInfluenceWeights", 0)):
+        for node, name, rest in ((model, "grip", (0.25, 0, 1)), (model, "wet", 0),
+                                 (other, "wet", 1), (model, "lockInfluenceWeights", 0)):
             node.children[0].children += fbx.properties({name: rest}, "A+U").children
             fbx.animate(layer, node, name, **{name: [(0, 0), (1, 1)]})
         curves = self.info(self.save(fbx))["curves"]

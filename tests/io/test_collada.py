@@ -101,7 +101,8 @@ class Animation(ColladaTest):
             self.check_pose(file, POINTS + [x, 0, 0], time)
 
     def test_a_timeline_starts_at_its_first_key(self):
-        self.check_pose(DATA / "formats/slide.dae", [[0, 1, 0], [1, 1, 0], [0, 4, -2]], 0.5, "slide")
+        self.check_pose(DATA / "formats/slide.dae", [[0, 1, 0], [1, 1, 0], [0, 4, -2]], 0.5,
+                        "slide")
 
     def test_interpolations(self):
         self.check_slide({0.99: 1, 1.5: 4}, "0 1 2", "1 4 8", "STEP")
@@ -177,6 +178,11 @@ class Meshes(ColladaTest):
         self.check_pose(file, [[1, 0, 2], *POINTS[1:]], 0.5)
         self.check_pose(self.save(shown, keys, self.controllers("RELATIVE")),
                         [[2, 0, 4], *(POINTS[1:] * 2)], 1)
+
+    def test_a_morph_that_nothing_refers_to_as_blender_writes_it(self):
+        loose = self.controllers().replace('<skin source="#m">', '<skin source="#g">')
+        self.check_pose(self.save(more=loose), [[1, 0, 1], *POINTS[1:]])
+        self.check_pose(self.save(more=self.controllers()), POINTS)
 
     def test_a_skin_finds_its_joints_below_its_skeleton(self):
         nodes = ('<node id="other" sid="bone"/><node id="own" sid="bone"><translate>0 5 0'

@@ -28,7 +28,8 @@ class Geometry(SceneTest):
 
     def test_the_scale_and_a_missing_library(self):
         self.write("a.obj", "mtllib lost.mtl\n" + TRIANGLE)
-        np.testing.assert_allclose(self.pose("a.obj", "--scale", 2), [[0, 0, 0], [1, 0, 0], [0, 2, 0]])
+        np.testing.assert_allclose(self.pose("a.obj", "--scale", 2),
+                                   [[0, 0, 0], [1, 0, 0], [0, 2, 0]])
         self.assertIn("lost.mtl", self.warnings("a.obj"))
 
     def test_vertices_without_faces(self):

@@ -10,15 +10,65 @@ typedef struct controlled {
     ossa_weights weights;
 } controlled;
 
+static const ossa_xml *controller_at(const ossa_collada_document *document, const ossa_xml *element,
+                                     const char *attribute) {
+    return ossa_collada_find(document, "controller", ossa_xml_attribute(element, attribute));
+}
+
+static const ossa_xml *geometry_at(const ossa_collada_document *document, const ossa_xml *element,
+                                   const char *attribute) {
+    return ossa_collada_find(document, "geometry", ossa_xml_attribute(element, attribute));
+}
+
+void ossa_collada_find_loose_morphs(ossa_collada_reader *reader) {
+    const ossa_collada_document *document = &reader->document;
+    ossa_lookup used = {0};
+    for (const ossa_xml *element = document->root; element;
+         element = ossa_xml_following(element, document->root)) {
+        if (ossa_xml_is(element, "skin") || ossa_xml_is(element, "instance_controller")) {
+            const ossa_xml *controller =
+                controller_at(document, element, ossa_xml_is(element, "skin") ? "source" : "url");
+            ossa_lookup_add(&used, &reader->import->scratch, ossa_collada_key(controller), 0);
+        }
+    }
+    for (uint32_t e = 0; e < document->identified.count; e++) {
+        const ossa_xml *controller = document->identified.items[e];
+        const ossa_xml *morph =
+            ossa_xml_is(controller, "controller") ? ossa_xml_child(controller, "morph") : NULL;
+        const ossa_xml *geometry = morph ? geometry_at(document, morph, "source") : NULL;
+        if (geometry && ossa_lookup_find(&used, ossa_collada_key(controller)) == OSSA_NONE) {
+            ossa_lookup_add(&reader->loose_morphs, &reader->import->arena,
+                            ossa_collada_key(geometry), e);
+        }
+    }
+}
+
+static const ossa_xml *loose_morph_of(const ossa_collada_reader *reader, const ossa_xml *geometry) {
+    uint32_t index = ossa_lookup_find(&reader->loose_morphs, ossa_collada_key(geometry));
+    return index == OSSA_NONE ? NULL
+                              : ossa_xml_child(reader->document.identified.items[index], "morph");
+}
+
+bool ossa_collada_is_controlled(const ossa_collada_reader *reader, const ossa_xml *instance) {
+    return ossa_xml_is(instance, "instance_controller") ||
+           (ossa_xml_is(instance, "instance_geometry") &&
+            loose_morph_of(reader, geometry_at(&reader->document, instance, "url")));
+}
+
 static void follow_sources(controlled *mesh) {
-    const ossa_xml *controller =
-        ossa_collada_follow(mesh->document, mesh->instance, "url", "controller");
-    mesh->skin = ossa_xml_child(controller, "skin");
-    const char *source = ossa_xml_attribute(mesh->skin, "source");
-    mesh->morph = ossa_xml_child(
-        mesh->skin ? ossa_collada_find(mesh->document, "controller", source) : controller, "morph");
-    mesh->geometry = ossa_collada_follow(mesh->document, mesh->morph ? mesh->morph : mesh->skin,
-                                         "source", "geometry");
+    const ossa_collada_document *document = mesh->document;
+    if (ossa_xml_is(mesh->instance, "instance_geometry")) {
+        mesh->geometry = geometry_at(document, mesh->instance, "url");
+    } else {
+        const ossa_xml *controller =
+            ossa_collada_follow(document, mesh->instance, "url", "controller");
+        mesh->skin = ossa_xml_child(controller, "skin");
+        mesh->morph = ossa_xml_child(
+            mesh->skin ? controller_at(document, mesh->skin, "source") : controller, "morph");
+        mesh->geometry = ossa_collada_follow(document, mesh->morph ? mesh->morph : mesh->skin,
+                                             "source", "geometry");
+    }
+    mesh->morph = mesh->morph ? mesh->morph : loose_morph_of(mesh->reader, mesh->geometry);
 }
 
 static uint32_t find_among(const controlled *mesh, uint32_t first, uint32_t end,

@@ -34,7 +34,7 @@ static uint32_t read_geometries(ossa_collada_reader *reader, const ossa_xml *nod
     OSSA_XML_EACH(instance, node, "instance_geometry") {
         const ossa_xml *geometry =
             ossa_collada_follow(&reader->document, instance, "url", "geometry");
-        if (geometry) {
+        if (geometry && !ossa_collada_is_controlled(reader, instance)) {
             first = first ? first : geometry;
             ossa_collada_read_geometry(reader, geometry, instance, &read);
         }
@@ -46,6 +46,7 @@ static uint32_t read_geometries(ossa_collada_reader *reader, const ossa_xml *nod
 void ossa_collada_add_meshes(ossa_collada_reader *reader) {
     ossa_import *import = reader->import;
     ossa_lookup meshes = {0};
+    ossa_collada_find_loose_morphs(reader);
     for (uint32_t n = 0; n < reader->nodes.count && ossa_import_ok(import); n++) {
         const ossa_collada_node *node = &reader->nodes.items[n];
         uint64_t key = key_of(import, node->element);
@@ -55,9 +56,11 @@ void ossa_collada_add_meshes(ossa_collada_reader *reader) {
         }
         ossa_place_mesh(import, node->joint, mesh, OSSA_NONE);
         ossa_import_clear_scratch(import);
-        OSSA_XML_EACH(instance, node->element, "instance_controller") {
-            ossa_collada_add_controller(reader, node, instance);
-            ossa_import_clear_scratch(import);
+        for (const ossa_xml *child = node->element->children; child; child = child->next) {
+            if (ossa_collada_is_controlled(reader, child)) {
+                ossa_collada_add_controller(reader, node, child);
+                ossa_import_clear_scratch(import);
+            }
         }
     }
 }

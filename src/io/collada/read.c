@@ -19,6 +19,24 @@ static void read_space(ossa_collada_reader *reader) {
     }
 }
 
+static bool differs(const ossa_xml *own, const ossa_xml *whole) {
+    const ossa_xml *unit = ossa_xml_child(own, "unit"), *up = ossa_xml_child(own, "up_axis");
+    const char *whole_up = ossa_xml_text(ossa_xml_child(whole, "up_axis"));
+    return (unit && ossa_collada_number(unit, "meter", 1) !=
+                        ossa_collada_number(ossa_xml_child(whole, "unit"), "meter", 1)) ||
+           (up && strcmp(ossa_xml_text(up), whole_up[0] ? whole_up : "Y_UP") != 0);
+}
+
+static void note_own_spaces(ossa_collada_reader *reader) {
+    const ossa_xml *root = reader->document.root, *whole = ossa_xml_child(root, "asset");
+    for (const ossa_xml *element = root; element; element = ossa_xml_following(element, root)) {
+        if (ossa_xml_is(element, "asset") && differs(element, whole)) {
+            ossa_import_leave_out(reader->import,
+                                  "units and up axes that are not the whole file's");
+        }
+    }
+}
+
 static void note_libraries(ossa_collada_reader *reader) {
     const ossa_xml *root = reader->document.root;
     OSSA_XML_EACH(model, ossa_xml_child(root, "library_physics_models"), "physics_model") {
@@ -36,6 +54,7 @@ static void read_file(ossa_import *import) {
                                                             ossa_collada_add_nodes,
                                                             ossa_collada_add_meshes,
                                                             ossa_collada_add_clips,
+                                                            note_own_spaces,
                                                             note_libraries};
     ossa_collada_reader reader = {.import = import, .document = ossa_collada_open(import)};
     for (size_t s = 0; s < OSSA_COUNT_OF(stages) && ossa_import_ok(import); s++) {

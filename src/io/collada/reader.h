@@ -58,6 +58,7 @@ typedef struct ossa_collada_reader {
     OSSA_LIST(ossa_collada_clip) clips;
     ossa_collada_clip *selected;
     OSSA_LIST(ossa_collada_morphed) morphed;
+    ossa_lookup loose_morphs; // by <geometry>: their controllers, among the identified elements
     ossa_images images;
 } ossa_collada_reader;
 
@@ -139,7 +140,13 @@ ossa_collada_polygons ossa_collada_read_faces(const ossa_collada_document *docum
 
 // controllers.c
 
-// Adds the mesh of an <instance_controller> to the node.
+// Blender writes shape keys as a morph that nothing refers to, and shows its geometry instead.
+void ossa_collada_find_loose_morphs(ossa_collada_reader *reader);
+
+// Whether an instance has a skin or morphs, as an <instance_geometry> does through a loose morph.
+bool ossa_collada_is_controlled(const ossa_collada_reader *reader, const ossa_xml *instance);
+
+// Adds the mesh of such an instance to the node.
 void ossa_collada_add_controller(ossa_collada_reader *reader, const ossa_collada_node *node,
                                  const ossa_xml *instance);
 

@@ -1,5 +1,3 @@
-pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET GLOBAL expat)
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 target_sources(ossa_io PRIVATE
     allowance.c
     base64.c
@@ -7,7 +5,9 @@ target_sources(ossa_io PRIVATE
     import.c
     inflate_zlib.c
     lookup.c
+    morphs.c
     polygon.c
+    primitive.c
     sampler.c
     surface.c
     text.c
@@ -16,4 +16,8 @@ target_sources(ossa_io PRIVATE
     weld.c
     xml.c
     xml_expat.c)
-target_link_libraries(ossa_io PRIVATE PkgConfig::EXPAT PkgConfig::ZLIB)
+
+# By name, since a full path would put the system's folder among programs' run-time search paths.
+pkg_check_modules(EXPAT_AND_ZLIB REQUIRED expat zlib)
+target_include_directories(ossa_io PRIVATE ${EXPAT_AND_ZLIB_INCLUDE_DIRS})
+target_link_libraries(ossa_io PRIVATE ${EXPAT_AND_ZLIB_LDFLAGS})

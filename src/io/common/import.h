@@ -60,6 +60,7 @@ void ossa_import_clear_scratch(ossa_import *import);
     }
 
 // Appends the last argument, unless memory runs out.
+// NOLINTBEGIN(bugprone-sizeof-expression): items may be pointers
 #define OSSA_LIST_ADD(arena, list, ...)                                                            \
     do {                                                                                           \
         void *grown_ = (list).count < (list).capacity                                              \
@@ -72,5 +73,6 @@ void ossa_import_clear_scratch(ossa_import *import);
             (list).count++;                                                                        \
         }                                                                                          \
     } while (0)
+// NOLINTEND(bugprone-sizeof-expression)
 
 #endif

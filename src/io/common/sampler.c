@@ -116,6 +116,7 @@ static bool spend(const sampling *run, uint32_t samples) {
 // Keeps what is needed strictly between the ends. An S-curve crosses the line in the middle, so one
 // that `may_cross` is also tried at the quarters. Halving a span leaves an eighth of its S, so the
 // halves of one that strayed by less than four allowances need no such trial.
+// NOLINTNEXTLINE(misc-no-recursion): to MAX_DEPTH
 static void bisect(sampling *run, sample from, sample middle, sample to, bool may_cross,
                    uint32_t depth) {
     if (!(from.time < middle.time && middle.time < to.time) || depth == MAX_DEPTH ||

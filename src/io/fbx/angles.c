@@ -29,7 +29,7 @@ static inline void half_angle(float degrees, float *sine, float *cosine) {
 ossa_quat ossa_fbx_rotation_of_angles(ossa_vec3 degrees, ossa_fbx_order order) {
     const int *axes = axes_of[order];
     const float angles[3] = {degrees.x, degrees.y, degrees.z};
-    float s[3], c[3], parity = parity_of(axes), vector[3];
+    float s[3], c[3], parity = parity_of(axes), vector[3] = {0};
     for (int i = 0; i < 3; i++) {
         half_angle(angles[axes[i]], &s[i], &c[i]);
     }

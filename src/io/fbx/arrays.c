@@ -89,7 +89,7 @@ static ossa_number load(const uint8_t *item, char type, size_t size) {
 // In place: forwards when the elements shrink, and backwards when they grow.
 static void convert(uint8_t *items, size_t count, char type, size_t size,
                     ossa_fbx_element element) {
-    char wanted = element == OSSA_FBX_TICKS ? 'l' : element == OSSA_FBX_INTEGERS ? 'i' : 'f';
+    int wanted = element == OSSA_FBX_TICKS ? 'l' : element == OSSA_FBX_INTEGERS ? 'i' : 'f';
     if (type == 'd' && wanted == 'f') { // nearly all of a mesh
         for (size_t i = 0; i < count; i++) {
             double wide;

@@ -45,6 +45,7 @@ static size_t read_header(binary_parser *parser, size_t limit, ossa_fbx_record *
 }
 
 // Returns whether a header of zeros closed them, which some exporters leave out.
+// NOLINTNEXTLINE(misc-no-recursion): to OSSA_FBX_MAX_DEPTH
 static bool read_children(binary_parser *parser, ossa_fbx_record *parent, size_t limit, int depth) {
     ossa_import *import = parser->document->import;
     ossa_fbx_record **link = &parent->children;

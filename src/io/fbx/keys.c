@@ -9,6 +9,7 @@ typedef struct key_list {
     ossa_fbx_timeline *timeline;
     ossa_import *import;
     const ossa_fbx_record *record;
+    const char *owner;
     uint32_t count;
     ossa_key *keys;
     const ossa_fbx_tangents **tangents; // by key
@@ -91,7 +92,8 @@ static void read_arrays(key_list *list, bool flatten) {
     ossa_fbx_array ticks = read_child(list, "KeyTime", OSSA_FBX_TICKS);
     if (ticks.count != values.count) {
         ossa_fbx_fail(list->timeline->document, list->record->name,
-                      "a curve has %u times but %u values", ticks.count, values.count);
+                      "a curve of \"%s\" has %u times but %u values", list->owner, ticks.count,
+                      values.count);
     }
     if (!allocate_keys(list, ticks.count)) {
         return;
@@ -188,8 +190,9 @@ static void check_keys(const key_list *list) {
         const ossa_key *key = &list->keys[k];
         bool finite = fabs(key->time) < 1e12 && isfinite(key->value);
         if (!finite || (k > 0 && key->time < key[-1].time)) {
-            ossa_fbx_fail(list->timeline->document, list->record->name, "key %u of a curve is %s",
-                          k, finite ? "earlier than the one before it" : "not finite");
+            ossa_fbx_fail(list->timeline->document, list->record->name,
+                          "key %u of a curve of \"%s\" is %s", k, list->owner,
+                          finite ? "earlier than the one before it" : "not finite");
             return;
         }
     }
@@ -238,8 +241,11 @@ static ossa_extrapolation read_extrapolation(const key_list *list, const char *s
 }
 
 ossa_curve *ossa_fbx_read_curve(ossa_fbx_timeline *timeline, const ossa_fbx_record *record,
-                                bool flatten) {
-    key_list list = {.timeline = timeline, .import = timeline->document->import, .record = record};
+                                const char *owner, bool flatten) {
+    key_list list = {.timeline = timeline,
+                     .import = timeline->document->import,
+                     .record = record,
+                     .owner = owner};
     const ossa_fbx_record *listed = ossa_fbx_child(record, "Key");
     if (listed) {
         read_list(&list, listed);

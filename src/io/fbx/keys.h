@@ -44,7 +44,8 @@ ossa_fbx_timeline ossa_fbx_timeline_of(const ossa_fbx_document *document);
 
 // Reads an AnimationCurve, or a Channel of version 6, into the import's scratch; NULL when it has
 // no keys. With `flatten`, a curve that never changes may have only one key, at no true time.
+// `owner` names what it animates, for messages.
 ossa_curve *ossa_fbx_read_curve(ossa_fbx_timeline *timeline, const ossa_fbx_record *record,
-                                bool flatten);
+                                const char *owner, bool flatten);
 
 #endif

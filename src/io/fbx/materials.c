@@ -137,6 +137,7 @@ static ossa_texture_wrap wrap_of(const ossa_fbx_file *file, ossa_fbx_object *tex
 }
 
 // A layered texture, or one of 3ds Max's shader nodes, has its images in other textures.
+// NOLINTNEXTLINE(misc-no-recursion): to MAX_TEXTURE_DEPTH
 static void add_texture(material_reader *made, ossa_fbx_object *source, ossa_texture_role role,
                         int depth) {
     const ossa_fbx_file *file = made->file;

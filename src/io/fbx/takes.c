@@ -104,6 +104,7 @@ static void read_component(const ossa_fbx_file *file, const ossa_fbx_record *cha
     binding->keyed |= binding->curves[component] != NULL;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once, for "Transform"
 static void read_channels(const ossa_fbx_animation *animation, ossa_fbx_take_info *take,
                           ossa_fbx_object *target, const ossa_fbx_record *parent, bool transform) {
     const ossa_fbx_file *file = animation->file;
@@ -157,7 +158,9 @@ static void find_span_of_keys(ossa_fbx_animation *animation, ossa_fbx_take_info 
         for (uint32_t c = 0; c < OSSA_FBX_COMPONENT_COUNT; c++) {
             const ossa_fbx_record *record = take->bindings.items[b].curves[c];
             ossa_curve *curve =
-                record ? ossa_fbx_read_curve(&animation->timeline, record, false) : NULL;
+                record ? ossa_fbx_read_curve(&animation->timeline, record,
+                                             take->bindings.items[b].target->name, false)
+                       : NULL;
             start = curve ? fmin(start, curve->keys->time) : start;
             end = curve ? fmax(end, curve->keys[curve->key_count - 1].time) : end;
         }

@@ -10,7 +10,9 @@ typedef struct ossa_fbx_stratum {
 static ossa_curve *load_curve(ossa_fbx_animation *animation, ossa_fbx_binding *binding,
                               uint32_t component) {
     const ossa_fbx_record *record = binding->curves[component];
-    ossa_curve *curve = record ? ossa_fbx_read_curve(&animation->timeline, record, true) : NULL;
+    ossa_curve *curve =
+        record ? ossa_fbx_read_curve(&animation->timeline, record, binding->target->name, true)
+               : NULL;
     if (curve && curve->key_count > 1) {
         return curve;
     }
@@ -33,7 +35,8 @@ static ossa_curve *load_weight(ossa_fbx_animation *animation, const ossa_fbx_lay
         layer->object ? find_binding(animation, layer->object->bindings, ossa_text_of("Weight"))
                       : NULL;
     const ossa_fbx_record *record = binding ? binding->curves[0] : NULL;
-    return record ? ossa_fbx_read_curve(&animation->timeline, record, true) : NULL;
+    return record ? ossa_fbx_read_curve(&animation->timeline, record, binding->target->name, true)
+                  : NULL;
 }
 
 bool ossa_fbx_load_track(ossa_fbx_animation *animation, const ossa_fbx_object *object,

@@ -22,7 +22,8 @@ typedef struct motion {
     bool bound; // whether the take has anything for any of these
 } motion;
 
-// With RotationActive off, or its space kept for the limits, angles are plain XYZ.
+// With RotationActive off, or its space kept for the limits, angles are plain XYZ. An exporter
+// that gives no InheritType, even in a template, knows only matrices.
 void ossa_fbx_read_transform(const ossa_fbx_reader *reader, ossa_fbx_node *node) {
     const ossa_fbx_file *file = &reader->file;
     ossa_fbx_properties *properties = &node->model->properties;
@@ -41,8 +42,7 @@ void ossa_fbx_read_transform(const ossa_fbx_reader *reader, ossa_fbx_node *node)
     double order = ossa_fbx_property_number(file, properties, "RotationOrder", 0);
     bool ordered = node->oriented && order > 0 && order < OSSA_FBX_ORDER_COUNT;
     node->order = ordered ? (ossa_fbx_order)order : OSSA_FBX_XYZ;
-    double type =
-        ossa_fbx_property_number(file, properties, "InheritType", OSSA_FBX_INHERIT_BY_AXIS);
+    double type = ossa_fbx_property_number(file, properties, "InheritType", OSSA_FBX_INHERIT_WHOLE);
     bool special =
         node->parent && (type == OSSA_FBX_INHERIT_BY_AXIS || type == OSSA_FBX_INHERIT_NONE);
     node->inheritance = special ? (ossa_fbx_inheritance)type : OSSA_FBX_INHERIT_WHOLE;
