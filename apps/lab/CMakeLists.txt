@@ -21,5 +21,17 @@ target_link_options(ossa_lab PRIVATE -mexec-model=reactor
     LINKER:--export=malloc,--export=free,--strip-all,--stack-first)
 set_target_properties(ossa_lab PROPERTIES OUTPUT_NAME ossa RUNTIME_OUTPUT_DIRECTORY ${site})
 
+# The site gets copies of two npm packages, with their licences, and a packages.js that names them.
+set(modules ${PROJECT_SOURCE_DIR}/node_modules)
+foreach(package fflate/esm/browser.js slimdom/dist/slimdom.esm.js)
+    string(REGEX MATCH "^[^/]+" name ${package})
+    configure_file(${modules}/${package} ${site}/${name}.js COPYONLY)
+    configure_file(${modules}/${name}/LICENSE ${site}/${name}.txt COPYONLY)
+endforeach()
+file(READ site/packages.js packages)
+string(REGEX REPLACE "from \"([a-z]+)\"" "from \"./\\1.js\"" packages "${packages}")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/packages.js "${packages}")
+
 add_custom_target(ossa_lab_site ALL
-    ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/site ${site})
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/site ${site}
+    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_BINARY_DIR}/packages.js ${site})

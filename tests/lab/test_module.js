@@ -39,6 +39,19 @@ test("so are other people's models", { skip: !existsSync(MODELS) && "no shared m
   compareWithNative(join(MODELS, "vrm/cool_loops/cool_loops.vrm"), 1e-5);
 });
 
+test("so are FBX, COLLADA and OBJ, deflated or not", () => {
+  const names = ["everything.fbx", "binary.fbx", "everything.dae", "archive.zae", "everything.obj"];
+  names.forEach((name) => compareWithNative(join(DATA, "../../fuzz/seeds", name), 1e-3));
+});
+
+test("damage that the page's own parsers find is an error", () => {
+  const cut = read(join(DATA, "formats/slide.dae"));
+  assert.throws(() => runtime.load({ ...cut, bytes: cut.bytes.subarray(0, 900) }), /XML: .*line/);
+  const damaged = read(join(DATA, "../../fuzz/seeds/binary.fbx"));
+  damaged.bytes[damaged.bytes.indexOf("Vertices") + "Vertices".length + 1] += 3; // its count
+  assert.throws(() => runtime.load(damaged), /Vertices is damaged/);
+});
+
 test("every bad case is refused in the native build's words", () => {
   for (const path of listGltf("bad-cases")) {
     assert.throws(

@@ -105,6 +105,12 @@ test("names stay text, from a .ossa file too", async () => {
   assert.equal(await page.locator(".injected").count(), 0);
 });
 
+test("the worker inflates and parses XML", async () => {
+  await drop(page, "archive.zae", readFileSync(join(DATA, "../../fuzz/seeds/archive.zae")));
+  assert.equal(await page.locator("#message.error").count(), 0);
+  assert.match(await page.innerText("#title"), /archive/);
+});
+
 test("positions in the browser match the native build", async () => {
   for (const skinning of ["linear", "dual-quaternion"]) {
     const positions = await page.evaluate(`(async () => {

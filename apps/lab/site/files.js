@@ -1,7 +1,7 @@
 // Files that are dropped or chosen, and their way through the baking worker.
 /** @import { Baked } from "./baker.js" */
 
-const MODEL_NAME = /\.(glb|gltf|vrm|ossa|bvh)$/i;
+const MODEL_NAME = /\.(glb|gltf|vrm|ossa|bvh|fbx|dae|zae|obj)$/i;
 
 /** @type {Worker | undefined} */
 let worker;

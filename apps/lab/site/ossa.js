@@ -1,7 +1,8 @@
 // ossa for browsers, workers and Node: the C runtime and importer, compiled to WebAssembly.
-// It needs only ossa.wasm, character.js, heap.js and json.js beside it.
+// docs/lab.md lists the files that it needs beside it.
 /** @import { Functions, Instance } from "./character.js" */
 import { Character } from "./character.js";
+import { formatImports } from "./formats.js";
 import { Heap } from "./heap.js";
 import { jsonImports } from "./json.js";
 
@@ -57,9 +58,9 @@ export class Ossa {
   }
 
   /**
-   * Reads a .glb, .gltf, .vrm, .bvh or .ossa file. All but the last are baked, which can take seconds.
+   * Reads glTF, VRM, FBX, COLLADA, OBJ, BVH or .ossa. All but the last are baked, which can take seconds.
    * @param {NamedFile} file
-   * @param {NamedFile[]} [companions] the buffers and images of a .gltf, found without their folders
+   * @param {NamedFile[]} [companions] its buffers, materials and images, found without their folders
    * @throws {OssaError}
    */
   load(file, companions = []) {
@@ -90,7 +91,10 @@ export async function createOssa(wasm) {
   /** @type {Functions} */
   let listeners = {};
   /** @type {Record<string, Functions>} */
-  const imports = { env: jsonImports(() => heap), wasi_snapshot_preview1: {} };
+  const imports = {
+    env: { ...jsonImports(() => heap), ...formatImports(() => heap) },
+    wasi_snapshot_preview1: {},
+  };
   for (const { module: group, name } of WebAssembly.Module.imports(module)) {
     imports[group][name] ??=
       group === "env" ? (...values) => listeners[name](...values) : () => WASI_BAD_DESCRIPTOR;
