@@ -33,6 +33,12 @@ ossa_add_program(ossa_scaling scaling.c LIBRARIES ossa::io)
 target_compile_definitions(ossa_scaling PRIVATE _POSIX_C_SOURCE=200809L)
 set_target_properties(ossa_scaling PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(TARGET PkgConfig::ASSIMP)
+    ossa_add_program(ossa_formats formats.c LIBRARIES ossa::io PkgConfig::ASSIMP)
+    target_compile_definitions(ossa_formats PRIVATE _POSIX_C_SOURCE=200809L)
+    set_target_properties(ossa_formats PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
 if(TARGET ossa_bind)
     target_sources(ossa_bench PRIVATE bind.c)
     target_link_libraries(ossa_bench PRIVATE ossa::bind)
