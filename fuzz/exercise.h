@@ -32,8 +32,9 @@ void exercise_writing(ossa_scene *scene);
 // is opened.
 void exercise_file(const char *name, const void *data, size_t size);
 
-// The same, where every file that it refers to has its own bytes.
-void exercise_file_beside_itself(const char *name, const void *data, size_t size);
+// The same for a large reader. Every file that the input refers to has the input's own bytes, and
+// only one input in sixteen is baked, so that the reader gets the time.
+void exercise_reader(const char *name, const void *data, size_t size);
 
 // Binds the program, or for NULL the model's own, and plays it if that succeeds.
 void exercise_graph(const ossa_model *model, const ossa_bytes *program);

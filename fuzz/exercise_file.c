@@ -78,11 +78,13 @@ void exercise_writing(ossa_scene *scene) {
     exercise_expect(result == OSSA_OK || is_refusal(result), report.message);
 }
 
-static void exercise_input(const char *name, const ossa_load_options *options) {
+static void exercise_input(const char *name, const ossa_load_options *options, bool bakes) {
     ossa_report report = {0};
     ossa_scene *scene;
     if (ossa_load_scene(name, options, &scene, &report) == OSSA_OK) {
-        exercise_scene(scene, options->data_size);
+        if (bakes) {
+            exercise_scene(scene, options->data_size);
+        }
         ossa_scene_destroy(scene);
     } else {
         exercise_expect(!scene && report.message[0], "a failure has a message and no scene");
@@ -91,7 +93,7 @@ static void exercise_input(const char *name, const ossa_load_options *options) {
 
 void exercise_file(const char *name, const void *data, size_t size) {
     ossa_load_options options = exercise_options(data, size);
-    exercise_input(name, &options);
+    exercise_input(name, &options, true);
 }
 
 static void *open_itself(void *options, const char *path, uint64_t *size) {
@@ -110,8 +112,8 @@ static void close_itself(void *user, void *options) {
     (void)user, (void)options;
 }
 
-void exercise_file_beside_itself(const char *name, const void *data, size_t size) {
+void exercise_reader(const char *name, const void *data, size_t size) {
     ossa_load_options options = exercise_options(data, size);
     options.files = (ossa_file_access){open_itself, read_itself, close_itself, &options};
-    exercise_input(name, &options);
+    exercise_input(name, &options, size % 16 == 0);
 }

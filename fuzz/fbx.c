@@ -1,6 +1,6 @@
 #include "fuzz/exercise.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    exercise_file("input.fbx", data, size);
+    exercise_reader("input.fbx", data, size);
     return 0;
 }

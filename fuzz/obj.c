@@ -2,6 +2,6 @@
 #include "fuzz/exercise.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    exercise_file_beside_itself("input.obj", data, size);
+    exercise_reader("input.obj", data, size);
     return 0;
 }
