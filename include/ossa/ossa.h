@@ -42,5 +42,6 @@
 #include <ossa/root_motion.h>
 #include <ossa/scene.h>
 #include <ossa/springs.h>
+#include <ossa/stride.h>
 
 #endif

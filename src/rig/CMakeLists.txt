@@ -9,6 +9,7 @@ target_sources(ossa PRIVATE
     feet/query.c
     feet/read.c
     feet/solve.c
+    feet/stride.c
     full_body/find.c
     full_body/solve.c
     full_body/trunk.c

@@ -7,8 +7,7 @@
 // they lean by this share of the body's pitch.
 #define LEG_LEAN 0.6f
 
-#define MAX_STRETCH 0.995f // of its length, unless the clip stretches a leg further
-#define EDGE_HEIGHT 0.01f  // of a leg: ground that is further from one plane has an edge
+#define EDGE_HEIGHT 0.01f // of a leg: ground that is further from one plane has an edge
 
 // Where a group's feet are to be.
 typedef struct footing {
@@ -170,22 +169,16 @@ SIMD_INLINE lanes3 lean_points(const ossa_stance *stance, quad rotation, lanes3 
                       lanes_rotate(lanes_quat_spread(rotation), lanes3_sub(points, center)));
 }
 
-// The most that the pelvis may be raised if the legs are to reach their places. Three bones keep
-// half of their bend, and a foot in the air may fall short by its clearance.
+// The most that the pelvis may be raised if the legs are to reach their places. A foot in the air
+// may fall short by its clearance.
 SIMD_INLINE float highest_pelvis(const ossa_stance *stance, const ossa_leg_group *group,
                                  const body_motion *body, const footing *feet) {
     const ossa_leg_bones *bones = &group->bones;
-    vfloat posed = lanes3_length(ossa_leg_span(bones, bones->first, LEG_ANKLE));
-    vfloat reach = bones->first == LEG_TOP ? quad_lerp(posed, group->length, 0.5f)
-                                           : vf_max(posed, quad_scale(group->length, MAX_STRETCH));
     lanes3 hip =
         lanes3_add(lean_points(stance, body->rotation, ossa_leg_point(bones, bones->first)),
                    lanes3_spread(body->shift));
     lanes3 span = lanes3_sub(lanes3_add(ossa_leg_point(bones, LEG_ANKLE), feet->offset), hip);
-    vfloat down_squared =
-        vf_sub(lanes_square(reach), vf_add(lanes_square(span.x), lanes_square(span.z)));
-    vfloat slack = vf_add(vf_add(vf_sqrt(vf_max(down_squared, vf_set(0))), span.y),
-                          vf_max(group->clearance, vf_set(0)));
+    vfloat slack = vf_add(ossa_leg_slack(group, span), vf_max(group->clearance, vf_set(0)));
     return lanes_least(vf_add(feet->level, slack));
 }
 
@@ -223,23 +216,6 @@ SIMD_INLINE void follow_hits(const ossa_stance *stance, const ossa_ground_hit *h
     state->origin = quad_to_vec3(stance->origin);
 }
 
-static void move_loose_feet(const ossa_model *model, const ossa_stance *stance,
-                            const ossa_leg_group *group, const ossa_foot_goals *goals,
-                            ossa_pose *pose) {
-    quad offsets[LANES], rotations[LANES];
-    lanes3_scatter(lanes3_sub(goals->target, ossa_leg_point(&group->bones, LEG_ANKLE)), vf_set(0),
-                   offsets);
-    lanes3_scatter(goals->rotation.axis, goals->rotation.w, rotations);
-    for (uint32_t i = 0; i < group->count; i++) {
-        const ossa_leg *leg = group->bones.legs[i];
-        if (ossa_has_loose_foot(model, leg)) {
-            quad_matrix space =
-                ossa_space_below(model, pose, OSSA_NONE, stance->placement, leg->foot);
-            ossa_displace_joint(leg->foot, &space, offsets[i], rotations[i], pose);
-        }
-    }
-}
-
 // The legs were measured before the pelvis moved, so their goals are moved the other way instead.
 SIMD_INLINE ossa_foot_goals undo_body(const ossa_stance *stance, const ossa_leg_bones *bones,
                                       const body_motion *body, ossa_foot_goals goals) {
@@ -272,7 +248,7 @@ SIMD_INLINE void pose_legs(const ossa_model *model, const ossa_stance *stance,
     }
     if (bones->legs[0]->has_foot || bones->legs[1]->has_foot || bones->legs[2]->has_foot ||
         bones->legs[3]->has_foot) {
-        move_loose_feet(model, stance, group, &goals, pose);
+        ossa_move_loose_feet(model, stance, group, &goals, pose);
     }
 }
 

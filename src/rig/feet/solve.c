@@ -187,11 +187,7 @@ void ossa_correct_legs(const ossa_model *model, const ossa_stance *stance,
                        const ossa_leg_group *group, const ossa_foot_goals *goals, ossa_pose *pose) {
     ossa_leg_bones bones = group->bones;
     const lanes_matrix *ankle = &bones.spaces[LEG_ANKLE];
-    quad_matrix pelvis = stance->placement;
-    if (stance->options.pelvis != OSSA_NONE) {
-        pelvis = quad_multiply(pelvis,
-                               ossa_matrix_within(model, pose, OSSA_NONE, stance->options.pelvis));
-    }
+    const quad_matrix pelvis = ossa_pelvis_matrix(model, pose, stance);
 
     // The ball, and the normal of the level plane through it, in the ankle's space.
     const lanes3 up = lanes3_spread(QUAD_CONSTANT(0, 1, 0, 0)),
@@ -218,5 +214,22 @@ void ossa_correct_legs(const ossa_model *model, const ossa_stance *stance,
             return;
         }
         ossa_solve_legs(group, &bones, &rest, pose);
+    }
+}
+
+void ossa_move_loose_feet(const ossa_model *model, const ossa_stance *stance,
+                          const ossa_leg_group *group, const ossa_foot_goals *goals,
+                          ossa_pose *pose) {
+    quad offsets[LANES], rotations[LANES];
+    lanes3_scatter(lanes3_sub(goals->target, ossa_leg_point(&group->bones, LEG_ANKLE)), vf_set(0),
+                   offsets);
+    lanes3_scatter(goals->rotation.axis, goals->rotation.w, rotations);
+    for (uint32_t i = 0; i < group->count; i++) {
+        const ossa_leg *leg = group->bones.legs[i];
+        if (ossa_has_loose_foot(model, leg)) {
+            quad_matrix space =
+                ossa_space_below(model, pose, OSSA_NONE, stance->placement, leg->foot);
+            ossa_displace_joint(leg->foot, &space, offsets[i], rotations[i], pose);
+        }
     }
 }

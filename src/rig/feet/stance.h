@@ -75,6 +75,27 @@ SIMD_INLINE lanes3 ossa_leg_span(const ossa_leg_bones *bones, uint32_t from, uin
     return lanes3_sub(ossa_leg_point(bones, to), ossa_leg_point(bones, from));
 }
 
+// How much higher the hips could be, if `span` leads from them to where the ankles must go. Two
+// bones may all but straighten, and three keep half of their bend.
+SIMD_INLINE vfloat ossa_leg_slack(const ossa_leg_group *group, lanes3 span) {
+    const ossa_leg_bones *bones = &group->bones;
+    vfloat posed = lanes3_length(ossa_leg_span(bones, bones->first, LEG_ANKLE));
+    vfloat reach = bones->first == LEG_TOP ? quad_lerp(posed, group->length, 0.5f)
+                                           : vf_max(posed, quad_scale(group->length, 0.995f));
+    vfloat down_squared =
+        vf_sub(lanes_square(reach), vf_add(lanes_square(span.x), lanes_square(span.z)));
+    return vf_add(vf_sqrt(vf_max(down_squared, vf_set(0))), span.y);
+}
+
+// As the pose has it now; without a pelvis, the placement.
+static inline quad_matrix ossa_pelvis_matrix(const ossa_model *model, const ossa_pose *pose,
+                                             const ossa_stance *stance) {
+    const uint32_t pelvis = stance->options.pelvis;
+    return pelvis == OSSA_NONE ? stance->placement
+                               : quad_multiply(stance->placement,
+                                               ossa_matrix_within(model, pose, OSSA_NONE, pelvis));
+}
+
 // A plane of the pose, for one joint in each lane.
 SIMD_INLINE lanes_quat ossa_load_locals(const ossa_pose *pose, ossa_pose_plane plane,
                                         const uint32_t joints[LANES]) {
@@ -171,5 +192,10 @@ bool ossa_solve_legs(const ossa_leg_group *group, const ossa_leg_bones *bones,
 // Then this closes in on the goals.
 void ossa_correct_legs(const ossa_model *model, const ossa_stance *stance,
                        const ossa_leg_group *group, const ossa_foot_goals *goals, ossa_pose *pose);
+
+// Takes the feet that do not hang from their ankles to the goals.
+void ossa_move_loose_feet(const ossa_model *model, const ossa_stance *stance,
+                          const ossa_leg_group *group, const ossa_foot_goals *goals,
+                          ossa_pose *pose);
 
 #endif
