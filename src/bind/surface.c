@@ -184,8 +184,8 @@ ossa_result ossa_surface_build(ossa_bind_job *job, const ossa_bind_mesh *mesh, c
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         surface->positions[v] = ossa_to_unit(&surface->frame, mesh->positions[v]);
     }
-    OSSA_TRY(ossa_weld(job, surface->positions, mesh->vertex_count, surface->welded,
-                       &surface->vertex_count));
+    OSSA_TRY(ossa_weld_points(job, surface->positions, mesh->vertex_count, surface->welded,
+                              &surface->vertex_count));
     keep_proper_triangles(mesh, surface);
     label_parts(surface, labels);
 

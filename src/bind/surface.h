@@ -37,8 +37,8 @@ ossa_result ossa_surface_build(ossa_bind_job *job, const ossa_bind_mesh *mesh, c
                                const ossa_unit_frame *frame, ossa_surface *surface);
 
 // Numbers the distinct places among `count` points in unit space, in order of first appearance.
-ossa_result ossa_weld(ossa_bind_job *job, const ossa_vec3 *points, uint32_t count, uint32_t *places,
-                      uint32_t *place_count);
+ossa_result ossa_weld_points(ossa_bind_job *job, const ossa_vec3 *points, uint32_t count,
+                             uint32_t *places, uint32_t *place_count);
 
 // Twice the triangle's area long.
 static inline ossa_vec3 ossa_face_normal(const ossa_surface *surface, uint32_t triangle) {

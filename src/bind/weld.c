@@ -64,8 +64,8 @@ static void append(grid *g, uint32_t point) {
     g->next[point] = OSSA_NONE;
 }
 
-ossa_result ossa_weld(ossa_bind_job *job, const ossa_vec3 *points, uint32_t count, uint32_t *places,
-                      uint32_t *place_count) {
+ossa_result ossa_weld_points(ossa_bind_job *job, const ossa_vec3 *points, uint32_t count,
+                             uint32_t *places, uint32_t *place_count) {
     size_t bucket_count = 1;
     while (bucket_count < (size_t)count * 2) {
         bucket_count *= 2;
