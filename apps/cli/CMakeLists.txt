@@ -23,6 +23,7 @@ ossa_add_program(ossa_tool
     player_open.c
     player_print.c
     pose.c
+    remedy.c
     retarget.c
     save.c
     LIBRARIES ossa::io PkgConfig::JANSSON)

@@ -5,9 +5,6 @@
 #include <ossa/bind.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { BAR_WIDTH = 40 };
 
 typedef struct names {
     char *text;
@@ -30,25 +27,10 @@ static void release_names(names *list) {
     free(list->names);
 }
 
-// The cursor goes back to the start, so that a warning overwrites the bar.
-static bool draw_progress(void *user, float done) {
-    int *shown = user, percent = (int)(done * 100);
-    if (percent != *shown) {
-        *shown = percent;
-        int filled = percent * BAR_WIDTH / 100;
-        fprintf(stderr, "binding [%.*s%*s] %3d%%\r", filled,
-                "########################################", BAR_WIDTH - filled, "", percent);
-    }
+static bool show_progress(void *unused, float done) {
+    (void)unused;
+    cli_show_progress("binding", done);
     return true;
-}
-
-static void erase_progress(void) {
-    fputs("\033[K", stderr);
-}
-
-static void warn_over_progress(void *user, const char *message) {
-    erase_progress();
-    cli_print_warning(user, message);
 }
 
 static const char *heaviest_joint(const ossa_scene *scene, const ossa_scene_node *node,
@@ -115,16 +97,9 @@ static ossa_result bind_scene(const cli_call *call, ossa_scene *scene, ossa_scen
 
 static int bind_and_save(const cli_call *call, ossa_scene *scene, ossa_scene *other,
                          ossa_bind_options options) {
-    int shown = -1;
-    if (isatty(STDERR_FILENO)) {
-        options.on_progress = draw_progress;
-        options.user = &shown;
-        call->report->on_warning = warn_over_progress;
-    }
+    options.on_progress = show_progress;
     ossa_result result = bind_scene(call, scene, other, &options);
-    if (shown >= 0) {
-        erase_progress();
-    }
+    cli_end_progress();
     return result == OSSA_OK ? cli_save_glb(call, scene) : cli_check(call, call->file, result);
 }
 

@@ -6,21 +6,15 @@
 
 #include <ossa/bvh.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-// On a terminal, each step's name stands on one line while it runs.
 static int run_steps(cli_editor *editor) {
     const cli_call *call = editor->call;
     int status = CLI_DONE;
     for (size_t a = 0; status == CLI_DONE && a < call->argument_count; a++) {
-        if (isatty(STDERR_FILENO)) {
-            fprintf(stderr, "\033[K--%s\r", call->arguments[a].option->name);
-        }
+        cli_show_progress("editing", (float)a / (float)call->argument_count);
         status = cli_apply_step(editor, &call->arguments[a]);
     }
-    if (isatty(STDERR_FILENO)) {
-        fputs("\033[K", stderr);
-    }
+    cli_end_progress();
     return status;
 }
 
@@ -75,7 +69,7 @@ static int run(const cli_call *call) {
     if (status == CLI_DONE) {
         status = cli_choose_scene_clips(call, editor.scene, &editor.clips, &editor.count);
     }
-    if (status == CLI_DONE && editor.count == 0) {
+    if (status == CLI_DONE && editor.count == 0 && !cli_has(call, "resize")) {
         status = cli_fail("%s has no clips to edit", call->file);
     }
     status = status == CLI_DONE ? run_steps(&editor) : status;
@@ -105,6 +99,8 @@ static const cli_option options[] = {
     {"floor", CLI_FLAG, NULL, "put the soles on the floor", STEP},
     {"lock-feet", CLI_FLAG, NULL, "keep planted feet from sliding", STEP},
     {"loop", CLI_FLAG, NULL, "cut whole cycles out of a take, and close the seam", LOSSY_STEP},
+    {"unflip", CLI_FLAG, NULL, "bridge the keys where a joint flips", STEP},
+    {"resize", CLI_POSITIVE, "X", "make the whole file X times as large", STEP},
     {"additive", CLI_FLAG, NULL, "leave the difference from the clip's first frame", LOSSY_STEP},
     {"additive-to", CLI_TEXT, "CLIP[@S]", "leave the difference from that clip, S seconds in",
      LOSSY_STEP},

@@ -106,6 +106,11 @@ static int resample(cli_editor *editor, const char *value) {
                                             editor->call->report));
 }
 
+static int resize(cli_editor *editor, const char *value) {
+    return check(editor,
+                 ossa_edit_resize(editor->scene, strtof(value, NULL), editor->call->report));
+}
+
 static int root_motion(cli_editor *editor, const char *unused) {
     (void)unused;
     ossa_clip_list clips = chosen(editor);
@@ -148,6 +153,7 @@ static const struct step {
     {"trim", trim, NULL},
     {"speed", speed, NULL},
     {"resample", resample, NULL},
+    {"resize", resize, NULL},
     {"root-motion", root_motion, NULL},
     {"additive", make_additive, NULL},
     {"additive-to", make_additive, NULL},
@@ -156,6 +162,7 @@ static const struct step {
     {"face-forward", NULL, ossa_edit_face_forward},
     {"floor", NULL, ossa_edit_put_on_floor},
     {"lock-feet", NULL, ossa_edit_lock_feet},
+    {"unflip", NULL, ossa_edit_unflip},
     {"loop", NULL, ossa_edit_loop},
     {"footfalls", NULL, ossa_edit_mark_footfalls},
     {"bake-springs", NULL, ossa_edit_bake_springs},
@@ -168,6 +175,10 @@ static const struct step *step_of(const cli_argument *argument) {
         }
     }
     return NULL;
+}
+
+static bool takes_chosen_clips(const struct step *step) {
+    return step && step->run != keep && step->run != drop && step->run != resize;
 }
 
 int cli_check_steps(const cli_call *call, bool to_bvh) {
@@ -183,7 +194,7 @@ int cli_check_steps(const cli_call *call, bool to_bvh) {
         if (step && step->run == rename_clip && !*argument->value) {
             return cli_wrong_usage(call, "--rename takes a name");
         }
-        uses_choice = uses_choice || (step && step->run != keep && step->run != drop);
+        uses_choice = uses_choice || takes_chosen_clips(step);
     }
     return CLI_REFUSE_IDLE(
         call, {!uses_choice, "clip", "without a step to apply; --keep drops the other clips"});
@@ -194,8 +205,8 @@ int cli_apply_step(cli_editor *editor, const cli_argument *argument) {
     if (!step) {
         return CLI_DONE;
     }
-    if (editor->count == 0 && step->run != keep && step->run != drop) {
-        return cli_wrong_usage(editor->call, "--%s does nothing: its clips were dropped",
+    if (editor->count == 0 && takes_chosen_clips(step)) {
+        return cli_wrong_usage(editor->call, "--%s does nothing: no clip is left for it",
                                step->name);
     }
     if (step->edit == ossa_edit_bake_springs &&

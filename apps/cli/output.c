@@ -3,9 +3,36 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 40 };
+
+static bool shows_progress;
+
+void cli_show_progress(const char *what, float done) {
+    static int shown = -1;
+    int percent = (int)(done * 100), filled = percent * BAR_WIDTH / 100;
+    if ((shows_progress && done >= 0 && percent == shown) || !isatty(STDERR_FILENO)) {
+        return;
+    }
+    shows_progress = true;
+    shown = percent;
+    fprintf(stderr, "\033[K%s", what);
+    if (done >= 0) {
+        fprintf(stderr, " [%.*s%*s] %3d%%", filled, "########################################",
+                BAR_WIDTH - filled, "", percent);
+    }
+    fputc('\r', stderr);
+}
+
+void cli_end_progress(void) {
+    fputs(shows_progress ? "\033[K" : "", stderr);
+    shows_progress = false;
+}
 
 __attribute__((format(printf, 3, 0))) static void
 print_line(FILE *stream, const char *prefix, const char *format, va_list arguments) {
+    cli_end_progress();
     char *line;
     if (vasprintf(&line, format, arguments) >= 0) {
         ossa_make_printable(line);

@@ -15,6 +15,11 @@ int cli_fail(const char *format, ...) CLI_PRINTF(1);
 int cli_wrong_usage(const cli_call *call, const char *format, ...) CLI_PRINTF(2);
 void cli_print_warning(void *unused, const char *message);
 
+// On a terminal, one line that says what is going on, with a bar unless `done` is negative. Any
+// message replaces it.
+void cli_show_progress(const char *what, float done);
+void cli_end_progress(void);
+
 // CLI_DONE for OSSA_OK; otherwise prints the report's message after `file`, which may be NULL.
 int cli_check(const cli_call *call, const char *file, ossa_result result);
 

@@ -91,6 +91,11 @@ OSSA_API ossa_result ossa_edit_mark_footfalls(ossa_scene *scene, const ossa_clip
 
 // Poses
 
+// Where a joint turns most of the way round between two close keys, with calm around them, bridges
+// the keys of a flip that comes back, and spreads one that does not over a quarter of a second.
+OSSA_API ossa_result ossa_edit_unflip(ossa_scene *scene, const ossa_clip_list *clips,
+                                      ossa_report *report);
+
 // Swaps left and right in joints, morphs, curves and the names of events, as <ossa/mirror.h> pairs
 // them. The rest pose need not be symmetric: the joints' axes are then found from the motion.
 OSSA_API ossa_result ossa_edit_mirror(ossa_scene *scene, const ossa_clip_list *clips,
@@ -105,6 +110,9 @@ OSSA_API ossa_result ossa_edit_make_additive(ossa_scene *scene, const ossa_clip_
 // have no springs. Fails with OSSA_ERROR_UNSUPPORTED when the scene has none.
 OSSA_API ossa_result ossa_edit_bake_springs(ossa_scene *scene, const ossa_clip_list *clips,
                                             ossa_report *report);
+
+// Makes the whole scene and all its clips `factor` times as large, by scaling its roots.
+OSSA_API ossa_result ossa_edit_resize(ossa_scene *scene, float factor, ossa_report *report);
 
 OSSA_END_DECLARATIONS
 

@@ -58,4 +58,5 @@ ossa_add_library(ossa_author
     validate/validate.c
     writer.c)
 add_subdirectory(edit)
+add_subdirectory(review)
 target_link_libraries(ossa_author PUBLIC ossa)

@@ -3,6 +3,7 @@ target_sources(ossa_author PRIVATE
     body.c
     clips.c
     cycle.c
+    flips.c
     floor.c
     foot_offsets.c
     footfalls.c
@@ -11,6 +12,7 @@ target_sources(ossa_author PRIVATE
     lock_feet.c
     loop.c
     mirror.c
+    resize.c
     springs.c
     stance.c
     store.c

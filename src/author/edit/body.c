@@ -29,7 +29,7 @@ ossa_result ossa_bake_stance(ossa_scene *scene, const ossa_transform *locals, os
     return result == OSSA_OK ? OSSA_OK : OSSA_FAIL(report, result, "%s", quiet.message);
 }
 
-static void compose_rest(const ossa_model *model, ossa_matrix *joints) {
+void ossa_compose_rest(const ossa_model *model, ossa_matrix *joints) {
     for (uint32_t joint = 0; joint < ossa_model_joint_count(model); joint++) {
         ossa_joint_info info = ossa_model_joint(model, joint);
         ossa_matrix local = ossa_matrix_from_transform(info.rest);
@@ -47,7 +47,7 @@ static void survey_joints(ossa_body *body) {
             body->ends[parent] = ossa_max_u32(body->ends[parent], body->ends[joint]);
         }
     }
-    compose_rest(body->model, body->rests);
+    ossa_compose_rest(body->model, body->rests);
 }
 
 static ossa_result find_humanoid(ossa_body *body, const ossa_model *model, ossa_report *report) {
@@ -77,7 +77,7 @@ static ossa_result find_legs_in_motion(ossa_body *body, uint32_t clip, ossa_repo
     OSSA_TRY(ossa_bake_stance(body->scene, locals, &posed, report));
     ossa_result result = find_humanoid(body, posed, report);
     if (!body->is_humanoid) {
-        compose_rest(posed, joints);
+        ossa_compose_rest(posed, joints);
         ossa_find_legs_by_shape(body, joints);
     }
     ossa_model_destroy(posed);

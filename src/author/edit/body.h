@@ -40,6 +40,8 @@ void ossa_body_close(ossa_body *body);
 ossa_result ossa_bake_stance(ossa_scene *scene, const ossa_transform *locals, ossa_model **model,
                              ossa_report *report);
 
+void ossa_compose_rest(const ossa_model *model, ossa_matrix *joints);
+
 // Sets the legs and the hips of any upright creature, from the limbs that reach the floor.
 void ossa_find_legs_by_shape(ossa_body *body, const ossa_matrix *joints);
 

@@ -17,6 +17,10 @@ static inline uint32_t ossa_listed_clip(const ossa_clip_list *clips, uint32_t pl
     return clips ? clips->clips[place] : place;
 }
 
+// When the clip starts to move. Blender keys frame 1, or any later, at its own time, and glTF then
+// holds the pose until that.
+float ossa_first_key_time(const ossa_scene_clip *clip);
+
 // `from` and `to` lie within the clip. The scene remembers running out of memory.
 void ossa_trim_clip(ossa_scene *scene, ossa_scene_clip *clip, float from, float to);
 

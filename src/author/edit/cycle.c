@@ -142,8 +142,9 @@ static float speed_after(const survey *s, uint32_t row) {
     return move / (time_of(s, row + 1) - time_of(s, row));
 }
 
-// Repeated frames at an end are a pause if the figure is at speed on both sides of them.
-static void skip_pauses(const survey *s, uint32_t *first, uint32_t *last) {
+// Repeated frames at an end are a pause if the figure is at speed on both sides of them, which it
+// returns. Time before the first key is one however long it is.
+static bool skip_pauses(const survey *s, uint32_t *first, uint32_t *last) {
     float mean = 0, duration = ossa_take_duration(s->take);
     for (uint32_t row = 0; row + 1 < s->count; row++) {
         mean += speed_after(s, row) * (time_of(s, row + 1) - time_of(s, row)) / duration;
@@ -157,9 +158,11 @@ static void skip_pauses(const survey *s, uint32_t *first, uint32_t *last) {
     }
     float pause = duration - (time_of(s, end) - time_of(s, start));
     bool brisk = fminf(speed_after(s, start), speed_after(s, end - 1)) > 0.3f * mean;
+    pause -= fminf(ossa_first_key_time(ossa_take_clip(s->take)), time_of(s, start));
     bool skips = brisk && pause <= fminf(LONGEST_PAUSE, duration / 3);
     *first = skips ? start : 0;
     *last = skips ? end : s->count - 1;
+    return skips;
 }
 
 // Whether the gap from the end to the start is one step, like those on either side of it.
@@ -178,11 +181,8 @@ static bool lacks_last_step(const survey *s, uint32_t first, uint32_t last) {
 // A part must be much better than the whole, or a clip of one cycle would lose frames to a flaw.
 static void search(const survey *s, uint32_t first, uint32_t last, ossa_cycle *cycle) {
     float whole = score_of(s, first, last, INFINITY), best = fminf(whole / 2, 2 * NO_REPEAT);
-    bool lacks_step = lacks_last_step(s, first, last);
-    cycle->missing = lacks_step ? time_of(s, last) - time_of(s, last - 1) : 0;
-    float gap = distance_between(row_of(s, first), row_of(s, last), s->probe_count, INFINITY);
-    cycle->repeats = lacks_step || gap <= NO_REPEAT * s->spread;
-    float longest = fminf(LONGEST_CYCLE, (cycle->to - cycle->from) * (lacks_step ? 0.75f : 1));
+    float longest =
+        fminf(LONGEST_CYCLE, (cycle->to - cycle->from) * (cycle->missing > 0 ? 0.75f : 1));
     for (uint32_t from = first; from < last; from++) {
         for (uint32_t to = from + 1; to <= last && time_of(s, to) - time_of(s, from) <= longest;
              to++) {
@@ -214,32 +214,54 @@ static void search_idle(const survey *s, ossa_cycle *cycle) {
     }
 }
 
-ossa_result ossa_find_cycle(ossa_take *take, ossa_cycle *cycle) {
-    *cycle = (ossa_cycle){0, ossa_take_duration(take), 0, true};
-    survey s = {.take = take, .frames = OSSA_ARENA_NEW(&take->arena, uint32_t, take->frame_count)};
+static ossa_result take_survey(ossa_take *take, survey *s) {
+    *s =
+        (survey){.take = take, .frames = OSSA_ARENA_NEW(&take->arena, uint32_t, take->frame_count)};
     OSSA_TRY(ossa_take_status(take));
-    choose_probes(&s);
-    choose_frames(&s);
-    s.rows = ossa_arena_allocate(&take->arena, s.count, s.width * sizeof *s.rows);
-    s.sums = ossa_arena_allocate(&take->arena, s.count + 1, s.probe_count * sizeof *s.sums);
-    s.squares = OSSA_ARENA_NEW(&take->arena, double, s.count + 1);
+    choose_probes(s);
+    choose_frames(s);
+    s->rows = ossa_arena_allocate(&take->arena, s->count, s->width * sizeof *s->rows);
+    s->sums = ossa_arena_allocate(&take->arena, s->count + 1, s->probe_count * sizeof *s->sums);
+    s->squares = OSSA_ARENA_NEW(&take->arena, double, s->count + 1);
     OSSA_TRY(ossa_take_status(take));
-    for (uint32_t row = 0; row < s.count; row++) {
-        measure_places(&s, row);
+    for (uint32_t row = 0; row < s->count; row++) {
+        measure_places(s, row);
     }
-    for (uint32_t row = 0; row < s.count; row++) {
-        measure_velocities(&s, row);
+    for (uint32_t row = 0; row < s->count; row++) {
+        measure_velocities(s, row);
     }
-    s.spread = spread_of(&s, 0, s.count - 1);
-    if (s.count < 3 || !(s.spread > 1e-4f * take->size)) {
-        return OSSA_OK;
+    s->spread = spread_of(s, 0, s->count - 1);
+    return OSSA_OK;
+}
+
+static ossa_seam seam_of(const survey *s, uint32_t *first, uint32_t *last) {
+    if (s->count < 3 || !(s->spread > 1e-4f * s->take->size)) {
+        return (ossa_seam){.to = ossa_take_duration(s->take)};
     }
+    bool is_brisk = skip_pauses(s, first, last);
+    float gap = distance_between(row_of(s, *first), row_of(s, *last), s->probe_count, INFINITY);
+    return (ossa_seam){time_of(s, *first), time_of(s, *last), gap / s->spread, is_brisk,
+                       lacks_last_step(s, *first, *last)};
+}
+
+ossa_result ossa_measure_seam(ossa_take *take, ossa_seam *seam) {
+    survey s;
+    OSSA_TRY(take_survey(take, &s));
     uint32_t first, last;
-    skip_pauses(&s, &first, &last);
-    *cycle = (ossa_cycle){time_of(&s, first), time_of(&s, last), 0, true};
+    *seam = seam_of(&s, &first, &last);
+    return OSSA_OK;
+}
+
+ossa_result ossa_find_cycle(ossa_take *take, ossa_cycle *cycle) {
+    survey s;
+    OSSA_TRY(take_survey(take, &s));
+    uint32_t first = 0, last = 0;
+    ossa_seam seam = seam_of(&s, &first, &last);
+    *cycle = (ossa_cycle){seam.from, seam.to, 0, true};
     // Only an author makes ends agree this well, and then the whole is meant to be the loop.
-    if (distance_between(row_of(&s, first), row_of(&s, last), s.probe_count, INFINITY) >
-        0.02f * s.spread) {
+    if (seam.gap > 0.02f) {
+        cycle->missing = seam.lacks_step ? time_of(&s, last) - time_of(&s, last - 1) : 0;
+        cycle->repeats = seam.lacks_step || seam.gap <= NO_REPEAT;
         search(&s, first, last, cycle);
     }
     if (!cycle->repeats) {

@@ -10,6 +10,16 @@ typedef struct ossa_cycle {
     bool repeats;   // false when even this part ends far from how it starts
 } ossa_cycle;
 
+// How a whole take's end meets its start.
+typedef struct ossa_seam {
+    float from, to;  // seconds, less any pause
+    float gap;       // between the two poses, against how far the figure moves in all
+    bool is_brisk;   // the figure is at speed on both sides
+    bool lacks_step; // the gap is one more step
+} ossa_seam;
+
+ossa_result ossa_measure_seam(ossa_take *take, ossa_seam *seam);
+
 // Takes time in proportion to the take's length.
 ossa_result ossa_find_cycle(ossa_take *take, ossa_cycle *cycle);
 

@@ -155,21 +155,6 @@ static void close_seam(ossa_take *take, bool last_is_missing) {
     move_all_frames(take, way, false);
 }
 
-// Blender keys frame 1, or any later, at its own time, and glTF then holds the pose until that.
-static void trim_to_keys(ossa_scene *scene, ossa_scene_clip *clip) {
-    float first = INFINITY, last = 0;
-    for (uint32_t c = 0; c < clip->channel_count; c++) {
-        const ossa_scene_channel *channel = &clip->channels[c];
-        if (channel->key_count > 1) {
-            first = fminf(first, fmaxf(channel->times[0], 0));
-            last = fmaxf(last, channel->times[channel->key_count - 1]);
-        }
-    }
-    if (first < last) {
-        ossa_trim_clip(scene, clip, first, last);
-    }
-}
-
 static ossa_result make_loop(ossa_take *take, void *unused) {
     (void)unused;
     ossa_cycle cycle;
@@ -194,7 +179,8 @@ static ossa_result make_loop(ossa_take *take, void *unused) {
 ossa_result ossa_edit_loop(ossa_scene *scene, const ossa_clip_list *clips, ossa_report *report) {
     OSSA_TRY(ossa_check_clip_list(scene, clips, report));
     for (uint32_t i = 0; i < ossa_listed_count(scene, clips); i++) {
-        trim_to_keys(scene, &scene->clips[ossa_listed_clip(clips, i)]);
+        ossa_scene_clip *clip = &scene->clips[ossa_listed_clip(clips, i)];
+        ossa_trim_clip(scene, clip, ossa_first_key_time(clip), clip->duration);
     }
     return ossa_edit_takes(scene, clips, make_loop, NULL, report);
 }

@@ -129,12 +129,13 @@ static void find_lap(ossa_take *take, ossa_vec3 *starts) {
         starts[joint] = ossa_motion_carry(take->lap, ossa_take_probe(take, joint));
     }
     ossa_take_compose(take, last);
-    take->closed = last > 0;
+    take->jump = 0;
     for (uint32_t joint = take->hips; joint < end; joint++) {
-        take->closed =
-            take->closed &&
-            ossa_vec3_distance(starts[joint], ossa_take_probe(take, joint)) <= CLOSED * take->size;
+        float jump = ossa_vec3_distance(starts[joint], ossa_take_probe(take, joint));
+        take->jumping_joint = jump > take->jump ? joint : take->jumping_joint;
+        take->jump = fmaxf(take->jump, jump);
     }
+    take->closed = last > 0 && take->jump <= CLOSED * take->size;
 }
 
 ossa_result ossa_take_sample(ossa_take *take) {

@@ -103,6 +103,15 @@ static void trim_channel(ossa_scene *scene, ossa_scene_channel *channel, float f
     give_keys(&kept, channel);
 }
 
+float ossa_first_key_time(const ossa_scene_clip *clip) {
+    float first = clip->duration;
+    for (uint32_t c = 0; c < clip->channel_count; c++) {
+        const ossa_scene_channel *channel = &clip->channels[c];
+        first = channel->key_count > 1 ? ossa_clamp(channel->times[0], 0, first) : first;
+    }
+    return first < clip->duration ? first : 0;
+}
+
 void ossa_trim_clip(ossa_scene *scene, ossa_scene_clip *clip, float from, float to) {
     if (from == 0 && to == clip->duration) {
         return;
