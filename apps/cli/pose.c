@@ -3,8 +3,8 @@
 #include "cli/output.h"
 #include "cli/pose_vulkan.h"
 
+#include <ossa/constraints.h>
 #include <ossa/deform.h>
-#include <ossa/pose.h>
 #include <stdlib.h>
 
 // Every mesh's vertices, one mesh after another, in the baked order.
@@ -103,15 +103,16 @@ static int save_obj(const char *path, const ossa_model *model, const ossa_matrix
     return status;
 }
 
-static int pose_model(const cli_call *call, const ossa_model *model, const ossa_clip *clip) {
+static int pose_model(const cli_call *call, const ossa_model *model, const ossa_clip *clip,
+                      const ossa_constraints *constraints) {
     ossa_context context = ossa_context_fastest();
     ossa_clip_layer layer = {clip, (float)cli_number(call, "time", 0), 1};
     ossa_batch batch = ossa_batch_defaults();
     batch.layers = &layer;
     batch.palettes = cli_allocate(ossa_model_slot_count(model), sizeof *batch.palettes);
     batch.curves = cli_allocate(ossa_model_curve_count(model), sizeof *batch.curves);
-    void *scratch = cli_allocate(ossa_animate_scratch_size(model), 1);
-    ossa_animate(&context, model, &batch, 0, 1, scratch);
+    void *scratch = cli_allocate(ossa_constraints_scratch_size(model), 1);
+    ossa_constraints_animate(&context, model, constraints, &batch, 0, 1, scratch);
     free(scratch);
 
     size_t vertex_count = ossa_model_vertex_count(model);
@@ -143,9 +144,16 @@ static int run(const cli_call *call) {
         status = CLI_REFUSE_IDLE(call,
                                  {ossa_model_mesh_count(model) == 0, "skinning", "without meshes"});
     }
-    if (status == CLI_DONE) {
-        status = pose_model(call, model, clip);
+    ossa_constraints *constraints = NULL;
+    if (status == CLI_DONE &&
+        ossa_model_find_attachment(model, OSSA_CONSTRAINTS_TAG) != OSSA_NONE) {
+        status = cli_check(call, call->file,
+                           ossa_constraints_create(model, NULL, NULL, &constraints, call->report));
     }
+    if (status == CLI_DONE) {
+        status = pose_model(call, model, clip, constraints);
+    }
+    ossa_constraints_destroy(constraints);
     ossa_model_destroy(model);
     return status;
 }

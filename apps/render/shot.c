@@ -101,7 +101,7 @@ render_frame render_shot_frame(render_shot *shot, float time) {
     frame.floor_height = survey->floor_height;
     aim(shot, place, &frame);
     frame.poses.skinning = options->skinning;
-    if (count > 1 && !options->skeleton) {
+    if (count > 1 && !options->skeleton && !shot->crowd.constraints) {
         frame.crowd = shot->crowd.characters;
         frame.crowd_count = count;
         return frame;

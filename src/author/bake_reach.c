@@ -2,6 +2,7 @@
 // along each morph.
 #include "author/bake_plan.h"
 #include "author/scene.h"
+#include <ossa/constraints.h>
 
 // Meshes that many nodes share are measured by their boxes once this many vertices have been
 // visited, which keeps the work in proportion to the file.
@@ -185,6 +186,31 @@ static void gather_subtrees(ossa_bake_plan *plan) {
     plan->rest_bounds = ossa_bounds_is_empty(meshes) ? joints : meshes;
 }
 
+// An error in a constraint's source turns all that hangs from the constrained node.
+static void carry_constrained(ossa_bake_plan *plan) {
+    const ossa_scene *scene = plan->scene;
+    uint32_t index = ossa_scene_find_attachment(scene, OSSA_CONSTRAINTS_TAG);
+    ossa_constraint_setup setup;
+    if (index == OSSA_NONE ||
+        ossa_constraint_setup_unpack(&scene->attachments[index], &setup, NULL) != OSSA_OK) {
+        return;
+    }
+    for (const ossa_constraint *c = setup.constraints; c < setup.constraints + setup.count; c++) {
+        if (c->node >= scene->node_count || c->source >= scene->node_count) {
+            continue;
+        }
+        const ossa_subtree *follower = &plan->subtrees[plan->joint_of_node[c->node]];
+        uint32_t source = plan->joint_of_node[c->source];
+        ossa_bounds *box = &plan->joint_reach[source].box, *moved = &plan->subtrees[source].meshes;
+        if (c->kind != OSSA_CONSTRAINT_AIM && follower->radius > 0) {
+            *box = ossa_bounds_union(*box,
+                                     widen((ossa_bounds){{0, 0, 0}, {0, 0, 0}}, follower->radius));
+        }
+        *moved = ossa_bounds_union(*moved, follower->meshes);
+    }
+    gather_subtrees(plan);
+}
+
 ossa_result ossa_measure_reach(ossa_bake_plan *plan, ossa_report *report) {
     const ossa_scene *scene = plan->scene;
     plan->joint_reach = OSSA_ARENA_NEW(&plan->arena, ossa_joint_reach, scene->node_count);
@@ -206,5 +232,6 @@ ossa_result ossa_measure_reach(ossa_bake_plan *plan, ossa_report *report) {
     }
     OSSA_TRY(visit_meshes(plan, by_mesh, report));
     gather_subtrees(plan);
+    carry_constrained(plan);
     return OSSA_OK;
 }

@@ -1,6 +1,7 @@
 target_sources(ossa PRIVATE
     chain.c
     constraints.c
+    constraints_batch.c
     feet/apply.c
     feet/find.c
     feet/lean.c

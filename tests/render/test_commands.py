@@ -1,5 +1,6 @@
 """`ossa render` and `ossa demo`, as a user runs them."""
 import json
+import math
 import os
 import struct
 import zlib
@@ -107,6 +108,18 @@ class Commands(ToolTest):
             done = self.ossa("render", *words, "-o", "a.png", status=1, env=environment)
             self.assertIn(reason, done.stderr)
         self.assertEqual([path.read_text() for path in self.scratch.iterdir()], ["old"])
+
+    def test_constraints_show(self):
+        """The constrained triangle must look like one that was turned by hand."""
+        file = DATA / "gltf" / "vrm-roll-constraint.gltf"
+        document = json.loads(file.read_text())
+        half = math.radians(20)
+        document["nodes"][1] = {"mesh": 0, "rotation": [math.sin(half), 0, 0, math.cos(half)]}
+        (self.scratch / "turned.gltf").write_text(json.dumps(document))
+        for each, name in ((file, "a.png"), ("turned.gltf", "b.png")):
+            self.draw("render", each, "--clip", 0, "--time", 1, "--size", "32x32", "-o", name)
+        pixels = zip(*(sum(read_png(self.scratch / name), []) for name in ("a.png", "b.png")))
+        self.assertLess(sum(abs(a[0] - b[0]) > 20 for a, b in pixels), 30)
 
     def test_a_crowd_past_the_limit_is_refused(self):
         done = self.ossa("demo", "--crowd", 100000, "-o", "a.png", status=1)
