@@ -68,6 +68,7 @@ static int bake_scene(const cli_call *call, ossa_scene *scene) {
     options.tolerance = (float)cli_number(call, "tolerance", options.tolerance);
     options.clips_only = cli_has(call, "clips-only");
     options.generate_tangents = cli_has(call, "tangents");
+    ossa_scene_report_unbaked(scene, call->report);
     ossa_model *model;
     int status =
         cli_check(call, call->file,

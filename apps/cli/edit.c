@@ -40,6 +40,7 @@ static int save_bvh(const cli_editor *editor, const char *path) {
 
 static int save_baked(const cli_editor *editor, const char *path) {
     const cli_call *call = editor->call;
+    ossa_scene_report_unbaked(editor->scene, call->report);
     ossa_model *model;
     int status =
         cli_check(call, call->file, ossa_bake_model(editor->scene, NULL, &model, call->report));

@@ -51,6 +51,10 @@ OSSA_API ossa_result ossa_load_model(const char *path, const ossa_load_options *
 OSSA_API ossa_result ossa_model_check_images(const ossa_model *model,
                                              const ossa_allocator *allocator, ossa_report *report);
 
+// Warns of each kind of thing in the scene's glTF file that a baked model does not keep, such as
+// cameras, lights and unknown extensions. Call it when the baked file is to replace that file.
+OSSA_API void ossa_scene_report_unbaked(ossa_scene *scene, ossa_report *report);
+
 // Validates the scene and writes it as a binary glTF file, in memory from the scene's allocator.
 // A scene that was read from glTF keeps all of that file that ossa does not understand, matched by
 // index (clips by their `source`). Release `glb` with ossa_bytes_release; after a failure it is

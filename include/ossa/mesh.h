@@ -3,7 +3,7 @@
 // A mesh is one primitive on one node, in the order of the source's nodes and then of their
 // primitives. Baking reorders its vertices for speed. Everything here, and everything that
 // deforming writes, is in that baked order; `source_vertices` leads back to the file's. Flat
-// shading splits vertices, so there several may have one source.
+// shading and generated tangents split vertices, so there several may have one source.
 #ifndef OSSA_MESH_H
 #define OSSA_MESH_H
 
@@ -27,7 +27,7 @@ typedef struct ossa_mesh_info {
     bool has_tangents;
     const uint32_t *indices;         // three for each triangle, counter-clockwise
     const uint32_t *source_vertices; // each vertex's index in the source
-    const ossa_vec2 *uvs;            // or NULL
+    const ossa_vec2 *uvs;            // for the base colour's image, transformed; or NULL
     const uint8_t *colors;           // linear RGBA, four bytes for each vertex; or NULL
 } ossa_mesh_info;
 
@@ -41,6 +41,28 @@ OSSA_API uint32_t ossa_model_vertex_count(const ossa_model *model);
 // tangent's w is its handedness, 1 or -1; a mesh without tangents gives (1, 0, 0, 1).
 OSSA_API void ossa_mesh_read_vertices(const ossa_model *model, uint32_t mesh, ossa_vec3 *positions,
                                       ossa_vec3 *normals, ossa_vec4 *tangents);
+
+// Further sets of UVs and colours, and custom attributes, under their glTF names: "TEXCOORD_1",
+// "COLOR_1", "_HEAT". The sets behind `uvs` and `colors` are among them when they morph.
+typedef struct ossa_attribute_info {
+    const char *name;
+    const float *values; // `width` for each vertex, before morphing
+    uint32_t width;
+    bool morphs;
+} ossa_attribute_info;
+
+OSSA_API uint32_t ossa_mesh_attribute_count(const ossa_model *model, uint32_t mesh);
+OSSA_API ossa_attribute_info ossa_mesh_attribute(const ossa_model *model, uint32_t mesh,
+                                                 uint32_t attribute);
+OSSA_API uint32_t ossa_mesh_find_attribute(const ossa_model *model, uint32_t mesh,
+                                           const char *name);
+
+// The UV set that a texture's mapping names, before its transform; NULL when the mesh lacks it.
+OSSA_API const ossa_vec2 *ossa_mesh_uv_set(const ossa_model *model, uint32_t mesh, uint32_t set);
+
+// Writes the attribute's values as a pose's curves morph them. NULL curves are the rest pose's.
+OSSA_API void ossa_mesh_morph_attribute(const ossa_model *model, uint32_t mesh, uint32_t attribute,
+                                        const float *curves, float *values);
 
 typedef struct ossa_influence {
     uint32_t slot; // counted from the skin's first slot

@@ -141,6 +141,19 @@ OSSA_API ossa_event ossa_clip_event(const ossa_clip *clip, uint32_t event);
 // same joint names, hierarchy, rest pose and curves.
 OSSA_API bool ossa_model_accepts_clip(const ossa_model *model, const ossa_clip *clip);
 
+// Extras: the JSON that an artist or a tool put on things in the source. A material has its own.
+
+typedef enum ossa_extras_owner {
+    OSSA_EXTRAS_OF_MODEL, // at index 0
+    OSSA_EXTRAS_OF_JOINT,
+    OSSA_EXTRAS_OF_MESH,
+    OSSA_EXTRAS_OF_CLIP
+} ossa_extras_owner;
+
+// JSON text, or NULL.
+OSSA_API const char *ossa_model_extras(const ossa_model *model, ossa_extras_owner owner,
+                                       uint32_t index);
+
 // Attachments: tagged data that travels from a scene into its baked file, for the module or the
 // engine that knows the tag. It names joints by node index. Its reader must validate it.
 

@@ -36,12 +36,15 @@ typedef struct ossa_scene_morph {
 } ossa_scene_morph;
 
 // More numbers for each vertex, named as in glTF: "TEXCOORD_1" has 2, "COLOR_1" has 4, and a custom
-// attribute such as "_HEAT" has 1 to 4.
+// attribute such as "_HEAT" has 1 to 4. The sets behind `uvs` and `colors` are listed only when
+// they morph, or when `uvs` have been transformed.
 typedef struct ossa_scene_attribute {
     const char *name;
     uint32_t width;
     uint32_t vertex_count; // validation drops an attribute that was made for other vertices
     const float *values;
+    uint32_t morph_count;
+    const float *const *deltas; // for each of the mesh's first morphs: as many as values, or NULL
 } ossa_scene_attribute;
 
 typedef struct ossa_scene_primitive {

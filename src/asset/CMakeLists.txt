@@ -3,6 +3,8 @@ target_sources(ossa PRIVATE
     clip.c
     clip_expand.c
     clip_open.c
+    details.c
+    details_open.c
     materials.c
     mesh.c
     mesh_open.c

@@ -18,7 +18,8 @@ enum {
     OSSA_MATERIALS_VERSION = 1,
     OSSA_MESHES_VERSION = 1,
     OSSA_CLIPS_VERSION = 1,
-    OSSA_ATTACHMENTS_VERSION = 1
+    OSSA_ATTACHMENTS_VERSION = 1,
+    OSSA_DETAILS_VERSION = 1
 };
 
 enum {
@@ -27,7 +28,8 @@ enum {
     OSSA_SECTION_MATERIALS = OSSA_TAG('M', 'A', 'T', 'L'),
     OSSA_SECTION_MESHES = OSSA_TAG('M', 'E', 'S', 'H'),
     OSSA_SECTION_CLIPS = OSSA_TAG('C', 'L', 'I', 'P'),
-    OSSA_SECTION_ATTACHMENTS = OSSA_TAG('A', 'T', 'C', 'H')
+    OSSA_SECTION_ATTACHMENTS = OSSA_TAG('A', 'T', 'C', 'H'),
+    OSSA_SECTION_DETAILS = OSSA_TAG('D', 'E', 'T', 'L')
 };
 
 typedef struct ossa_file_header {

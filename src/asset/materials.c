@@ -1,5 +1,6 @@
 // Validates and reads the materials section.
 #include "asset/materials.h"
+#include "asset/details.h"
 
 #include "base/check.h"
 #include "base/options.h"
@@ -81,7 +82,7 @@ ossa_material ossa_model_material(const ossa_model *model, uint32_t material) {
     }
     const ossa_baked_material *baked =
         OSSA_SPAN_DATA(root, ossa_baked_material, root->materials) + material;
-    return (ossa_material){.name = OSSA_SPAN_DATA(root, char, baked->name),
+    ossa_material whole = {.name = OSSA_SPAN_DATA(root, char, baked->name),
                            .base_color = baked->base_color,
                            .image = baked->image,
                            .wrap_u = (ossa_texture_wrap)baked->wrap_u,
@@ -91,6 +92,8 @@ ossa_material ossa_model_material(const ossa_model *model, uint32_t material) {
                            .alpha_mode = (ossa_alpha_mode)baked->alpha_mode,
                            .alpha_cutoff = baked->alpha_cutoff,
                            .double_sided = baked->double_sided != 0};
+    ossa_add_material_details(model, material, &whole);
+    return whole;
 }
 
 uint32_t ossa_model_image_count(const ossa_model *model) {

@@ -24,6 +24,7 @@ static const struct section_kind {
     {OSSA_SECTION_MESHES, OSSA_MESHES_VERSION, "meshes", ossa_open_meshes},
     {OSSA_SECTION_CLIPS, OSSA_CLIPS_VERSION, "clips", ossa_open_clips},
     {OSSA_SECTION_ATTACHMENTS, OSSA_ATTACHMENTS_VERSION, "attachments", ossa_open_attachments},
+    {OSSA_SECTION_DETAILS, OSSA_DETAILS_VERSION, "details", ossa_open_details},
 };
 
 static ossa_result check_header(const uint8_t *data, size_t size, bool verify_checksum,
@@ -69,7 +70,9 @@ static ossa_result open_section(ossa_model *model, const struct section_kind *ki
         entry++;
     }
     if (entry == end) {
-        return OSSA_CORRUPT(report, "it has no %s section", kind->name);
+        return kind->tag == OSSA_SECTION_DETAILS
+                   ? OSSA_OK
+                   : OSSA_CORRUPT(report, "it has no %s section", kind->name);
     }
     if (!ossa_reads_version(entry->version, kind->version)) {
         return OSSA_FAIL(report, OSSA_ERROR_UNSUPPORTED,

@@ -17,6 +17,7 @@ struct ossa_model {
     const struct ossa_baked_meshes *meshes;
     const struct ossa_baked_clips *baked_clips;
     const struct ossa_baked_attachments *attachments;
+    const struct ossa_baked_details *details; // or NULL
     uint32_t clip_count;
     uint32_t depth;      // the joints in the longest chain from a root
     ossa_bytes expanded; // keys; see clip_expand.h
@@ -40,5 +41,6 @@ ossa_result ossa_open_materials(ossa_model *model, ossa_section section, ossa_re
 ossa_result ossa_open_meshes(ossa_model *model, ossa_section section, ossa_report *report);
 ossa_result ossa_open_clips(ossa_model *model, ossa_section section, ossa_report *report);
 ossa_result ossa_open_attachments(ossa_model *model, ossa_section section, ossa_report *report);
+ossa_result ossa_open_details(ossa_model *model, ossa_section section, ossa_report *report);
 
 #endif

@@ -6,11 +6,13 @@ ossa_add_library(ossa_author
     attach/names.c
     bake/bake.c
     bake/clips.c
+    bake/details.c
     bake/materials.c
     bake/mesh.c
     bake/mesh_flat.c
     bake/mesh_morphs.c
     bake/mesh_order.c
+    bake/mesh_split.c
     bake/mesh_tangents.c
     bake/mesh_weights.c
     bake/node_references.c

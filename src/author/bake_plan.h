@@ -14,6 +14,12 @@ typedef struct ossa_planned_mesh {
     bool rigid;    // every vertex follows slot 0, whatever weights the primitive has
 } ossa_planned_mesh;
 
+// What one of the mesh section's geometries was made from.
+typedef struct ossa_planned_geometry {
+    const ossa_scene_primitive *primitive;
+    uint32_t splits;
+} ossa_planned_geometry;
+
 // The skin that one joint carries, in the joint's own space.
 typedef struct ossa_joint_reach {
     ossa_bounds box;
@@ -55,9 +61,11 @@ typedef struct ossa_bake_plan {
     ossa_subtree *subtrees;        // by joint
     float *morph_lengths;          // by curve: the morph's longest offset
 
-    const struct ossa_baked_skeleton *skeleton; // once its section is baked
-    bool stripped;                              // of meshes and materials
-    const ossa_attachment *bodies;              // to add to the scene's attachments, or NULL
+    const struct ossa_baked_skeleton *skeleton;   // once its section is baked
+    const struct ossa_baked_meshes *baked_meshes; // likewise, and so are the next
+    ossa_planned_geometry *geometries;
+    bool stripped;                 // of meshes and materials
+    const ossa_attachment *bodies; // to add to the scene's attachments, or NULL
 } ossa_bake_plan;
 
 // Fills in the fields from `node_of_joint` to `morph_lengths`; the second call is its last step.
@@ -82,5 +90,8 @@ ossa_result ossa_bake_materials(ossa_bake_plan *plan, ossa_writer *writer, ossa_
 ossa_result ossa_bake_meshes(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
 ossa_result ossa_bake_clips(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
 ossa_result ossa_bake_attachments(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
+
+// This leaves the writer empty when the model needs no such section.
+ossa_result ossa_bake_details(ossa_bake_plan *plan, ossa_writer *writer, ossa_report *report);
 
 #endif

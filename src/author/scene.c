@@ -123,7 +123,13 @@ static void own_primitive(ossa_scene *scene, ossa_scene_primitive *primitive) {
     ossa_scene_attribute *more = COPY(scene, primitive->attributes, primitive->attribute_count);
     for (uint32_t a = 0; more && a < primitive->attribute_count; a++) {
         more[a].name = ossa_scene_copy_text(scene, more[a].name);
-        more[a].values = COPY(scene, more[a].values, (size_t)more[a].vertex_count * more[a].width);
+        size_t count = (size_t)more[a].vertex_count * more[a].width;
+        more[a].values = COPY(scene, more[a].values, count);
+        const float **deltas = COPY(scene, more[a].deltas, more[a].morph_count);
+        for (uint32_t m = 0; deltas && m < more[a].morph_count; m++) {
+            deltas[m] = COPY(scene, deltas[m], count);
+        }
+        more[a].deltas = deltas;
     }
     primitive->attributes = more;
 }

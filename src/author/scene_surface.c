@@ -76,7 +76,7 @@ void ossa_scene_set_uv_sets(ossa_scene *scene, ossa_scene_primitive *primitive,
         if (sets[s] && (s != base.uv_set || base.transformed)) {
             list[primitive->attribute_count++] =
                 (ossa_scene_attribute){name_set(scene, "TEXCOORD_", s), 2, primitive->vertex_count,
-                                       (const float *)sets[s]};
+                                       .values = (const float *)sets[s]};
         }
     }
 }
@@ -87,8 +87,9 @@ void ossa_scene_set_color_sets(ossa_scene *scene, ossa_scene_primitive *primitiv
     ossa_scene_attribute *list = make_room(scene, primitive, "COLOR_", count);
     for (uint32_t s = 1; list && s < count; s++) {
         if (sets[s]) {
-            list[primitive->attribute_count++] = (ossa_scene_attribute){
-                name_set(scene, "COLOR_", s), 4, primitive->vertex_count, (const float *)sets[s]};
+            list[primitive->attribute_count++] =
+                (ossa_scene_attribute){name_set(scene, "COLOR_", s), 4, primitive->vertex_count,
+                                       .values = (const float *)sets[s]};
         }
     }
 }

@@ -138,7 +138,8 @@ TEST(every_set_of_a_primitive_comes_back) {
     primitive.positions = corners;
     primitive.material = ossa_scene_add_material(scene, &material);
     primitive.attribute_count = 1;
-    primitive.attributes = &(ossa_scene_attribute){"heat", 1, 3, (const float[]){7, 8, 9}};
+    primitive.attributes =
+        &(ossa_scene_attribute){"heat", 1, 3, .values = (const float[]){7, 8, 9}};
     ossa_scene_set_uv_sets(scene, &primitive, (const ossa_vec2 *[]){first, second}, 2);
     ossa_scene_set_color_sets(scene, &primitive, (const ossa_vec4 *[]){tint, mask}, 2);
     ossa_scene_add_mesh(scene, &(ossa_scene_mesh){.primitive_count = 1, .primitives = &primitive});

@@ -18,6 +18,7 @@ static const struct section_baker {
     {OSSA_SECTION_MESHES, OSSA_MESHES_VERSION, ossa_bake_meshes},
     {OSSA_SECTION_CLIPS, OSSA_CLIPS_VERSION, ossa_bake_clips},
     {OSSA_SECTION_ATTACHMENTS, OSSA_ATTACHMENTS_VERSION, ossa_bake_attachments},
+    {OSSA_SECTION_DETAILS, OSSA_DETAILS_VERSION, ossa_bake_details},
 };
 
 enum { SECTION_COUNT = OSSA_COUNT_OF(bakers) };
@@ -44,8 +45,9 @@ static ossa_result bake_sections(ossa_bake_plan *plan, ossa_writer *sections, os
 static ossa_result join_sections(const ossa_writer *sections, ossa_bytes *file,
                                  ossa_report *report) {
     ossa_file_section table[SECTION_COUNT];
-    size_t size = sizeof(ossa_file_header) + sizeof table;
-    for (size_t s = 0; s < SECTION_COUNT; s++) {
+    uint32_t count = SECTION_COUNT - (sections[SECTION_COUNT - 1].bytes.size == 0); // the details
+    size_t size = sizeof(ossa_file_header) + count * sizeof *table;
+    for (size_t s = 0; s < count; s++) {
         size_t offset = ossa_round_up(size, OSSA_SECTION_ALIGNMENT);
         if ((uint64_t)offset + sections[s].bytes.size > INT32_MAX) {
             return OSSA_FAIL(report, OSSA_ERROR_LIMIT, "the model would be larger than 2 GiB");
@@ -61,10 +63,10 @@ static ossa_result join_sections(const ossa_writer *sections, ossa_bytes *file,
     file->size = size;
     ossa_file_header *header = (ossa_file_header *)file->data;
     *header = (ossa_file_header){
-        .version = OSSA_FILE_VERSION, .size = (uint32_t)size, .section_count = SECTION_COUNT};
+        .version = OSSA_FILE_VERSION, .size = (uint32_t)size, .section_count = count};
     memcpy(header->magic, OSSA_FILE_MAGIC, sizeof header->magic);
-    memcpy(header + 1, table, sizeof table);
-    for (size_t s = 0; s < SECTION_COUNT; s++) {
+    memcpy(header + 1, table, count * sizeof *table);
+    for (size_t s = 0; s < count; s++) {
         memcpy(file->data + table[s].offset, sections[s].bytes.data, table[s].size);
     }
     header->checksum = ossa_file_checksum(file->data, size);

@@ -6,7 +6,7 @@
 static void write_rest_vertices(ossa_mesh_baker *baker) {
     const ossa_scene_primitive *source = baker->source;
     uint32_t block_count = ossa_block_count(source->vertex_count);
-    uint32_t tangent_block_count = baker->tangents ? block_count : 0;
+    uint32_t tangent_block_count = source->tangents ? block_count : 0;
     ossa_vec3_block *positions = OSSA_ARENA_NEW(&baker->arena, ossa_vec3_block, block_count);
     ossa_vec3_block *normals = OSSA_ARENA_NEW(&baker->arena, ossa_vec3_block, block_count);
     ossa_vec3_block *tangents = OSSA_ARENA_NEW(&baker->arena, ossa_vec3_block, tangent_block_count);
@@ -18,8 +18,8 @@ static void write_rest_vertices(ossa_mesh_baker *baker) {
         uint32_t vertex = ossa_vertex_at(baker, place)->source;
         ossa_block_set(positions, place, source->positions[vertex]);
         ossa_block_set(normals, place, source->normals[vertex]);
-        if (baker->tangents) {
-            ossa_vec4 tangent = baker->tangents[vertex];
+        if (source->tangents) {
+            ossa_vec4 tangent = source->tangents[vertex];
             ossa_block_set(tangents, place, (ossa_vec3){tangent.x, tangent.y, tangent.z});
             signs[place / OSSA_BLOCK_VERTICES].of[place % OSSA_BLOCK_VERTICES] =
                 tangent.w < 0 ? -1.0f : 1.0f;
@@ -79,11 +79,7 @@ static ossa_result bake_geometry(const ossa_bake_plan *plan, const ossa_scene_pr
                              .origins = origins,
                              .arena.allocator = plan->options.allocator,
                              .writer = writer,
-                             .tangents = source->tangents,
                              .geometry.vertex_count = source->vertex_count};
-    if (!baker.tangents && plan->options.generate_tangents) {
-        baker.tangents = ossa_generate_tangents(source, &baker.arena);
-    }
     ossa_sort_vertices(&baker, rigid);
     if (!baker.arena.failed) {
         write_rest_vertices(&baker);
@@ -102,22 +98,38 @@ static ossa_result bake_geometry(const ossa_bake_plan *plan, const ossa_scene_pr
     return ossa_writer_status(writer, report);
 }
 
-static ossa_result bake_primitive(const ossa_bake_plan *plan, const ossa_scene_primitive *source,
+// glTF has a normal map without tangents drawn with MikkTSpace's, from that map's own UVs.
+static ossa_result add_directions(const ossa_bake_plan *plan, const ossa_scene_primitive *source,
+                                  ossa_split_primitive *mesh, ossa_scene *store,
+                                  ossa_report *report) {
+    if (source->flat && ossa_is_shaded_flat(source, store)) {
+        OSSA_TRY(ossa_split_flat_vertices(mesh, store, report));
+    }
+    const ossa_scene *scene = plan->scene;
+    ossa_texture map =
+        source->material == OSSA_NONE
+            ? ossa_texture_make(OSSA_TEXTURE_NORMAL, OSSA_NONE)
+            : ossa_material_texture(&scene->materials[source->material], OSSA_TEXTURE_NORMAL);
+    bool mapped = map.image != OSSA_NONE && source->triangle_count > 0;
+    if (source->tangents || !(mapped || plan->options.generate_tangents)) {
+        return ossa_scene_status(store, report);
+    }
+    const ossa_vec2 *uvs = mapped ? ossa_scene_uv_set(scene, source, map.mapping.uv_set) : NULL;
+    return ossa_generate_tangents(mesh, uvs ? uvs : source->uvs, store, report);
+}
+
+static ossa_result bake_primitive(const ossa_bake_plan *plan, ossa_planned_geometry *planned,
                                   bool rigid, ossa_writer *writer, ossa_baked_geometry *geometry,
                                   ossa_report *report) {
-    if (!source->flat) {
-        return bake_geometry(plan, source, NULL, rigid, writer, geometry, report);
-    }
     ossa_scene *store;
     OSSA_TRY(ossa_scene_create(&plan->options.allocator, &store, report));
-    ossa_scene_primitive flat = *source;
-    const uint32_t *origins = NULL;
-    ossa_result result = ossa_is_shaded_flat(source, store)
-                             ? ossa_split_flat_vertices(source, store, &flat, &origins, report)
-                             : ossa_scene_status(store, report);
+    ossa_split_primitive mesh = {.primitive = *planned->primitive};
+    ossa_result result = add_directions(plan, planned->primitive, &mesh, store, report);
     if (result == OSSA_OK) {
-        result = bake_geometry(plan, &flat, origins, rigid, writer, geometry, report);
+        result =
+            bake_geometry(plan, &mesh.primitive, mesh.origins, rigid, writer, geometry, report);
     }
+    planned->splits = mesh.splits;
     ossa_scene_destroy(store);
     return result;
 }
@@ -153,8 +165,10 @@ static ossa_result bake_mesh(section_baker *section, const ossa_planned_mesh *pl
     }
     uint32_t *geometry = &written->geometries[planned->primitive][planned->rigid];
     if (*geometry == 0) {
-        OSSA_TRY(bake_primitive(plan, primitive, planned->rigid, section->writer,
-                                &section->geometries[section->geometry_count], report));
+        plan->geometries[section->geometry_count].primitive = primitive;
+        OSSA_TRY(bake_primitive(plan, &plan->geometries[section->geometry_count], planned->rigid,
+                                section->writer, &section->geometries[section->geometry_count],
+                                report));
         *geometry = ++section->geometry_count;
     }
     *mesh = (ossa_baked_mesh){
@@ -175,6 +189,7 @@ ossa_result ossa_bake_meshes(ossa_bake_plan *plan, ossa_writer *writer, ossa_rep
     section_baker section = {.plan = plan, .writer = writer};
     section.written = OSSA_ARENA_NEW(&plan->arena, written_mesh, plan->scene->mesh_count);
     section.geometries = OSSA_ARENA_NEW(&plan->arena, ossa_baked_geometry, plan->mesh_count);
+    plan->geometries = OSSA_ARENA_NEW(&plan->arena, ossa_planned_geometry, plan->mesh_count);
     if (plan->arena.failed) {
         return OSSA_OUT_OF_MEMORY(report);
     }
@@ -197,5 +212,6 @@ ossa_result ossa_bake_meshes(ossa_bake_plan *plan, ossa_writer *writer, ossa_rep
     root.geometries =
         OSSA_WRITE(writer, ossa_baked_geometry, section.geometries, section.geometry_count);
     ossa_writer_set(writer, root_span, 0, &root, sizeof root);
+    plan->baked_meshes = (const ossa_baked_meshes *)writer->bytes.data;
     return OSSA_OK;
 }

@@ -18,7 +18,6 @@ typedef struct ossa_mesh_baker {
     const uint32_t *origins; // of its vertices in the scene, where they have been split; or NULL
     ossa_arena arena;        // working memory, until the primitive is written
     ossa_writer *writer;
-    const ossa_vec4 *tangents;    // in the source's order, or NULL
     ossa_sorted_vertex *vertices; // in baked order
     uint32_t *baked_of_source;
     ossa_baked_geometry geometry;
@@ -28,10 +27,26 @@ typedef struct ossa_mesh_baker {
 // a program's own. `store` is for working memory, and remembers running out.
 bool ossa_is_shaded_flat(const ossa_scene_primitive *primitive, ossa_scene *store);
 
-// Makes the primitive that shades `source` flat. Its arrays live in `store`, an empty scene.
-ossa_result ossa_split_flat_vertices(const ossa_scene_primitive *source, ossa_scene *store,
-                                     ossa_scene_primitive *flat, const uint32_t **origins,
+// A primitive whose vertices may have been split. Each step below keeps its new arrays in `store`,
+// a scene of no other use.
+typedef struct ossa_split_primitive {
+    ossa_scene_primitive primitive;
+    const uint32_t *origins; // of its vertices in the scene; NULL until it is split
+    uint32_t splits;         // why, as in details.h
+} ossa_split_primitive;
+
+ossa_result ossa_split_flat_vertices(ossa_split_primitive *mesh, ossa_scene *store,
                                      ossa_report *report);
+
+// `uvs` are for the scene's vertices. Without any, the tangents only fit the normals.
+ossa_result ossa_generate_tangents(ossa_split_primitive *mesh, const ossa_vec2 *uvs,
+                                   ossa_scene *store, ossa_report *report);
+
+// Gives room for new indices, and for the origins of a vertex at each corner after the old ones.
+ossa_result ossa_begin_split(const ossa_split_primitive *mesh, ossa_scene *store,
+                             uint32_t **origins, uint32_t **indices, ossa_report *report);
+void ossa_split_vertices(ossa_split_primitive *mesh, const uint32_t *origins, uint32_t count,
+                         const uint32_t *indices, ossa_scene *store);
 
 // Fills in `vertices` and `baked_of_source`, which the other steps read.
 void ossa_sort_vertices(ossa_mesh_baker *baker, bool rigid);
@@ -40,9 +55,6 @@ void ossa_sort_vertices(ossa_mesh_baker *baker, bool rigid);
 void ossa_write_weights(ossa_mesh_baker *baker);
 void ossa_write_boxes(ossa_mesh_baker *baker);
 void ossa_write_morphs(ossa_mesh_baker *baker);
-
-// Tangents along the direction in which u grows, or any that fit the normals where that is unknown.
-const ossa_vec4 *ossa_generate_tangents(const ossa_scene_primitive *primitive, ossa_arena *arena);
 
 // Blocks start on a cache line, so that no vector load straddles two.
 #define OSSA_WRITE_BLOCKS(writer, type, data, count)                                               \

@@ -53,7 +53,7 @@ static ossa_span write_deltas(ossa_writer *writer, const ossa_vec3 *deltas,
 static ossa_baked_morph write_morph(ossa_mesh_baker *baker, ossa_scene_morph source,
                                     moved_vertex *moved) {
     ossa_baked_morph morph = {0};
-    source.tangents = baker->tangents ? source.tangents : NULL;
+    source.tangents = baker->source->tangents ? source.tangents : NULL;
     uint32_t count = 0;
     for (uint32_t entry = 0; entry < source.count; entry++) {
         if (ossa_morph_entry_moves(&source, entry)) {

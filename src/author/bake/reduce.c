@@ -174,7 +174,8 @@ static void fill_view(const ossa_bake_plan *plan, reduced_node *nodes, ossa_scen
                          .meshes = scene->meshes,
                          .curves = scene->curves,
                          .materials = scene->materials,
-                         .images = scene->images};
+                         .images = scene->images,
+                         .extras = scene->extras};
     view_nodes(plan, nodes, view);
     for (uint32_t s = 0; s < scene->skin_count; s++) {
         view_skin(scene->skins[s], nodes, view);

@@ -1,6 +1,7 @@
 // A baked mesh's vertices, weights and morphs, in the order that its source had them.
 #include "author/unbake/unbake.h"
 
+#include "asset/details.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,11 +33,14 @@ static void read_vertices(const ossa_model *model, uint32_t mesh, ossa_scene_pri
         primitive->vertex_count =
             ossa_max_u32(primitive->vertex_count, info.source_vertices[v] + 1);
     }
-    primitive->flat = primitive->vertex_count < info.vertex_count; // only that splits vertices
+    // What baking split vertices for is made again, by the next bake or by any reader of glTF.
+    const ossa_geometry_details *details = ossa_mesh_details(model, mesh);
+    bool split = primitive->vertex_count < info.vertex_count;
+    primitive->flat = details ? details->splits & OSSA_SPLIT_FOR_FLAT_SHADING : split;
     primitive->positions = to_source_order(&info, positions, sizeof *positions, arena);
     primitive->normals =
         primitive->flat ? NULL : to_source_order(&info, normals, sizeof *normals, arena);
-    primitive->tangents = to_source_order(&info, tangents, sizeof *tangents, arena);
+    primitive->tangents = split ? NULL : to_source_order(&info, tangents, sizeof *tangents, arena);
     primitive->colors = to_source_order(&info, colors, sizeof *colors, arena);
     primitive->uvs = to_source_order(&info, info.uvs, sizeof *info.uvs, arena);
 }
@@ -92,11 +96,54 @@ static ossa_scene_morph read_morph(const ossa_model *model, uint32_t mesh, uint3
                               info.has_tangents ? tangents : NULL};
 }
 
+static const float *read_deltas(const ossa_model *model, const ossa_mesh_info *info,
+                                const ossa_attribute_morph *morph, size_t width,
+                                ossa_arena *arena) {
+    const uint32_t *vertices = OSSA_DETAIL_DATA(model, uint32_t, morph->vertices);
+    float *deltas = ossa_arena_allocate(arena, info->vertex_count, width * sizeof *deltas);
+    for (size_t i = 0; deltas && i < morph->vertices.count; i++) {
+        memcpy(deltas + info->source_vertices[vertices[i]] * width,
+               OSSA_DETAIL_DATA(model, float, morph->deltas) + i * width, width * sizeof *deltas);
+    }
+    return deltas;
+}
+
+static ossa_scene_attribute read_attribute(const ossa_model *model, uint32_t mesh, uint32_t index,
+                                           uint32_t vertex_count, ossa_arena *arena) {
+    ossa_mesh_info info = ossa_model_mesh(model, mesh);
+    ossa_attribute_info baked = ossa_mesh_attribute(model, mesh, index);
+    ossa_span list = ossa_find_attribute(model, mesh, index)->morphs;
+    const ossa_attribute_morph *morphs = OSSA_DETAIL_DATA(model, ossa_attribute_morph, list);
+    uint32_t morph_count = baked.morphs ? info.morph_count : 0;
+    const float **deltas = OSSA_ARENA_NEW(arena, const float *, morph_count);
+    for (uint32_t m = 0; deltas && m < list.count; m++) {
+        if (morphs[m].morph < morph_count && !deltas[morphs[m].morph]) {
+            deltas[morphs[m].morph] = read_deltas(model, &info, &morphs[m], baked.width, arena);
+        }
+    }
+    return (ossa_scene_attribute){
+        baked.name,   baked.width,
+        vertex_count, to_source_order(&info, baked.values, baked.width * sizeof(float), arena),
+        morph_count,  deltas};
+}
+
+static void read_attributes(const ossa_model *model, uint32_t mesh, ossa_scene_primitive *primitive,
+                            ossa_arena *arena) {
+    primitive->attribute_count = ossa_mesh_attribute_count(model, mesh);
+    ossa_scene_attribute *list =
+        OSSA_ARENA_NEW(arena, ossa_scene_attribute, primitive->attribute_count);
+    for (uint32_t a = 0; list && a < primitive->attribute_count; a++) {
+        list[a] = read_attribute(model, mesh, a, primitive->vertex_count, arena);
+    }
+    primitive->attributes = list;
+}
+
 ossa_scene_primitive ossa_unbake_primitive(const ossa_model *model, uint32_t mesh,
                                            ossa_arena *arena) {
     ossa_mesh_info info = ossa_model_mesh(model, mesh);
     ossa_scene_primitive primitive = ossa_scene_primitive_defaults();
     read_vertices(model, mesh, &primitive, arena);
+    read_attributes(model, mesh, &primitive, arena);
     if (!info.rigid) {
         read_influences(model, mesh, &primitive, arena);
     }
@@ -110,6 +157,7 @@ ossa_scene_primitive ossa_unbake_primitive(const ossa_model *model, uint32_t mes
     for (uint32_t m = 0; morphs && deltas && m < info.morph_count; m++) {
         morphs[m] = read_morph(model, mesh, m, deltas, arena);
         morphs[m].normals = primitive.flat ? NULL : morphs[m].normals;
+        morphs[m].tangents = primitive.tangents ? morphs[m].tangents : NULL;
     }
     primitive.triangle_count = info.triangle_count;
     primitive.indices = indices;

@@ -15,6 +15,8 @@ static void add_nodes(const ossa_model *model, ossa_scene *scene) {
         node.name = joint.name;
         node.parent = node_of(model, joint.parent);
         node.rest = joint.rest;
+        node.extras =
+            ossa_model_extras(model, OSSA_EXTRAS_OF_JOINT, ossa_model_joint_of_node(model, n));
         ossa_scene_add_node(scene, &node);
     }
 }
@@ -71,6 +73,8 @@ static void add_mesh(const ossa_model *model, uint32_t joint, holdings held, oss
                             .morph_count = held.curve_count,
                             .morph_names = names,
                             .morph_weights = weights};
+    mesh.extras =
+        held.mesh_count ? ossa_model_extras(model, OSSA_EXTRAS_OF_MESH, held.first_mesh) : NULL;
     ossa_scene_node *node = &scene->nodes[node_of(model, joint)];
     for (uint32_t c = 0; c < held.curve_count && !arena->failed; c++) {
         names[c] = ossa_model_curve(model, held.first_curve + c).name;
@@ -114,6 +118,12 @@ static void add_meshes_and_curves(const ossa_model *model, ossa_scene *scene, os
     }
 }
 
+static const char *copy_extras(const ossa_model *model, ossa_extras_owner owner, uint32_t index,
+                               ossa_scene *scene) {
+    const char *text = ossa_model_extras(model, owner, index);
+    return text ? ossa_scene_copy_text(scene, text) : NULL;
+}
+
 static ossa_result fill(const ossa_model *model, ossa_scene *scene, ossa_arena *arena,
                         ossa_report *report) {
     add_nodes(model, scene);
@@ -126,6 +136,10 @@ static ossa_result fill(const ossa_model *model, ossa_scene *scene, ossa_arena *
     }
     OSSA_TRY(ossa_scene_status(scene, report));
     OSSA_TRY(ossa_unbake_clips(model, scene, report));
+    scene->extras = copy_extras(model, OSSA_EXTRAS_OF_MODEL, 0, scene);
+    for (uint32_t c = 0; c < scene->clip_count; c++) {
+        scene->clips[c].extras = copy_extras(model, OSSA_EXTRAS_OF_CLIP, c, scene);
+    }
     OSSA_TRY(ossa_scene_validate(scene, report));
     ossa_keep_originals(scene, model);
     return ossa_scene_status(scene, report);

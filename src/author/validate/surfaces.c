@@ -1,9 +1,8 @@
 // Validates materials, their textures, and the attributes that only ride along with vertices.
 #include "author/validate/validate.h"
 
+#include "asset/details.h"
 #include "asset/materials.h"
-
-#include <string.h>
 
 static ossa_result validate_texture(const ossa_texture *texture, uint32_t m, ossa_report *report) {
     const ossa_texture_mapping *mapping = &texture->mapping;
@@ -61,13 +60,9 @@ static ossa_result validate_material(ossa_scene *scene, uint32_t m, ossa_report 
 }
 
 static bool is_whole(const ossa_scene_attribute *attribute) {
-    if (!attribute->name || !attribute->values) {
-        return false;
-    }
-    uint32_t width = attribute->width;
-    return strncmp(attribute->name, "TEXCOORD_", strlen("TEXCOORD_")) == 0 ? width == 2
-           : strncmp(attribute->name, "COLOR_", strlen("COLOR_")) == 0     ? width == 4
-                                                                           : width - 1 < 4;
+    return attribute->name && attribute->values &&
+           ossa_width_suits(attribute->name, attribute->width) &&
+           (attribute->deltas || attribute->morph_count == 0);
 }
 
 // Returns the first attribute that cannot be used, or OSSA_NONE.

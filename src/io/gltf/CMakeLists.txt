@@ -25,6 +25,7 @@ target_sources(ossa_io PRIVATE
     read_visibility.c
     read_weights.c
     shear.c
+    unbaked.c
     uri.c
     write.c
     write_accessors.c

@@ -48,7 +48,7 @@ void ossa_gltf_read_clips(ossa_gltf_reader *reader);
 void ossa_gltf_read_extensions(ossa_gltf_reader *reader);
 
 void ossa_gltf_read_attributes(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
-                               ossa_scene_primitive *primitive);
+                               const ossa_json_cursor *targets, ossa_scene_primitive *primitive);
 
 // The width of the ossa_scene_attribute that holds such an attribute, or 0 when none does.
 uint32_t ossa_gltf_attribute_width(const char *name, const ossa_gltf_accessor *accessor);

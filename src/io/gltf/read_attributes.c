@@ -83,8 +83,47 @@ static ossa_scene_attribute read_further(ossa_gltf_reader *reader,
     return attribute;
 }
 
+// Deltas of colours may lack alpha too, and then leave it alone.
+static const float *read_deltas(ossa_gltf_reader *reader, const ossa_json_cursor *at,
+                                const ossa_json *target, const ossa_scene_attribute *attribute) {
+    uint32_t index = ossa_gltf_get_index(target, attribute->name);
+    const ossa_gltf_accessor *accessor =
+        index < reader->document->accessor_count ? &reader->document->accessors[index] : NULL;
+    if (!accessor || (!accessor->data && accessor->sparse_count == 0) ||
+        accessor->count != attribute->vertex_count ||
+        ossa_gltf_attribute_width(attribute->name, accessor) != attribute->width) {
+        return NULL;
+    }
+    const float *floats = ossa_gltf_floats(reader, at, accessor);
+    if (!floats || ossa_gltf_type_width(accessor->type) == attribute->width) {
+        return floats;
+    }
+    float *padded = ossa_gltf_new_numbers(reader, at, (uint64_t)accessor->count * 4);
+    for (size_t v = 0; padded && v < accessor->count; v++) {
+        memcpy(padded + v * 4, floats + v * 3, sizeof(float[3]));
+    }
+    return padded;
+}
+
+static void read_morphs(ossa_gltf_reader *reader, const ossa_json_cursor *targets,
+                        ossa_scene_attribute *attribute) {
+    const float **list = NULL;
+    bool affordable = ossa_gltf_use(reader, targets, targets->count);
+    for (uint32_t t = 0; affordable && t < targets->count; t++) {
+        const float *deltas =
+            read_deltas(reader, targets, ossa_json_element_of(targets->value, t), attribute);
+        list =
+            deltas && !list ? ossa_gltf_new_numbers(reader, targets, targets->count * 2ULL) : list;
+        if (list) {
+            list[t] = deltas;
+        }
+    }
+    attribute->morph_count = list ? targets->count : 0;
+    attribute->deltas = list;
+}
+
 void ossa_gltf_read_attributes(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
-                               ossa_scene_primitive *primitive) {
+                               const ossa_json_cursor *targets, ossa_scene_primitive *primitive) {
     ossa_texture_mapping mapping = ossa_base_mapping(reader->scene, primitive);
     char base[OSSA_GLTF_KEY_CAPACITY];
     snprintf(base, sizeof base, "TEXCOORD_%u", mapping.uv_set);
@@ -93,10 +132,16 @@ void ossa_gltf_read_attributes(ossa_gltf_reader *reader, const ossa_json_cursor 
     ossa_scene_attribute *list =
         ossa_gltf_new(reader, ossa_json_key_count(attributes->value), sizeof *list);
     for (const char *key = NULL; list && (key = ossa_json_next_key(attributes->value, key));) {
-        if (strcmp(key, "COLOR_0") != 0 && (mapping.transformed || strcmp(key, base) != 0)) {
-            list[primitive->attribute_count] =
-                read_further(reader, attributes, key, primitive->vertex_count);
-            primitive->attribute_count += list[primitive->attribute_count].values != NULL;
+        ossa_scene_attribute attribute =
+            read_further(reader, attributes, key, primitive->vertex_count);
+        if (!attribute.values) {
+            continue;
+        }
+        read_morphs(reader, targets, &attribute);
+        bool has_a_field =
+            strcmp(key, "COLOR_0") == 0 || (!mapping.transformed && strcmp(key, base) == 0);
+        if (!has_a_field || attribute.morph_count > 0) {
+            list[primitive->attribute_count++] = attribute;
         }
     }
     primitive->attributes = list;

@@ -171,7 +171,8 @@ static ossa_scene_primitive read_primitive(ossa_gltf_reader *reader,
     if (primitive.normals) { // Without normals, glTF has tangents ignored.
         primitive.tangents = read_attribute(reader, &attributes, "TANGENT", OSSA_GLTF_VEC4, count);
     }
-    ossa_gltf_read_attributes(reader, &attributes, &primitive);
+    ossa_json_cursor targets = ossa_json_array(object, "targets");
+    ossa_gltf_read_attributes(reader, &attributes, &targets, &primitive);
     read_influences(reader, &attributes, &primitive);
     read_triangles(reader, object, &primitive);
     ossa_gltf_read_morphs(reader, object, &primitive);

@@ -77,6 +77,9 @@ const char *ossa_gltf_image_extension(const ossa_image *image);
 
 void ossa_gltf_write_attributes(ossa_gltf_writer *writer, ossa_json *attributes,
                                 const ossa_scene_primitive *primitive);
+void ossa_gltf_write_attribute_deltas(ossa_gltf_writer *writer, ossa_json *target,
+                                      const ossa_json *attributes,
+                                      const ossa_scene_primitive *primitive, uint32_t morph);
 void ossa_gltf_write_influences(ossa_gltf_writer *writer, ossa_json *attributes,
                                 const ossa_scene_primitive *primitive);
 void ossa_gltf_write_morphs(ossa_gltf_writer *writer, ossa_json *object,

@@ -60,17 +60,23 @@ static const ossa_vec2 *unmap_uvs(const attribute_writer *job, const ossa_textur
     return uvs;
 }
 
-// glTF has only these kinds, so any other name is made a custom one.
-static void write_further(const attribute_writer *job, const ossa_scene_attribute *attribute) {
-    const char *name = attribute->name;
-    if (strncmp(name, "COLOR_", strlen("COLOR_")) == 0) {
-        write_colors(job, name, attribute->values);
-        return;
-    }
-    bool stands = name[0] == '_' || strncmp(name, "TEXCOORD_", strlen("TEXCOORD_")) == 0;
-    char *key = ossa_gltf_scratch(job->writer, strlen(name) + 2, 1);
+// glTF has only these kinds, so any other name is made a custom one. NULL after a failure.
+static const char *key_of(ossa_gltf_writer *writer, const ossa_scene_attribute *attribute) {
+    static const char *const kinds[] = {"_", "TEXCOORD_", "COLOR_", NULL};
+    size_t size = strlen(attribute->name) + 2;
+    char *key = ossa_gltf_scratch(writer, size, 1);
     if (key) {
-        snprintf(key, strlen(name) + 2, "%s%s", stands ? "" : "_", name);
+        snprintf(key, size, "%s%s", ossa_gltf_has_prefix(attribute->name, kinds) ? "" : "_",
+                 attribute->name);
+    }
+    return key;
+}
+
+static void write_further(const attribute_writer *job, const ossa_scene_attribute *attribute) {
+    const char *key = key_of(job->writer, attribute);
+    if (key && strncmp(key, "COLOR_", strlen("COLOR_")) == 0) {
+        write_colors(job, key, attribute->values);
+    } else if (key) {
         put(job, key, attribute->width, attribute->values);
     }
 }
@@ -144,4 +150,34 @@ void ossa_gltf_write_attributes(ossa_gltf_writer *writer, ossa_json *attributes,
     remove_dropped(&job);
     fill_gaps(&job, "TEXCOORD_", 2, 0, count_sampled_sets(&job));
     fill_gaps(&job, "COLOR_", 4, 1, 0);
+}
+
+// Deltas have the type of their attribute, which for colours may lack alpha.
+void ossa_gltf_write_attribute_deltas(ossa_gltf_writer *writer, ossa_json *target,
+                                      const ossa_json *attributes,
+                                      const ossa_scene_primitive *primitive, uint32_t morph) {
+    const attribute_writer job = {writer, (ossa_json *)attributes, primitive, NULL};
+    for (const char *key = ossa_json_next_key(target, NULL), *next; key; key = next) {
+        next = ossa_json_next_key(target, key);
+        if (!ossa_json_member_of(attributes, key)) {
+            ossa_json_remove(target, key);
+        }
+    }
+    for (uint32_t a = 0; a < primitive->attribute_count; a++) {
+        const ossa_scene_attribute *attribute = &primitive->attributes[a];
+        const float *deltas = morph < attribute->morph_count ? attribute->deltas[morph] : NULL;
+        const char *key = deltas ? key_of(writer, attribute) : NULL;
+        if (!key || !ossa_json_member_of(attributes, key)) {
+            continue;
+        }
+        bool narrow = attribute->width == 4 &&
+                      ossa_gltf_old_accessor(writer, attributes, key, array_of(&job, 3, NULL));
+        float *rgb =
+            narrow ? ossa_gltf_scratch(writer, primitive->vertex_count, sizeof(float[3])) : NULL;
+        for (size_t v = 0; rgb && v < primitive->vertex_count; v++) {
+            memcpy(rgb + v * 3, deltas + v * 4, sizeof(float[3]));
+        }
+        ossa_gltf_put(writer, target, key,
+                      narrow ? array_of(&job, 3, rgb) : array_of(&job, attribute->width, deltas));
+    }
 }

@@ -112,8 +112,10 @@ void ossa_gltf_write_morphs(ossa_gltf_writer *writer, ossa_json *object,
     static const ossa_scene_morph still = {0};
     ossa_json *targets = ossa_gltf_list(writer, object, "targets");
     for (uint32_t m = 0; m < morph_count && ossa_gltf_writing(writer); m++) {
-        write_target(writer, ossa_gltf_item(writer, targets, m),
-                     ossa_json_member_of(object, "attributes"), primitive,
+        ossa_json *target = ossa_gltf_item(writer, targets, m);
+        const ossa_json *attributes = ossa_json_member_of(object, "attributes");
+        ossa_gltf_write_attribute_deltas(writer, target, attributes, primitive, m);
+        write_target(writer, target, attributes, primitive,
                      m < primitive->morph_count ? &primitive->morphs[m] : &still);
     }
     ossa_gltf_trim(object, "targets", morph_count);
