@@ -80,7 +80,7 @@ static bool is_surrogate(const char *text, size_t size, size_t at, const char *s
 static const char *mend_surrogates(const char *text, size_t size, yajl_memory *memory) {
     static const char high[] = "89abAB", low[] = "cdefCDEF";
     char *copy = NULL;
-    for (size_t at = 0; at < size; at++) {
+    for (size_t at = 0; at < size; at += 2) { // past a backslash and what it escapes
         const char *escape = memchr(text + at, '\\', size - at);
         at = escape ? (size_t)(escape - text) : size;
         bool is_high = is_surrogate(text, size, at, high);
@@ -91,7 +91,6 @@ static const char *mend_surrogates(const char *text, size_t size, yajl_memory *m
             memset(copy + at + 2, 'F', 3);
             copy[at + ESCAPE_SIZE - 1] = 'D';
         }
-        at++;
     }
     return copy ? copy : text;
 }
