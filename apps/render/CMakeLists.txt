@@ -19,6 +19,7 @@ ossa_add_app_library(ossa_render
     shot.c
     skeleton.c
     stage.c
+    streams.c
     survey.c
     textures.c
     timing.c

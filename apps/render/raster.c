@@ -104,11 +104,11 @@ static ossa_result create_shadow_map(const gpu_device *gpu, render_raster *raste
                               &raster->shadow_framebuffer, report);
 }
 
-// Both sets have a texture at binding 0, and the stage's also has its uniforms.
+// Both sets have textures at binding 0, and the stage's also has its uniforms.
 static ossa_result create_layouts(const gpu_device *gpu, render_raster *raster,
                                   ossa_report *report) {
     const VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
-    const VkDescriptorSetLayoutBinding bindings[] = {
+    VkDescriptorSetLayoutBinding bindings[] = {
         {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL},
         {1, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, stages, NULL}};
     VkDescriptorSetLayoutCreateInfo set = {.sType =
@@ -117,6 +117,7 @@ static ossa_result create_layouts(const gpu_device *gpu, render_raster *raster,
                                            .pBindings = bindings};
     GPU_TRY_VK(vkCreateDescriptorSetLayout(gpu->device, &set, NULL, &raster->stage_layout), report);
     set.bindingCount = 1;
+    bindings[0].descriptorCount = RENDER_MAP_COUNT;
     GPU_TRY_VK(vkCreateDescriptorSetLayout(gpu->device, &set, NULL, &raster->texture_layout),
                report);
     const VkDescriptorSetLayout sets[] = {raster->stage_layout, raster->texture_layout};
@@ -124,9 +125,11 @@ static ossa_result create_layouts(const gpu_device *gpu, render_raster *raster,
     return render_create_layout(gpu->device, sets, 2, paint, &raster->layout, report);
 }
 
-static void set_texture(const gpu_device *gpu, VkDescriptorSet set, VkDescriptorImageInfo texture) {
+static void set_texture(const gpu_device *gpu, VkDescriptorSet set, uint32_t element,
+                        VkDescriptorImageInfo texture) {
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = set,
+                                  .dstArrayElement = element,
                                   .descriptorCount = 1,
                                   .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                   .pImageInfo = &texture};
@@ -138,7 +141,7 @@ static ossa_result create_sets(const render_renderer *renderer, uint32_t texture
     const gpu_device *gpu = renderer->gpu;
     render_raster *raster = renderer->raster;
     const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, texture_count + 2},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, (texture_count + 1) * RENDER_MAP_COUNT + 1},
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = texture_count + 2,
@@ -148,8 +151,11 @@ static ossa_result create_sets(const render_renderer *renderer, uint32_t texture
     for (uint32_t i = 0; i < texture_count; i++) {
         GPU_TRY(render_create_set(gpu->device, raster->pool, raster->texture_layout,
                                   &raster->texture_sets[i], report));
-        set_texture(gpu, raster->texture_sets[i],
-                    render_texture_of(&renderer->textures, renderer->model, i));
+        for (uint32_t map = 0; map < RENDER_MAP_COUNT; map++) {
+            set_texture(
+                gpu, raster->texture_sets[i], map,
+                render_texture_of(&renderer->textures, renderer->model, i, (render_map)map));
+        }
     }
     VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     GPU_TRY_VK(vkCreateSampler(gpu->device, &nearest, NULL, &raster->traced_sampler), report);
@@ -158,7 +164,7 @@ static ossa_result create_sets(const render_renderer *renderer, uint32_t texture
 
     GPU_TRY(render_create_set(gpu->device, raster->pool, raster->stage_layout, &raster->stage_set,
                               report));
-    set_texture(gpu, raster->stage_set,
+    set_texture(gpu, raster->stage_set, 0,
                 (VkDescriptorImageInfo){raster->shadow_sampler, raster->shadow_map.view,
                                         VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
     VkDescriptorBufferInfo stage = {renderer->stage_buffer.buffer, 0, VK_WHOLE_SIZE};
@@ -209,8 +215,8 @@ ossa_result render_raster_attach(render_renderer *renderer, ossa_report *report)
     const gpu_device *gpu = renderer->gpu;
     render_raster *raster = renderer->raster;
     detach(gpu, raster);
-    if (renderer->tracer) {
-        set_texture(gpu, raster->traced_set,
+    for (uint32_t map = 0; renderer->tracer && map < RENDER_MAP_COUNT; map++) {
+        set_texture(gpu, raster->traced_set, map,
                     (VkDescriptorImageInfo){raster->traced_sampler, renderer->traced.view,
                                             VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
     }
@@ -238,8 +244,9 @@ void render_raster_destroy(render_renderer *renderer) {
     gpu_buffer_destroy(gpu, &raster->cpu_vertices);
     for (int style = 0; style < STYLE_COUNT; style++) {
         for (int source = 0; source < SOURCE_COUNT; source++) {
-            vkDestroyPipeline(gpu->device, raster->pipelines[style][source][false], NULL);
-            vkDestroyPipeline(gpu->device, raster->pipelines[style][source][true], NULL);
+            for (int variant = 0; variant < RASTER_VARIANT_COUNT; variant++) {
+                vkDestroyPipeline(gpu->device, raster->pipelines[style][source][variant], NULL);
+            }
         }
     }
     vkDestroyPipelineLayout(gpu->device, raster->layout, NULL);

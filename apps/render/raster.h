@@ -20,17 +20,25 @@ typedef enum raster_style {
     STYLE_COUNT
 } raster_style;
 
-// Where positions, normals, UVs and colours come from, in the vertex bindings 0 to 3.
+// Where the vertices come from.
 typedef enum raster_source { SOURCE_GPU, SOURCE_CPU, SOURCE_SHAPES, SOURCE_COUNT } raster_source;
 
-enum { RASTER_ATTRIBUTE_COUNT = 4 };
+// The vertex bindings: these, and then a render_stream each.
+enum { RASTER_POSITIONS, RASTER_NORMALS, RASTER_TANGENTS, RASTER_STREAMS };
+enum { RASTER_ATTRIBUTE_COUNT = RASTER_STREAMS + RENDER_STREAM_COUNT };
+
+// Bits that choose among a style's pipelines. One without the second draws only a base colour map.
+enum { RASTER_TWO_SIDED = 1, RASTER_FURTHER_MAPS = 2, RASTER_VARIANT_COUNT = 4 };
 
 // The push constants of shaders/paint.glsl.
 typedef struct raster_paint {
     ossa_vec4 color;
+    ossa_vec3 emission;
+    float normal_strength;
     float metallic, roughness;
     float alpha_from, alpha_below;
-    uint32_t textured;
+    uint32_t maps; // a bit for each render_map
+    uint32_t unlit, has_tangents;
 } raster_paint;
 
 struct render_raster {
@@ -45,7 +53,7 @@ struct render_raster {
     VkDescriptorSet stage_set, traced_set;
     VkDescriptorSet *texture_sets; // one for each material, and then a white one
     VkPipelineLayout layout;
-    VkPipeline pipelines[STYLE_COUNT][SOURCE_COUNT][2]; // the last index: both sides are drawn
+    VkPipeline pipelines[STYLE_COUNT][SOURCE_COUNT][RASTER_VARIANT_COUNT];
 
     gpu_buffer cpu_vertices; // all positions, and then all normals
     gpu_buffer shape_vertices;
@@ -54,7 +62,7 @@ struct render_raster {
 
 // Makes the pipeline when it is first asked for.
 ossa_result raster_pipeline(const render_renderer *renderer, raster_style style,
-                            raster_source source, bool two_sided, VkPipeline *pipeline,
+                            raster_source source, uint32_t variant, VkPipeline *pipeline,
                             ossa_report *report);
 
 #endif

@@ -80,9 +80,11 @@ static bool use(drawing *draw, raster_style style, raster_source source, bool tw
                 const raster_paint *paint, uint32_t material) {
     const render_raster *raster = draw->renderer->raster;
     VkPipeline pipeline = VK_NULL_HANDLE;
+    uint32_t variant = (two_sided ? RASTER_TWO_SIDED : 0) |
+                       (paint->maps & ~(1U << RENDER_MAP_COLOR) ? RASTER_FURTHER_MAPS : 0);
     if (draw->result == OSSA_OK) {
         draw->result =
-            raster_pipeline(draw->renderer, style, source, two_sided, &pipeline, draw->report);
+            raster_pipeline(draw->renderer, style, source, variant, &pipeline, draw->report);
     }
     if (draw->result != OSSA_OK) {
         return false;
@@ -100,30 +102,40 @@ static bool use(drawing *draw, raster_style style, raster_source source, bool tw
     return true;
 }
 
-// `first_vertex` counts the vertices of one character's earlier meshes.
-static void draw_copies(const drawing *draw, render_view view, uint32_t mesh,
-                        uint32_t first_vertex) {
+// Vertices from the CPU have no tangents, and their normals stand in.
+static void bind_vertices(const drawing *draw, uint32_t mesh, uint32_t character) {
     const render_renderer *renderer = draw->renderer;
     const ossa_vulkan_info *info = &renderer->buffers;
-    VkBuffer deformed =
-        draw->frame->positions ? renderer->raster->cpu_vertices.buffer : info->output_buffer;
-    const VkBuffer buffers[RASTER_ATTRIBUTE_COUNT] = {
-        deformed, deformed, info->static_buffer,
-        renderer->shows_weights ? renderer->weight_colors.buffer : info->static_buffer};
-    vkCmdBindIndexBuffer(draw->commands, info->static_buffer, 0, VK_INDEX_TYPE_UINT32);
+    const ossa_vulkan_attribute deformed[] = {info->positions, info->normals, info->tangents};
+    VkDeviceSize vertex = ossa_vulkan_group_mesh(renderer->group, character, mesh).first_vertex;
+    VkBuffer buffers[RASTER_ATTRIBUTE_COUNT];
+    VkDeviceSize offsets[RASTER_ATTRIBUTE_COUNT];
+    for (uint32_t i = 0; i < RASTER_STREAMS; i++) {
+        buffers[i] = info->output_buffer;
+        offsets[i] = deformed[i].offset + vertex * deformed[i].stride;
+        if (draw->frame->positions) {
+            VkDeviceSize earlier = character + (i == RASTER_POSITIONS ? 0 : draw->character_count);
+            buffers[i] = renderer->raster->cpu_vertices.buffer;
+            offsets[i] = (earlier * renderer->vertex_count +
+                          ossa_model_mesh(renderer->model, mesh).vertex_offset) *
+                         sizeof(ossa_vec3);
+        }
+    }
+    render_stream streams[RENDER_STREAM_COUNT];
+    render_find_streams(renderer, mesh, character, streams);
+    for (uint32_t s = 0; s < RENDER_STREAM_COUNT; s++) {
+        buffers[RASTER_STREAMS + s] = streams[s].buffer;
+        offsets[RASTER_STREAMS + s] = streams[s].offset;
+    }
+    vkCmdBindVertexBuffers(draw->commands, 0, RASTER_ATTRIBUTE_COUNT, buffers, offsets);
+}
+
+static void draw_copies(const drawing *draw, render_view view, uint32_t mesh) {
+    const render_renderer *renderer = draw->renderer;
+    vkCmdBindIndexBuffer(draw->commands, renderer->buffers.static_buffer, 0, VK_INDEX_TYPE_UINT32);
     for (uint32_t character = 0; character < draw->character_count; character++) {
         ossa_vulkan_mesh place = ossa_vulkan_group_mesh(renderer->group, character, mesh);
-        VkDeviceSize vertex = place.first_vertex;
-        VkDeviceSize offsets[RASTER_ATTRIBUTE_COUNT] = {
-            info->positions.offset + vertex * info->positions.stride,
-            info->normals.offset + vertex * info->normals.stride, place.uv_offset,
-            renderer->shows_weights ? (VkDeviceSize)first_vertex * 4 : place.color_offset};
-        if (draw->frame->positions) {
-            VkDeviceSize size = renderer->vertex_count * sizeof(ossa_vec3);
-            offsets[0] = character * size + first_vertex * sizeof(ossa_vec3);
-            offsets[1] = offsets[0] + draw->character_count * size;
-        }
-        vkCmdBindVertexBuffers(draw->commands, 0, RASTER_ATTRIBUTE_COUNT, buffers, offsets);
+        bind_vertices(draw, mesh, character);
         if (character < draw->posed_count) {
             vkCmdDrawIndexed(draw->commands, place.index_count, 1, place.first_index, 0, 0);
         } else {
@@ -132,16 +144,26 @@ static void draw_copies(const drawing *draw, render_view view, uint32_t mesh,
     }
 }
 
+static raster_paint paint_of(const drawing *draw, const ossa_material *material,
+                             bool has_tangents) {
+    const render_textures *textures = &draw->renderer->textures;
+    return (raster_paint){.color = material->base_color,
+                          .emission = render_emission_of(textures, material),
+                          .normal_strength = render_map_of(material, RENDER_MAP_NORMAL).strength,
+                          .metallic = material->metallic,
+                          .roughness = material->roughness,
+                          .alpha_from = material->alpha_cutoff,
+                          .alpha_below = 2,
+                          .maps = render_loaded_maps(textures, material),
+                          .unlit = material->unlit,
+                          .has_tangents = has_tangents && !draw->frame->positions};
+}
+
 // Narrows a layer (shadow, opaque, blended or wireframe) to the style and paint that the material
 // takes in it. STYLE_COUNT when it has no part in the layer.
 static raster_style choose_style(raster_style layer, const ossa_material *material,
                                  raster_paint *paint) {
-    *paint = (raster_paint){.color = material->base_color,
-                            .metallic = material->metallic,
-                            .roughness = material->roughness,
-                            .alpha_from = material->alpha_cutoff,
-                            .alpha_below = 2,
-                            .textured = material->image != OSSA_NONE};
+    paint->maps &= layer == STYLE_SHADOW ? 1U << RENDER_MAP_COLOR : ~0U;
     bool blended = material->alpha_mode == OSSA_ALPHA_BLEND;
     if (layer == STYLE_WIREFRAME) {
         *paint = WIRE;
@@ -167,14 +189,13 @@ static void draw_characters(drawing *draw, raster_style layer) {
     for (uint32_t mesh = 0; draw->character_count > 0 && mesh < renderer->mesh_count; mesh++) {
         ossa_mesh_info info = ossa_model_mesh(renderer->model, mesh);
         ossa_material material = render_material_of(renderer, mesh);
-        raster_paint paint;
+        raster_paint paint = paint_of(draw, &material, info.has_tangents);
         raster_style style = choose_style(layer, &material, &paint);
         bool two_sided = material.double_sided || renderer->raster->mirrored_skins[info.skin] ||
                          layer == STYLE_SHADOW;
         if (style != STYLE_COUNT && info.triangle_count > 0 &&
             use(draw, style, source, two_sided, &paint, info.material)) {
-            draw_copies(draw, layer == STYLE_SHADOW ? RENDER_VIEW_LIGHT : RENDER_VIEW_CAMERA, mesh,
-                        info.vertex_offset);
+            draw_copies(draw, layer == STYLE_SHADOW ? RENDER_VIEW_LIGHT : RENDER_VIEW_CAMERA, mesh);
         }
     }
 }
@@ -184,11 +205,14 @@ static void draw_list(drawing *draw, int list, raster_style style) {
     if (count == 0 || !use(draw, style, SOURCE_SHAPES, true, &PLAIN, OSSA_NONE)) {
         return;
     }
-    // Shapes have no UVs and no texture, so any two floats will do for them.
-    VkBuffer buffer = draw->renderer->raster->shape_vertices.buffer;
-    const VkBuffer buffers[RASTER_ATTRIBUTE_COUNT] = {buffer, buffer, buffer, buffer};
-    const VkDeviceSize offsets[RASTER_ATTRIBUTE_COUNT] = {0, offsetof(render_vertex, normal), 0,
-                                                          offsetof(render_vertex, color)};
+    // Shapes have no texture, so any floats will do for their UVs and tangents.
+    VkBuffer buffers[RASTER_ATTRIBUTE_COUNT];
+    for (uint32_t i = 0; i < RASTER_ATTRIBUTE_COUNT; i++) {
+        buffers[i] = draw->renderer->raster->shape_vertices.buffer;
+    }
+    const VkDeviceSize offsets[RASTER_ATTRIBUTE_COUNT] = {
+        [RASTER_NORMALS] = offsetof(render_vertex, normal),
+        [RASTER_STREAMS + RENDER_STREAM_COLORS] = offsetof(render_vertex, color)};
     vkCmdBindVertexBuffers(draw->commands, 0, RASTER_ATTRIBUTE_COUNT, buffers, offsets);
     vkCmdDraw(draw->commands, count, 1, draw->list_starts[list], 0);
 }

@@ -1,4 +1,4 @@
-// One graphics pipeline for each style, source of vertices and sidedness that is drawn.
+// One graphics pipeline for each style, source of vertices and variant that is drawn.
 #include "render/raster.h"
 
 #include "floor.frag.h"
@@ -10,7 +10,7 @@
 #include "traced.vert.h"
 
 // The specialization constants of shaders/paint.glsl, in their order.
-enum { FROM_LIGHT, CUTS_OUT, BLENDS, TWO_SIDED, UNLIT, SHADOWED, CONSTANT_COUNT };
+enum { FROM_LIGHT, CUTS_OUT, BLENDS, TWO_SIDED, UNLIT, SHADOWED, FURTHER_MAPS, CONSTANT_COUNT };
 
 static bool casts_shadow(raster_style style) {
     return style == STYLE_SHADOW || style == STYLE_SHADOW_CUTOUT;
@@ -22,14 +22,19 @@ typedef struct vertex_input {
 } vertex_input;
 
 static vertex_input describe_vertices(const render_renderer *renderer, raster_source source) {
-    ossa_vulkan_attribute attributes[RASTER_ATTRIBUTE_COUNT] = {
-        {0, sizeof(ossa_vec3), VK_FORMAT_R32G32B32_SFLOAT},
-        {0, sizeof(ossa_vec3), VK_FORMAT_R32G32B32_SFLOAT},
-        {0, sizeof(ossa_vec2), VK_FORMAT_R32G32_SFLOAT},
-        {0, 4, VK_FORMAT_R8G8B8A8_UNORM}};
+    ossa_vulkan_attribute attributes[RASTER_ATTRIBUTE_COUNT];
+    for (uint32_t i = 0; i < RASTER_ATTRIBUTE_COUNT; i++) {
+        attributes[i] =
+            i < RASTER_STREAMS
+                ? (ossa_vulkan_attribute){0, sizeof(ossa_vec3), VK_FORMAT_R32G32B32_SFLOAT}
+                : (ossa_vulkan_attribute){0, sizeof(ossa_vec2), VK_FORMAT_R32G32_SFLOAT};
+    }
+    attributes[RASTER_STREAMS + RENDER_STREAM_COLORS] =
+        (ossa_vulkan_attribute){0, 4, VK_FORMAT_R8G8B8A8_UNORM};
     if (source == SOURCE_GPU) {
-        attributes[0] = renderer->buffers.positions;
-        attributes[1] = renderer->buffers.normals;
+        attributes[RASTER_POSITIONS] = renderer->buffers.positions;
+        attributes[RASTER_NORMALS] = renderer->buffers.normals;
+        attributes[RASTER_TANGENTS] = renderer->buffers.tangents;
     }
     vertex_input input;
     for (uint32_t i = 0; i < RASTER_ATTRIBUTE_COUNT; i++) {
@@ -101,7 +106,8 @@ static VkResult create_with_state(const render_renderer *renderer, raster_style 
 }
 
 static ossa_result create(const render_renderer *renderer, raster_style style, raster_source source,
-                          bool two_sided, VkPipeline *pipeline, ossa_report *report) {
+                          uint32_t variant, VkPipeline *pipeline, ossa_report *report) {
+    bool two_sided = variant & RASTER_TWO_SIDED;
     const VkBool32 constants[CONSTANT_COUNT] = {
         [FROM_LIGHT] = casts_shadow(style),
         [CUTS_OUT] =
@@ -109,7 +115,8 @@ static ossa_result create(const render_renderer *renderer, raster_style style, r
         [BLENDS] = style == STYLE_BLENDED || style == STYLE_WIREFRAME,
         [TWO_SIDED] = two_sided,
         [UNLIT] = style == STYLE_WIREFRAME || style == STYLE_LINES,
-        [SHADOWED] = style != STYLE_OVERLAY};
+        [SHADOWED] = style != STYLE_OVERLAY,
+        [FURTHER_MAPS] = (variant & RASTER_FURTHER_MAPS) != 0};
     VkSpecializationMapEntry entries[CONSTANT_COUNT];
     for (uint32_t i = 0; i < CONSTANT_COUNT; i++) {
         entries[i] =
@@ -140,11 +147,11 @@ static ossa_result create(const render_renderer *renderer, raster_style style, r
 }
 
 ossa_result raster_pipeline(const render_renderer *renderer, raster_style style,
-                            raster_source source, bool two_sided, VkPipeline *pipeline,
+                            raster_source source, uint32_t variant, VkPipeline *pipeline,
                             ossa_report *report) {
-    VkPipeline *kept = &renderer->raster->pipelines[style][source][two_sided];
+    VkPipeline *kept = &renderer->raster->pipelines[style][source][variant];
     if (!*kept) {
-        GPU_TRY(create(renderer, style, source, two_sided, kept, report));
+        GPU_TRY(create(renderer, style, source, variant, kept, report));
     }
     *pipeline = *kept;
     return OSSA_OK;

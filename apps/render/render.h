@@ -24,7 +24,7 @@ typedef struct render_options {
 render_options render_defaults(void);
 
 // The device and the model must outlive the renderer. A texture that cannot be decoded is a
-// warning, and is drawn white.
+// warning, and is left out.
 ossa_result render_create(const gpu_device *gpu, const ossa_model *model,
                           const render_options *options, render_renderer **renderer,
                           ossa_report *report);

@@ -50,6 +50,7 @@ static ossa_result create_parts(render_renderer *renderer, ossa_report *report) 
         GPU_TRY(create_deformer(renderer, report));
     }
     GPU_TRY(render_textures_create(gpu, renderer->model, &renderer->textures, report));
+    GPU_TRY(render_streams_create(renderer, report));
     GPU_TRY(render_reserve(gpu, sizeof(render_stage), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
                            &renderer->stage_buffer, report));
     GPU_TRY(render_create_timer(renderer, report));
@@ -90,6 +91,7 @@ void render_destroy(render_renderer *renderer) {
     render_picture_destroy(gpu, &renderer->target);
     gpu_buffer_destroy(gpu, &renderer->stage_buffer);
     gpu_buffer_destroy(gpu, &renderer->weight_colors);
+    render_streams_destroy(renderer);
     render_textures_destroy(gpu, &renderer->textures);
     render_animation_destroy(renderer);
     ossa_vulkan_group_destroy(renderer->group);
@@ -187,6 +189,7 @@ ossa_result render_record(render_renderer *renderer, const render_frame *frame,
     }
     renderer->stage = render_set_stage(renderer, frame);
     memcpy(renderer->stage_buffer.mapped, &renderer->stage, sizeof renderer->stage);
+    render_streams_morph(renderer, frame);
     render_start_timer(renderer, commands);
     if (renderer->vulkan) {
         GPU_TRY(deform(renderer, frame, commands, report));

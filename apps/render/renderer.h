@@ -18,6 +18,7 @@ typedef enum render_view { RENDER_VIEW_CAMERA, RENDER_VIEW_LIGHT, RENDER_VIEW_CO
 
 typedef struct render_animation render_animation;
 typedef struct render_raster render_raster;
+typedef struct render_streams render_streams;
 typedef struct render_tracer render_tracer;
 
 // The uniform block of shaders/stage.glsl. Shaders work in stage space, in which the frame's focus
@@ -53,6 +54,7 @@ struct render_renderer {
     render_animation *animation; // made for the first frame that has a crowd
 
     render_textures textures;
+    render_streams *streams;
     bool shows_weights;
     gpu_buffer weight_colors; // one character's vertices, mesh after mesh
 
@@ -81,6 +83,21 @@ ossa_material render_material_of(const render_renderer *renderer, uint32_t mesh)
 // Makes sure that a mapped buffer holds `size` bytes. Its contents may be lost.
 ossa_result render_reserve(const gpu_device *gpu, VkDeviceSize size, VkBufferUsageFlags usage,
                            gpu_buffer *buffer, ossa_report *report);
+
+// Where a mesh's vertices have their UVs for each map, and then their colours.
+enum { RENDER_STREAM_COLORS = RENDER_MAP_COUNT, RENDER_STREAM_COUNT };
+
+typedef struct render_stream {
+    VkBuffer buffer;
+    VkDeviceAddress address; // of the buffer
+    VkDeviceSize offset;
+} render_stream;
+
+ossa_result render_streams_create(render_renderer *renderer, ossa_report *report);
+void render_streams_morph(render_renderer *renderer, const render_frame *frame);
+void render_find_streams(const render_renderer *renderer, uint32_t mesh, uint32_t character,
+                         render_stream found[RENDER_STREAM_COUNT]);
+void render_streams_destroy(render_renderer *renderer);
 
 ossa_result render_create_timer(render_renderer *renderer, ossa_report *report);
 void render_start_timer(render_renderer *renderer, VkCommandBuffer commands);

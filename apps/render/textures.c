@@ -10,7 +10,7 @@ enum { MAX_PIXELS = 8192 * 8192 };
 
 typedef struct bitmap {
     int width, height;
-    uint8_t *pixels; // sRGB with alpha
+    uint8_t *pixels; // RGBA
     void (*release)(void *pixels);
 } bitmap;
 
@@ -63,14 +63,14 @@ static void record_levels(VkCommandBuffer commands, VkBuffer staging, const bitm
                       VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
 }
 
-static ossa_result upload(const gpu_device *gpu, const bitmap *source, render_picture *picture,
-                          ossa_report *report) {
-    render_picture_layout layout = {.width = (uint32_t)source->width,
-                                    .height = (uint32_t)source->height,
-                                    .format = VK_FORMAT_R8G8B8A8_SRGB,
-                                    .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
-                                             VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                             VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+static ossa_result upload(const gpu_device *gpu, const bitmap *source, bool linear,
+                          render_picture *picture, ossa_report *report) {
+    render_picture_layout layout = {
+        .width = (uint32_t)source->width,
+        .height = (uint32_t)source->height,
+        .format = linear ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R8G8B8A8_SRGB,
+        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     while ((layout.width | layout.height) >> layout.level_count) {
         layout.level_count++;
     }
@@ -97,12 +97,12 @@ static void warn(ossa_report *report, uint32_t image, const char *problem) {
     report->warning_count++;
     if (report->on_warning) {
         char message[OSSA_MESSAGE_CAPACITY];
-        snprintf(message, sizeof message, "images[%u] %s, so it is drawn white", image, problem);
+        snprintf(message, sizeof message, "images[%u] %s, so it is not drawn", image, problem);
         report->on_warning(report->user, message);
     }
 }
 
-static ossa_result load(const gpu_device *gpu, const ossa_model *model, uint32_t index,
+static ossa_result load(const gpu_device *gpu, const ossa_model *model, uint32_t index, bool linear,
                         render_picture *picture, ossa_report *report) {
     ossa_image image = ossa_model_image(model, index);
     bitmap decoded = {0};
@@ -111,18 +111,37 @@ static ossa_result load(const gpu_device *gpu, const ossa_model *model, uint32_t
         warn(report, index, problem);
         return OSSA_OK;
     }
-    ossa_result result = upload(gpu, &decoded, picture, report);
+    ossa_result result = upload(gpu, &decoded, linear, picture, report);
     decoded.release(decoded.pixels);
     return result;
+}
+
+ossa_texture render_map_of(const ossa_material *material, render_map map) {
+    static const ossa_texture_role ROLES[] = {OSSA_TEXTURE_BASE_COLOR, OSSA_TEXTURE_NORMAL,
+                                              OSSA_TEXTURE_METALLIC_ROUGHNESS,
+                                              OSSA_TEXTURE_EMISSIVE};
+    return map == RENDER_MAP_COLOR || !material->unlit ? ossa_material_texture(material, ROLES[map])
+                                                       : ossa_texture_make(ROLES[map], OSSA_NONE);
+}
+
+// OSSA_NONE when the material lacks the map.
+static uint32_t picture_of(const ossa_material *material, render_map map) {
+    uint32_t image = render_map_of(material, map).image;
+    return image == OSSA_NONE
+               ? OSSA_NONE
+               : 2 * image + (map == RENDER_MAP_NORMAL || map == RENDER_MAP_ROUGHNESS);
 }
 
 static ossa_result load_those_used(const gpu_device *gpu, const ossa_model *model, bool *tried,
                                    render_textures *textures, ossa_report *report) {
     for (uint32_t mesh = 0; mesh < ossa_model_mesh_count(model); mesh++) {
-        uint32_t image = ossa_model_material(model, ossa_model_mesh(model, mesh).material).image;
-        if (image < textures->count && !tried[image]) {
-            tried[image] = true;
-            GPU_TRY(load(gpu, model, image, &textures->pictures[image], report));
+        ossa_material material = ossa_model_material(model, ossa_model_mesh(model, mesh).material);
+        for (int map = 0; map < RENDER_MAP_COUNT; map++) {
+            uint32_t index = picture_of(&material, (render_map)map);
+            if (index < textures->count && !tried[index]) {
+                tried[index] = true;
+                GPU_TRY(load(gpu, model, index / 2, index % 2, &textures->pictures[index], report));
+            }
         }
     }
     return OSSA_OK;
@@ -144,8 +163,10 @@ static ossa_result create_samplers(const gpu_device *gpu, render_textures *textu
                                         .addressModeV = MODES[v],
                                         .mipLodBias = -0.5f,
                                         .maxLod = VK_LOD_CLAMP_NONE};
-            GPU_TRY_VK(vkCreateSampler(gpu->device, &info, NULL, &textures->samplers[u][v]),
-                       report);
+            VkSampler *pair = textures->samplers[u][v];
+            GPU_TRY_VK(vkCreateSampler(gpu->device, &info, NULL, &pair[false]), report);
+            info.magFilter = VK_FILTER_NEAREST;
+            GPU_TRY_VK(vkCreateSampler(gpu->device, &info, NULL, &pair[true]), report);
         }
     }
     return OSSA_OK;
@@ -154,10 +175,10 @@ static ossa_result create_samplers(const gpu_device *gpu, render_textures *textu
 ossa_result render_textures_create(const gpu_device *gpu, const ossa_model *model,
                                    render_textures *textures, ossa_report *report) {
     uint8_t white[] = {255, 255, 255, 255};
-    GPU_TRY(upload(gpu, &(bitmap){1, 1, white, NULL}, &textures->white, report));
+    GPU_TRY(upload(gpu, &(bitmap){1, 1, white, NULL}, false, &textures->white, report));
     GPU_TRY(create_samplers(gpu, textures, report));
 
-    size_t count = ossa_model_image_count(model);
+    size_t count = (size_t)ossa_model_image_count(model) * 2;
     textures->pictures = calloc(count + 1, sizeof *textures->pictures);
     bool *tried = calloc(count + 1, sizeof *tried);
     ossa_result result;
@@ -179,18 +200,40 @@ void render_textures_destroy(const gpu_device *gpu, render_textures *textures) {
     render_picture_destroy(gpu, &textures->white);
     for (int u = 0; u < RENDER_WRAP_COUNT; u++) {
         for (int v = 0; v < RENDER_WRAP_COUNT; v++) {
-            vkDestroySampler(gpu->device, textures->samplers[u][v], NULL);
+            vkDestroySampler(gpu->device, textures->samplers[u][v][false], NULL);
+            vkDestroySampler(gpu->device, textures->samplers[u][v][true], NULL);
         }
     }
 }
 
+static VkImageView view_of(const render_textures *textures, const ossa_material *material,
+                           render_map map) {
+    uint32_t index = picture_of(material, map);
+    return index < textures->count ? textures->pictures[index].view : VK_NULL_HANDLE;
+}
+
+uint32_t render_loaded_maps(const render_textures *textures, const ossa_material *material) {
+    uint32_t maps = 0;
+    for (int map = 0; map < RENDER_MAP_COUNT; map++) {
+        maps |= view_of(textures, material, (render_map)map) ? 1U << map : 0;
+    }
+    return maps;
+}
+
 VkDescriptorImageInfo render_texture_of(const render_textures *textures, const ossa_model *model,
-                                        uint32_t material) {
+                                        uint32_t material, render_map map) {
     ossa_material info = ossa_model_material(
         model, material < ossa_model_material_count(model) ? material : OSSA_NONE);
-    VkImageView view =
-        info.image < textures->count ? textures->pictures[info.image].view : VK_NULL_HANDLE;
-    return (VkDescriptorImageInfo){textures->samplers[info.wrap_u][info.wrap_v],
+    ossa_texture texture = render_map_of(&info, map);
+    VkImageView view = view_of(textures, &info, map);
+    bool sharp = texture.mapping.magnify == OSSA_FILTER_NEAREST;
+    return (VkDescriptorImageInfo){textures->samplers[texture.wrap_u][texture.wrap_v][sharp],
                                    view ? view : textures->white.view,
                                    VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+}
+
+ossa_vec3 render_emission_of(const render_textures *textures, const ossa_material *material) {
+    bool unknown = render_map_of(material, RENDER_MAP_EMISSION).image != OSSA_NONE &&
+                   !view_of(textures, material, RENDER_MAP_EMISSION);
+    return unknown ? (ossa_vec3){0, 0, 0} : material->emissive;
 }

@@ -1,4 +1,4 @@
-// The model's base-colour textures, decoded and uploaded with their mipmaps.
+// The textures that are drawn, decoded and uploaded with their mipmaps.
 #ifndef RENDER_TEXTURES_H
 #define RENDER_TEXTURES_H
 
@@ -6,11 +6,22 @@
 
 enum { RENDER_WRAP_COUNT = OSSA_TEXTURE_MIRROR + 1 };
 
+// In the order of shaders/maps.glsl.
+typedef enum render_map {
+    RENDER_MAP_COLOR,
+    RENDER_MAP_NORMAL,
+    RENDER_MAP_ROUGHNESS, // and metalness
+    RENDER_MAP_EMISSION,
+    RENDER_MAP_COUNT
+} render_map;
+
 typedef struct render_textures {
     uint32_t count;
-    render_picture *pictures; // one for each image; zeroed when unused or undecodable
+
+    // Two for each image, as sRGB and as linear data; zeroed when unused or undecodable.
+    render_picture *pictures;
     render_picture white;
-    VkSampler samplers[RENDER_WRAP_COUNT][RENDER_WRAP_COUNT];
+    VkSampler samplers[RENDER_WRAP_COUNT][RENDER_WRAP_COUNT][2]; // the last: pixels stay sharp
 } render_textures;
 
 // Destroy the textures even after a failure.
@@ -18,8 +29,16 @@ ossa_result render_textures_create(const gpu_device *gpu, const ossa_model *mode
                                    render_textures *textures, ossa_report *report);
 void render_textures_destroy(const gpu_device *gpu, render_textures *textures);
 
-// White for a material that has no image, or is out of range.
+ossa_texture render_map_of(const ossa_material *material, render_map map);
+
+// A bit for each of the material's maps that was loaded.
+uint32_t render_loaded_maps(const render_textures *textures, const ossa_material *material);
+
+// Black when its map was not loaded, since most of such a map is.
+ossa_vec3 render_emission_of(const render_textures *textures, const ossa_material *material);
+
+// White for a material that lacks the map, or is out of range.
 VkDescriptorImageInfo render_texture_of(const render_textures *textures, const ossa_model *model,
-                                        uint32_t material);
+                                        uint32_t material, render_map map);
 
 #endif

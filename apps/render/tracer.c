@@ -6,12 +6,15 @@
 // The Mesh of shaders/trace.glsl. The addresses are those of the first character.
 typedef struct traced_mesh {
     ossa_vec4 color;
-    VkDeviceAddress vertices, indices, uvs, colors;
+    ossa_vec3 emission;
+    float normal_strength;
+    VkDeviceAddress vertices, tangents, indices, streams[RENDER_STREAM_COUNT];
     uint32_t character_stride;
-    uint32_t texture;
+    uint32_t first_texture, maps;
     float metallic, roughness;
     float alpha_cutoff; // negative for a blended material
-    uint32_t padding[3];
+    uint32_t unlit;
+    uint32_t padding;
 } traced_mesh;
 
 static void bind(const render_renderer *renderer, uint32_t binding, VkDescriptorType type,
@@ -50,7 +53,7 @@ ossa_result render_tracer_create(render_renderer *renderer, ossa_report *report)
         return RENDER_OUT_OF_MEMORY(report);
     }
     find_functions_and_limits(renderer->gpu, tracer);
-    uint32_t texture_count = ossa_model_material_count(renderer->model) + 1;
+    uint32_t texture_count = (ossa_model_material_count(renderer->model) + 1) * RENDER_MAP_COUNT;
     GPU_TRY(tracer_create_pipeline(renderer, texture_count, report));
     GPU_TRY(render_reserve(renderer->gpu, (renderer->mesh_count + 1) * sizeof(traced_mesh),
                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &tracer->meshes, report));
@@ -59,7 +62,9 @@ ossa_result render_tracer_create(render_renderer *renderer, ossa_report *report)
     bind_buffer(renderer, TRACER_BINDING_STAGE, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                 &renderer->stage_buffer);
     for (uint32_t i = 0; i < texture_count; i++) {
-        VkDescriptorImageInfo texture = render_texture_of(&renderer->textures, renderer->model, i);
+        VkDescriptorImageInfo texture =
+            render_texture_of(&renderer->textures, renderer->model, i / RENDER_MAP_COUNT,
+                              (render_map)(i % RENDER_MAP_COUNT));
         bind(renderer, TRACER_BINDING_TEXTURES, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
              (VkWriteDescriptorSet){.dstArrayElement = i, .pImageInfo = &texture});
     }
@@ -81,29 +86,40 @@ ossa_result render_tracer_attach(render_renderer *renderer, ossa_report *report)
     return OSSA_OK;
 }
 
-static void describe_meshes(const render_renderer *renderer) {
+static traced_mesh describe_mesh(const render_renderer *renderer, uint32_t mesh) {
     const ossa_vulkan_info *buffers = &renderer->buffers;
+    ossa_vulkan_mesh place = ossa_vulkan_group_mesh(renderer->group, 0, mesh);
+    ossa_mesh_info info = ossa_model_mesh(renderer->model, mesh);
+    ossa_material material = render_material_of(renderer, mesh);
+    VkDeviceSize vertex = place.first_vertex;
+    traced_mesh traced = {.color = material.base_color,
+                          .emission = render_emission_of(&renderer->textures, &material),
+                          .normal_strength = render_map_of(&material, RENDER_MAP_NORMAL).strength,
+                          .vertices = buffers->output_address + buffers->positions.offset +
+                                      vertex * buffers->positions.stride,
+                          .tangents = buffers->output_address + buffers->tangents.offset +
+                                      vertex * buffers->tangents.stride,
+                          .indices = buffers->static_address + place.first_index * sizeof(uint32_t),
+                          .character_stride = place.character_stride,
+                          .first_texture = info.material * RENDER_MAP_COUNT,
+                          .maps = render_loaded_maps(&renderer->textures, &material),
+                          .metallic = material.metallic,
+                          .roughness = material.roughness,
+                          .alpha_cutoff =
+                              material.alpha_mode == OSSA_ALPHA_BLEND ? -1 : material.alpha_cutoff,
+                          .unlit = material.unlit};
+    render_stream streams[RENDER_STREAM_COUNT];
+    render_find_streams(renderer, mesh, 0, streams);
+    for (int s = 0; s < RENDER_STREAM_COUNT; s++) {
+        traced.streams[s] = streams[s].address + streams[s].offset;
+    }
+    return traced;
+}
+
+static void describe_meshes(const render_renderer *renderer) {
     traced_mesh *meshes = renderer->tracer->meshes.mapped;
-    VkDeviceAddress weight_colors = renderer->weight_colors.address;
     for (uint32_t mesh = 0; renderer->group && mesh < renderer->mesh_count; mesh++) {
-        ossa_vulkan_mesh place = ossa_vulkan_group_mesh(renderer->group, 0, mesh);
-        ossa_material material = render_material_of(renderer, mesh);
-        meshes[mesh] = (traced_mesh){
-            .color = material.base_color,
-            .vertices = buffers->output_address + buffers->positions.offset +
-                        (VkDeviceSize)place.first_vertex * buffers->positions.stride,
-            .indices = buffers->static_address + place.first_index * sizeof(uint32_t),
-            .uvs = buffers->static_address + place.uv_offset,
-            .colors = renderer->shows_weights ? weight_colors
-                                              : buffers->static_address + place.color_offset,
-            .character_stride = place.character_stride,
-            .texture = material.image == OSSA_NONE
-                           ? OSSA_NONE
-                           : ossa_model_mesh(renderer->model, mesh).material,
-            .metallic = material.metallic,
-            .roughness = material.roughness,
-            .alpha_cutoff = material.alpha_mode == OSSA_ALPHA_BLEND ? -1 : material.alpha_cutoff};
-        weight_colors += (VkDeviceSize)place.vertex_count * 4;
+        meshes[mesh] = describe_mesh(renderer, mesh);
     }
 }
 

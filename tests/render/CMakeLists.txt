@@ -7,3 +7,4 @@ set_tests_properties(render/pictures-ray-traced PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${OSSA_RAY_ENVIRONMENT}")
 ossa_add_test(shot LIBRARIES ossa_render ossa_demo)
 ossa_add_tool_test(commands)
+ossa_add_tool_test(materials)

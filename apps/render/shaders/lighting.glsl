@@ -13,6 +13,8 @@ struct Surface {
     vec3 normal;
     float metallic;
     float roughness;
+    vec3 emission;
+    bool unlit;
 };
 
 // Whether a normal must be reversed to light the side of its triangle that is seen, which `plane`
@@ -23,6 +25,10 @@ bool faces_away(vec3 normal, vec3 plane, bool front_facing) {
 
 // `sunlit` and `open` are the shares of the key light and of the sky that reach the surface.
 vec3 shade(Surface surface, vec3 to_eye, float sunlit, float open) {
+    if (surface.unlit) {
+        return surface.color;
+    }
+
     // Nothing is quite as bright as white, or a model with no materials would show no form.
     float brightest = max(surface.color.r, max(surface.color.g, surface.color.b));
     surface.color /= 1 + 0.3 * brightest * brightest * brightest;
@@ -33,13 +39,13 @@ vec3 shade(Surface surface, vec3 to_eye, float sunlit, float open) {
     ambient += BACK_LIGHT * max(dot(normal, TO_BACK_LIGHT), 0);
     vec3 key = KEY_LIGHT * max(dot(normal, stage.to_light.xyz), 0) * sunlit;
 
-    // Metals keep their diffuse colour: without their maps or a world to mirror they turn black.
+    // Metals keep their diffuse colour: without a world to mirror they turn black.
     float width = max(surface.roughness * surface.roughness, 0.06);
     float alignment = max(dot(normal, normalize(stage.to_light.xyz + to_eye)), 0);
     float spread = width / (alignment * alignment * (width * width - 1) + 1);
     vec3 highlight = mix(vec3(0.04), surface.color, 0.3 * surface.metallic) * spread * spread / 4;
     vec3 rim = SKY_LIGHT * (0.1 + 0.6 * surface.color) * pow(1 - facing, 3);
-    return (surface.color * ambient + rim) * open + (surface.color + highlight) * key;
+    return (surface.color * ambient + rim) * open + (surface.color + highlight) * key + surface.emission;
 }
 
 // `pixel` is how much of the floor one pixel covers.

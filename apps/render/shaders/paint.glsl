@@ -1,11 +1,17 @@
 // What one draw looks like; see raster_paint in raster.h.
+#include "maps.glsl"
+
 layout(push_constant) uniform Paint {
     vec4 color;
+    vec3 emission;
+    float normal_strength;
     float metallic;
     float roughness;
     float alpha_from;
     float alpha_below;
-    bool textured;
+    uint maps;
+    bool unlit;
+    bool has_tangents;
 }
 paint;
 
@@ -14,8 +20,9 @@ layout(constant_id = 2) const bool BLENDS = false;
 layout(constant_id = 3) const bool TWO_SIDED = false;
 layout(constant_id = 4) const bool UNLIT = false;
 layout(constant_id = 5) const bool SHADOWED = true;
+layout(constant_id = 6) const bool FURTHER_MAPS = false;
 
-layout(set = 1, binding = 0) uniform sampler2D base_color;
+layout(set = 1, binding = 0) uniform sampler2D textures[MAP_COUNT];
 
 layout(location = 0) in vec3 point;
 layout(location = 1) centroid in vec3 vertex_normal;
@@ -24,7 +31,7 @@ layout(location = 3) centroid in vec4 vertex_color;
 
 vec4 painted_color() {
     vec4 color = paint.color * vertex_color;
-    return paint.textured ? color * texture(base_color, uv) : color;
+    return has_map(paint.maps, COLOR_MAP) ? color * texture(textures[COLOR_MAP], uv) : color;
 }
 
 bool is_cut_out(float alpha) {

@@ -2,6 +2,7 @@
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_nonuniform_qualifier : require
 #include "hit.glsl"
+#include "maps.glsl"
 
 layout(buffer_reference, buffer_reference_align = 4) readonly buffer Words {
     uint at[];
@@ -9,15 +10,20 @@ layout(buffer_reference, buffer_reference_align = 4) readonly buffer Words {
 
 struct Mesh {
     vec4 color;
+    vec3 emission;
+    float normal_strength;
     Words vertices; // the compact layout: three floats, and then a normal in 10-bit fields
+    Words tangents; // in such fields too
     Words indices;
-    Words uvs;
+    Words uvs[MAP_COUNT];
     Words colors;
     uint character_stride;
-    uint texture;
+    uint first_texture;
+    uint maps;
     float metallic;
     float roughness;
     float alpha_cutoff;
+    bool unlit;
 };
 
 layout(binding = 3) readonly buffer Meshes {
@@ -31,7 +37,6 @@ layout(push_constant) uniform Constants {
 };
 
 const uint SHAPES = 0xFFFFFF;
-const uint NONE = 0xFFFFFFFF;
 
 vec3 read_vec3(Words words, uint first) {
     return uintBitsToFloat(uvec3(words.at[first], words.at[first + 1], words.at[first + 2]));
@@ -47,19 +52,30 @@ uvec3 corners_of(uint mesh, uint triangle) {
                  indices.at[3 * triangle + 2]);
 }
 
-vec4 color_of(uint mesh, uvec3 corners, vec3 shares) {
-    Words uvs = meshes[mesh].uvs;
-    Words colors = meshes[mesh].colors;
+// White when the mesh lacks the map.
+vec4 texel_of(uint mesh, uint map, uvec3 corners, vec3 shares) {
+    if (!has_map(meshes[mesh].maps, map)) {
+        return vec4(1);
+    }
+    Words uvs = meshes[mesh].uvs[map];
     vec2 uv = vec2(0);
-    vec4 color = vec4(0);
     for (int i = 0; i < 3; i++) {
         uint v = corners[i];
         uv += shares[i] * uintBitsToFloat(uvec2(uvs.at[2 * v], uvs.at[2 * v + 1]));
-        color += shares[i] * unpackUnorm4x8(colors.at[v]);
     }
-    uint texture = meshes[mesh].texture;
-    if (texture != NONE) {
-        color *= textureLod(textures[nonuniformEXT(texture)], uv, 0);
+    return textureLod(textures[nonuniformEXT(meshes[mesh].first_texture + map)], uv, 0);
+}
+
+vec4 color_of(uint mesh, uvec3 corners, vec3 shares) {
+    Words colors = meshes[mesh].colors;
+    vec4 color = vec4(0);
+    for (int i = 0; i < 3; i++) {
+        color += shares[i] * unpackUnorm4x8(colors.at[corners[i]]);
     }
-    return color * meshes[mesh].color;
+    return color * texel_of(mesh, COLOR_MAP, corners, shares) * meshes[mesh].color;
+}
+
+// Three fields of 10 bits, and one of 2.
+vec4 unpack_direction(uint word) {
+    return vec4(ivec4(word) << ivec4(22, 12, 2, 0) >> ivec4(22, 22, 22, 30)) / vec4(511, 511, 511, 1);
 }

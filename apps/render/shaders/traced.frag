@@ -1,7 +1,7 @@
 #version 450
 // Copies the ray tracer's colour and depth.
 
-layout(set = 1, binding = 0) uniform sampler2D traced;
+layout(set = 1, binding = 0) uniform sampler2D traced; // the first of four
 layout(location = 0) out vec4 pixel;
 
 void main() {
