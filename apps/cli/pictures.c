@@ -5,9 +5,9 @@
 #include "render/shot.h"
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_SIDE = 8192, MAX_FRAMES = 1800, MAX_CROWD = 100000, MAX_SAMPLES = 1024 };
+enum { MAX_SHEET = 100, SHEET_CELL_SIDE = 320, MAX_SHEET_PIXELS = 1 << 26 };
 
 static bool parse_side(const char **text, uint32_t *side) {
     size_t length = strspn(*text, "0123456789");
@@ -27,9 +27,12 @@ int cli_read_size(const cli_call *call, uint32_t *width, uint32_t *height) {
 
 static int refuse_idle_options(const cli_call *call, const char *path) {
     bool png = render_format_of(path) == RENDER_FORMAT_PNG;
-    return CLI_REFUSE_IDLE(call, {png, "fps|quality", "for a PNG; a .webp holds an animation"},
-                           {cli_has(call, "time"), "fps", "with --time, which draws one moment"},
-                           {!cli_has(call, "ray-traced"), "samples", "without --ray-traced"});
+    return CLI_REFUSE_IDLE(
+        call, {png, "fps|quality", "for a PNG; a .webp holds an animation"},
+        {!png, "sheet", "for a WebP; it is for a .png"},
+        {cli_has(call, "sheet"), "time", "with --sheet, which draws the whole clip"},
+        {cli_has(call, "time"), "fps", "with --time, which draws one moment"},
+        {!cli_has(call, "ray-traced"), "samples", "without --ray-traced"});
 }
 
 int cli_check_picture_options(const cli_call *call, const char *path) {
@@ -38,7 +41,7 @@ int cli_check_picture_options(const cli_call *call, const char *path) {
         double low, high;
     } RANGES[] = {{"crowd", 1, MAX_CROWD}, {"samples", 1, MAX_SAMPLES}, {"quality", 0, 100},
                   {"fps", 0.01, 240},      {"pitch", -89, 89},          {"yaw", -360, 360},
-                  {"zoom", 0.01, 1000}};
+                  {"zoom", 0.01, 1000},    {"sheet", 2, MAX_SHEET}};
     for (size_t i = 0; i < sizeof RANGES / sizeof *RANGES; i++) {
         double value = cli_number(call, RANGES[i].name, RANGES[i].low);
         if (value < RANGES[i].low || value > RANGES[i].high) {
@@ -94,16 +97,21 @@ static uint32_t count_frames(const cli_call *call, float duration) {
 // A duration of 0 draws one frame, at `start`.
 static ossa_result record(const cli_call *call, render_shot *shot, float start, float duration,
                           render_recorder *recorder) {
-    uint32_t count = count_frames(call, duration);
+    uint32_t sheet = (uint32_t)cli_number(call, "sheet", 0),
+             count = sheet > 0 ? sheet : count_frames(call, duration);
+    float step =
+        duration / (float)(sheet > 0 ? count - 1 : count); // a sheet shows how the clip ends
+    if (sheet > 0) {
+        cli_note("%u moments, %.3g s apart, in rows from the top left", count, step);
+    }
     for (uint32_t i = 0; i < count; i++) {
-        render_frame frame = render_shot_frame(shot, start + duration * (float)i / (float)count);
+        render_frame frame = render_shot_frame(shot, start + step * (float)i);
         frame.wireframe = cli_has(call, "wireframe");
         frame.ray_samples = (uint32_t)cli_number(call, "samples", frame.ray_samples);
         GPU_TRY(render_recorder_add(recorder, &frame, (double)duration / count, call->report));
-        if (count > 1 && isatty(STDERR_FILENO)) {
-            fprintf(stderr, "frame %u of %u%c", i + 1, count, i + 1 < count ? '\r' : '\n');
-        }
+        cli_show_progress("drawing", (float)(i + 1) / (float)count);
     }
+    cli_end_progress();
     return OSSA_OK;
 }
 
@@ -119,33 +127,61 @@ static int draw_and_save(const cli_call *call, render_shot *shot, float start, f
     return result == OSSA_OK ? cli_save(path, data, size) : cli_check(call, NULL, result);
 }
 
+// About twice as many columns as rows, and no empty cell if a few more columns avoid it.
+static uint32_t count_columns(uint32_t cells) {
+    uint32_t least = (uint32_t)sqrt(1.5 * cells) + 1;
+    for (uint32_t columns = least; columns < least + 3; columns++) {
+        if (cells % columns == 0) {
+            return columns;
+        }
+    }
+    return least;
+}
+
+// Refuses more frames, or a larger sheet, than a file should hold.
+static int check_amount(const cli_call *call, const render_options *picture, float duration) {
+    if (cli_has(call, "fps") && round(duration * cli_number(call, "fps", 0)) > MAX_FRAMES) {
+        return cli_wrong_usage(
+            call, "an animation has at most %d frames, so this clip takes --fps up to %.3g",
+            MAX_FRAMES, MAX_FRAMES / duration);
+    }
+    if (cli_number(call, "sheet", 0) * picture->width * picture->height > MAX_SHEET_PIXELS) {
+        return cli_wrong_usage(call, "a sheet has at most %d pixels: lower --size",
+                               MAX_SHEET_PIXELS);
+    }
+    return CLI_DONE;
+}
+
 int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float time,
              const char *path) {
     uint32_t weighted_joint = OSSA_NONE;
     int status =
-        CLI_REFUSE_IDLE(call, {clip == OSSA_NONE, "fps", "without --clip"},
+        CLI_REFUSE_IDLE(call, {clip == OSSA_NONE, "fps|sheet", "without --clip"},
                         {ossa_model_mesh_count(model) == 0, "skinning|wireframe|weights|bones",
                          "without meshes, where the skeleton is drawn"});
     status = status == CLI_DONE ? choose_weights(call, model, &weighted_joint) : status;
     if (status != CLI_DONE) {
         return status;
     }
+    uint32_t sheet = (uint32_t)cli_number(call, "sheet", 0), columns = count_columns(sheet);
     render_options picture = render_defaults();
+    if (sheet > 0) {
+        picture.width = picture.height = SHEET_CELL_SIDE;
+    }
     cli_read_size(call, &picture.width, &picture.height);
     picture.character_count = (uint32_t)cli_number(call, "crowd", 1);
     picture.ray_traced = cli_has(call, "ray-traced");
 
     render_shot_options plan = plan_shot(call, &picture);
     plan.clip = clip;
-    plan.still = render_format_of(path) == RENDER_FORMAT_PNG || cli_has(call, "time");
+    plan.still =
+        (render_format_of(path) == RENDER_FORMAT_PNG && sheet == 0) || cli_has(call, "time");
     plan.time = plan.still ? (float)cli_number(call, "time", time) : 0;
     float duration = plan.still || clip == OSSA_NONE
                          ? 0
                          : ossa_clip_describe(ossa_model_clip(model, clip)).duration;
-    if (cli_has(call, "fps") && round(duration * cli_number(call, "fps", 0)) > MAX_FRAMES) {
-        return cli_wrong_usage(
-            call, "an animation has at most %d frames, so this clip takes --fps up to %.3g",
-            MAX_FRAMES, MAX_FRAMES / duration);
+    if (check_amount(call, &picture, duration) != CLI_DONE) {
+        return CLI_WRONG_USAGE;
     }
 
     render_recorder *recorder;
@@ -154,6 +190,10 @@ int cli_draw(const cli_call *call, const ossa_model *model, uint32_t clip, float
     if (result == OSSA_OK) {
         result =
             render_show_weights(render_recorder_renderer(recorder), weighted_joint, call->report);
+    }
+    if (result == OSSA_OK && sheet > 0) {
+        result = render_recorder_make_sheet(recorder, columns, (sheet + columns - 1) / columns,
+                                            call->report);
     }
     if (result == OSSA_OK) {
         result = render_shot_create(model, &plan, &shot, call->report);

@@ -9,6 +9,7 @@
 #define CLI_PICTURE_OPTIONS                                                                        \
     {"size", CLI_TEXT, "WxH", "in pixels; 640x640 by default", CLI_OPTIONAL},                      \
     {"fps", CLI_POSITIVE, "N", "an animation's frames a second; 30 by default", CLI_OPTIONAL},     \
+    {"sheet", CLI_COUNT, "N", "N moments of the clip in one PNG, each of --size", CLI_OPTIONAL},   \
     {"quality", CLI_COUNT, "N", "of a WebP, from 0 to 100; 85 by default", CLI_OPTIONAL},          \
     {"yaw", CLI_NUMBER, "DEGREES", "turns the camera from the front toward +X", CLI_OPTIONAL},     \
     {"pitch", CLI_NUMBER, "DEGREES", "raises the camera", CLI_OPTIONAL},                           \

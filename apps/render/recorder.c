@@ -18,7 +18,9 @@ struct render_recorder {
     gpu_device *gpu;
     render_renderer *renderer;
     const uint8_t *pixels; // of the last frame
-    double seconds;        // so far
+    uint8_t *sheet;        // of all frames side by side, or NULL
+    uint32_t columns, rows, frame_count;
+    double seconds; // so far
     float quality;
     WebPMux *animation; // NULL for a PNG
     WebPData file;
@@ -68,6 +70,7 @@ ossa_result render_recorder_create(const char *path, const ossa_model *model,
     }
     (*recorder)->path = path;
     (*recorder)->quality = 85;
+    (*recorder)->columns = (*recorder)->rows = 1;
     ossa_result result = start(*recorder, model, options, report);
     if (result != OSSA_OK) {
         render_recorder_destroy(*recorder);
@@ -78,6 +81,7 @@ ossa_result render_recorder_create(const char *path, const ossa_model *model,
 
 void render_recorder_destroy(render_recorder *recorder) {
     if (recorder) {
+        free(recorder->sheet);
         WebPDataClear(&recorder->file);
         WebPMuxDelete(recorder->animation);
         render_destroy(recorder->renderer);
@@ -92,6 +96,26 @@ render_renderer *render_recorder_renderer(const render_recorder *recorder) {
 
 void render_recorder_set_quality(render_recorder *recorder, float quality) {
     recorder->quality = quality;
+}
+
+ossa_result render_recorder_make_sheet(render_recorder *recorder, uint32_t columns, uint32_t rows,
+                                       ossa_report *report) {
+    const render_options *options = &recorder->renderer->options;
+    recorder->columns = columns;
+    recorder->rows = rows;
+    recorder->sheet = calloc((size_t)columns * rows, (size_t)options->width * options->height * 4);
+    return recorder->sheet ? OSSA_OK : RENDER_OUT_OF_MEMORY(report);
+}
+
+static void paste_into_sheet(render_recorder *recorder) {
+    const render_options *options = &recorder->renderer->options;
+    size_t cell = recorder->frame_count++ % (recorder->columns * recorder->rows),
+           line = (size_t)options->width * 4;
+    size_t top = cell / recorder->columns * options->height, column = cell % recorder->columns;
+    for (size_t y = 0; y < options->height; y++) {
+        memcpy(recorder->sheet + ((top + y) * recorder->columns + column) * line,
+               recorder->pixels + y * line, line);
+    }
 }
 
 // Every frame is whole. Encoding only what changed leaves streaks on the smooth floor.
@@ -117,6 +141,9 @@ static ossa_result append_webp(render_recorder *recorder, double seconds, ossa_r
 ossa_result render_recorder_add(render_recorder *recorder, const render_frame *frame,
                                 double seconds, ossa_report *report) {
     GPU_TRY(render_capture(recorder->renderer, frame, &recorder->pixels, report));
+    if (recorder->sheet) {
+        paste_into_sheet(recorder);
+    }
     return recorder->animation ? append_webp(recorder, seconds, report) : OSSA_OK;
 }
 
@@ -134,8 +161,9 @@ ossa_result render_recorder_encode(render_recorder *recorder, const void **data,
     if (recorder->animation) {
         WebPMuxAssemble(recorder->animation, &recorder->file);
     } else {
-        stbi_write_png_to_func(keep_png, &recorder->file, (int)options->width, (int)options->height,
-                               4, recorder->pixels, 0);
+        stbi_write_png_to_func(keep_png, &recorder->file, (int)(options->width * recorder->columns),
+                               (int)(options->height * recorder->rows), 4,
+                               recorder->sheet ? recorder->sheet : recorder->pixels, 0);
     }
     *data = recorder->file.bytes;
     *size = recorder->file.size;

@@ -35,6 +35,10 @@ render_renderer *render_recorder_renderer(const render_recorder *recorder);
 // For a WebP's later frames, from 0 to 100; 85 at first.
 void render_recorder_set_quality(render_recorder *recorder, float quality);
 
+// Has a PNG keep its frames side by side, row by row. Cells that get none are transparent.
+ossa_result render_recorder_make_sheet(render_recorder *recorder, uint32_t columns, uint32_t rows,
+                                       ossa_report *report);
+
 // Draws a frame that stays for `seconds`. A WebP loops through them all; a PNG keeps the last.
 ossa_result render_recorder_add(render_recorder *recorder, const render_frame *frame,
                                 double seconds, ossa_report *report);
