@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/remedy.h"
 
+#include <ossa/edit.h>
 #include <ossa/graph.h>
 #include <ossa/ragdoll.h>
 #include <ossa/springs.h>
@@ -108,6 +109,9 @@ static int check_file(checker *check) {
         status = cli_check(call, call->file, check_attachments(model, call->report));
     }
     ossa_model_destroy(model);
+    if (status == CLI_DONE) {
+        status = cli_check(call, call->file, ossa_edit_stand_up(check->scene, call->report));
+    }
     if (status == CLI_DONE) {
         ossa_review_options options = ossa_review_defaults();
         options.on_finding = take_finding;

@@ -9,6 +9,7 @@ typedef struct cli_editor {
     const cli_call *call;
     ossa_scene *scene;
     uint32_t *clips, count; // those that the steps apply to
+    bool stands;            // +Y is known to be up
 } cli_editor;
 
 // Checks the steps' values, before any file is read. Changing the format needs no step.

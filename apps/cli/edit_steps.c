@@ -181,6 +181,10 @@ static bool takes_chosen_clips(const struct step *step) {
     return step && step->run != keep && step->run != drop && step->run != resize;
 }
 
+static bool needs_floor(const struct step *step) {
+    return step->run == root_motion || (step->edit && step->edit != ossa_edit_unflip);
+}
+
 int cli_check_steps(const cli_call *call, bool to_bvh) {
     bool uses_choice = to_bvh;
     for (const cli_argument *argument = call->arguments;
@@ -212,6 +216,12 @@ int cli_apply_step(cli_editor *editor, const cli_argument *argument) {
     if (step->edit == ossa_edit_bake_springs &&
         ossa_scene_find_attachment(editor->scene, OSSA_SPRINGS_TAG) == OSSA_NONE) {
         return cli_wrong_usage(editor->call, "--bake-springs does nothing without spring bones");
+    }
+    if (needs_floor(step) && !editor->stands) {
+        editor->stands = true;
+        if (check(editor, ossa_edit_stand_up(editor->scene, editor->call->report)) != CLI_DONE) {
+            return CLI_FAILED;
+        }
     }
     ossa_clip_list clips = chosen(editor);
     return step->run ? step->run(editor, argument->value)

@@ -111,6 +111,12 @@ OSSA_API ossa_result ossa_edit_make_additive(ossa_scene *scene, const ossa_clip_
 OSSA_API ossa_result ossa_edit_bake_springs(ossa_scene *scene, const ossa_clip_list *clips,
                                             ossa_report *report);
 
+// The whole scene
+
+// Capture often has +Z up. Where a humanoid without a mesh shows that by its motion, this turns the
+// scene so that +Y is up, and warns. Call it before any edit that knows of the floor.
+OSSA_API ossa_result ossa_edit_stand_up(ossa_scene *scene, ossa_report *report);
+
 // Makes the whole scene and all its clips `factor` times as large, by scaling its roots.
 OSSA_API ossa_result ossa_edit_resize(ossa_scene *scene, float factor, ossa_report *report);
 

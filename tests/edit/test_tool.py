@@ -94,6 +94,13 @@ class Edit(GltfTest):
                                self.place("edited.glb", "右手首", "wave", 1)],
                               [[-0.329, 1.774, 0.232]] * 2, 0.002)
 
+    def test_capture_with_z_up_is_stood_up_first(self):
+        """Its hips are 1 m high, and go 1 m forward in its one second."""
+        done = self.ossa("edit", DATA / "capture" / "z-up.bvh", "--in-place", "-o", "x.glb")
+        self.assertIn("+Z up", done.stderr)
+        start, end = (self.place("x.glb", "Hips", 0, time) for time in (0, 1))
+        self.assert_positions([[x / start[1] for x in end]], [[0, 1, 0]])
+
     def test_bvh_keeps_every_joints_place(self):
         """The joints have axes of their own, which BVH cannot hold."""
         file = REPORTED / "mirror-japanese-names.gltf"

@@ -12,7 +12,7 @@ target_sources(ossa_author PRIVATE
     lock_feet.c
     loop.c
     mirror.c
-    resize.c
+    roots.c
     springs.c
     stance.c
     store.c
