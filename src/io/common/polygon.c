@@ -48,12 +48,14 @@ static bool coincide(const corner *a, const corner *b) {
     return a->x == b->x && a->y == b->y;
 }
 
-static bool is_ear(const corner *ring, uint32_t tip) {
+// Adds the corners that it looks at to `looked_at`.
+static bool is_ear(const corner *ring, uint32_t tip, uint64_t *looked_at) {
     const corner *b = &ring[tip], *a = &ring[b->previous], *c = &ring[b->next];
     if (!(turn(a, b, c) > 0)) {
         return coincide(a, b) || coincide(b, c);
     }
     for (const corner *other = &ring[c->next]; other != a; other = &ring[other->next]) {
+        ++*looked_at;
         if (turn(a, b, other) >= 0 && turn(b, c, other) >= 0 && turn(c, a, other) >= 0 &&
             !coincide(other, a) && !coincide(other, b) && !coincide(other, c)) {
             return false;
@@ -73,8 +75,10 @@ static bool is_convex(const corner *ring, uint32_t count) {
 
 // A polygon that crosses itself may have no ear, and then any corner goes.
 static uint32_t find_ear(ossa_import *import, const corner *ring, uint32_t tip, uint32_t left) {
-    for (uint32_t tried = 0; tried < left && ossa_import_spend(import, left / 4); tried++) {
-        if (is_ear(ring, tip)) {
+    for (uint32_t tried = 0; tried < left; tried++) {
+        uint64_t looked_at = 4;
+        bool found = is_ear(ring, tip, &looked_at);
+        if (!ossa_import_spend(import, looked_at / 4) || found) {
             break;
         }
         tip = ring[tip].next;
@@ -96,7 +100,7 @@ void ossa_triangulate(ossa_import *import, ossa_polygon polygon, uint32_t *trian
     flatten(polygon, ring);
     bool convex = is_convex(ring, polygon.count);
     uint32_t tip = 1;
-    for (uint32_t left = polygon.count; left >= 3; left--) {
+    for (uint32_t left = polygon.count; left >= 3 && ossa_import_ok(import); left--) {
         tip = convex || left == 3 ? tip : find_ear(import, ring, tip, left);
         corner cut = ring[tip];
         *triangles++ = polygon.corners[cut.previous];
