@@ -64,6 +64,12 @@ class Curves(FbxTest):
                     after=("R", -1), X=[(0, 0), (0.01, 1)])
         self.check_refused(self.save(fbx), "repeats past the limit")
 
+    def test_so_is_a_small_file_that_needs_millions_of_keys(self):
+        fbx, model, _ = triangle()
+        fbx.animate(fbx.layer(fbx.stack("take", 0, 1000)), model, "Lcl Translation",
+                    after=("M", -1), X=[(0, 0, USER), (0.1, 100, USER)])
+        self.check_refused(self.save(fbx), "past the limit for a file of its size")
+
     def test_angles_are_interpolated_and_not_rotations(self):
         fbx, model, _ = triangle()
         fbx.animate(fbx.layer(), model, "Lcl Rotation", X=[(0, 0), (1, 1440)],

@@ -5,6 +5,9 @@
 
 enum { MAX_DEPTH = 16, TRANSFORM_WIDTH = sizeof(ossa_transform) / sizeof(float) };
 
+// A key costs far more to hold and to bake than to find.
+enum { STEPS_FOR_A_KEY = 256 };
+
 // For weights and curves, as a share of 1 or of a larger value.
 static const float float_allowance = 1e-4f;
 
@@ -34,6 +37,9 @@ static sample take(const sampling *run, double time, float *value) {
 
 // Two keys at one time are a jump, and a third replaces the second.
 static void keep(sampling *run, sample key) {
+    if (!ossa_import_spend(run->import, STEPS_FOR_A_KEY + run->width)) {
+        return;
+    }
     float time = ossa_to_float(key.time - run->signal->breaks.start);
     ossa_times *times = &run->times;
     times->count -= times->count >= 2 && times->seconds[times->count - 2] == time;
