@@ -97,11 +97,26 @@ static void add_pair(void *user, dGeomID a, dGeomID b) {
     }
 }
 
+// ODE pairs a space's own members, and takes a space among them as one thing.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the caller nests its spaces
+static void add_pairs_within(dSpaceID space, contact_search *search) {
+    dSpaceCollide(space, search, add_pair);
+    if (dSpaceGetClass(space) == dQuadTreeSpaceClass) {
+        return; // its members cannot be listed
+    }
+    for (int i = 0; i < dSpaceGetNumGeoms(space); i++) {
+        dGeomID member = dSpaceGetGeom(space, i);
+        if (dGeomIsSpace(member) && dGeomIsEnabled(member)) {
+            add_pairs_within((dSpaceID)member, search);
+        }
+    }
+}
+
 void ossa_ode_add_contacts(dWorldID world, dSpaceID space, dJointGroupID contacts,
                            ossa_ode_character *const *characters, uint32_t character_count,
                            float friction) {
     contact_search search = {world, contacts, characters, character_count, ossa_max(friction, 0)};
-    dSpaceCollide(space, &search, add_pair);
+    add_pairs_within(space, &search);
 }
 
 bool ossa_ode_cast_ray(const ossa_ode_character *character, ossa_vec3 origin, ossa_vec3 direction,

@@ -80,8 +80,9 @@ OSSA_API bool ossa_ode_is_still(const ossa_ode_character *character);
 OSSA_API bool ossa_ode_allows_contact(const ossa_ode_character *character, struct dxGeom *a,
                                       struct dxGeom *b);
 
-// For a caller that has no near callback: adds to `contacts` those of everything in the space, with
-// one coefficient of friction. Empty the group after the step.
+// For a caller that has no near callback: adds to `contacts` those of everything in the space and
+// the spaces within it, with one coefficient of friction. Empty the group after the step. A
+// quadtree space does not list its members, so spaces in one touch others but not themselves.
 OSSA_API void ossa_ode_add_contacts(struct dxWorld *world, struct dxSpace *space,
                                     struct dxJointGroup *contacts,
                                     ossa_ode_character *const *characters, uint32_t character_count,

@@ -278,12 +278,26 @@ TEST(ten_kilometres_out_a_ragdoll_settles_and_can_be_shifted_home) {
     close_stage(&s);
 }
 
+TEST(things_within_a_nested_space_touch_each_other) {
+    stage s;
+    open_stage(&s, NULL, 1);
+    dSpaceID room = dHashSpaceCreate(dSimpleSpaceCreate(s.space));
+    dGeomSetPosition(dCreateBox(room, 1, 2, 1), 5, 1, 0);
+    dBodyID ball = dBodyCreate(s.world);
+    dBodySetPosition(ball, 5, 2.3, 0);
+    dGeomSetBody(dCreateSphere(room, 0.25), ball);
+    run(&s, NULL, 40);
+    assert_near(dBodyGetPosition(ball)[1], 2.25, 0.01);
+    close_stage(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bone_that_grows_is_hit_where_it_is),
         cmocka_unit_test(ten_kilometres_out_a_ragdoll_settles_and_can_be_shifted_home),
         cmocka_unit_test(proxies_follow_the_clip_and_push_things),
         cmocka_unit_test(a_ray_names_the_bone),
+        cmocka_unit_test(things_within_a_nested_space_touch_each_other),
         cmocka_unit_test(the_hand_over_keeps_each_limbs_velocity),
         cmocka_unit_test(a_fall_keeps_joints_and_limits_and_ends_asleep),
         cmocka_unit_test(a_limp_arm_hangs_from_an_animated_body),
