@@ -278,6 +278,7 @@ static uint32_t longest_run(const deformer *work, uint32_t block) {
 
 void ossa_deform(const ossa_context *context, const ossa_model *model, const ossa_deform_job *job,
                  void *scratch) {
+    OSSA_CHECK_SCRATCH(scratch, ossa_deform_scratch_size(model));
     ossa_deform_job full;
     deformer work;
     if (!start(context, model, job, &full, &work, scratch) ||
@@ -315,6 +316,7 @@ void ossa_deform(const ossa_context *context, const ossa_model *model, const oss
 void ossa_deform_vertices(const ossa_context *context, const ossa_model *model,
                           const ossa_deform_job *job, const uint32_t *vertices,
                           uint32_t vertex_count, void *scratch) {
+    OSSA_CHECK_SCRATCH(scratch, ossa_deform_scratch_size(model));
     ossa_deform_job full;
     deformer work;
     if (!start(context, model, job, &full, &work, scratch)) {

@@ -190,6 +190,7 @@ static uint32_t dominant_joint(const ossa_model *model, const ossa_ray_hit *hit)
 
 bool ossa_raycast(const ossa_context *context, const ossa_model *model, const ossa_raycast_job *job,
                   ossa_ray_hit *hit, void *scratch) {
+    OSSA_CHECK_SCRATCH(scratch, ossa_raycast_scratch_size(model));
     ossa_raycast_job full = ossa_raycast_defaults();
     bool usable = ossa_read_options(job, &full, sizeof full, NULL) == OSSA_OK;
     OSSA_CHECK(usable, "a job must start from ossa_raycast_defaults()");
