@@ -1,9 +1,11 @@
 // Making the instance, choosing a physical device and opening it.
+#define VK_ENABLE_BETA_EXTENSIONS // the portability subset is still among them
 #include "gpu/gpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <vulkan/vulkan_beta.h>
 
 enum { MAX_EXTENSIONS = 16, MAX_DEVICES = 32, MAX_FAMILIES = 32, RAY_EXTENSION_COUNT = 3 };
 
@@ -70,7 +72,7 @@ static ossa_result listen_to_validation(gpu_device *gpu, ossa_report *report) {
 
 static ossa_result create_instance(gpu_device *gpu, const gpu_options *options,
                                    ossa_report *report) {
-    const char *extensions[MAX_EXTENSIONS + 2];
+    const char *extensions[MAX_EXTENSIONS + 3];
     uint32_t count = 0;
     for (; count < options->extension_count && count < MAX_EXTENSIONS; count++) {
         extensions[count] = options->extensions[count];
@@ -82,6 +84,11 @@ static ossa_result create_instance(gpu_device *gpu, const gpu_options *options,
     if (options->validation) {
         extensions[count++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
     }
+    // Without this the loader hides drivers that fall short of the specification, as MoltenVK does.
+    bool portable = has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    if (portable) {
+        extensions[count++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    }
     VkValidationFeatureEnableEXT synchronization =
         VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
     VkValidationFeaturesEXT validation = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
@@ -90,13 +97,15 @@ static ossa_result create_instance(gpu_device *gpu, const gpu_options *options,
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "ossa",
                                      .apiVersion = VK_API_VERSION_1_2};
-    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .pNext = options->validation ? &validation : NULL,
-                                 .pApplicationInfo = &application,
-                                 .enabledLayerCount = options->validation,
-                                 .ppEnabledLayerNames = &validation_layer,
-                                 .enabledExtensionCount = count,
-                                 .ppEnabledExtensionNames = extensions};
+    VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .pNext = options->validation ? &validation : NULL,
+        .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+        .pApplicationInfo = &application,
+        .enabledLayerCount = options->validation,
+        .ppEnabledLayerNames = &validation_layer,
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions};
     VkResult result = vkCreateInstance(&info, NULL, &gpu->instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
         return no_driver(report);
@@ -194,8 +203,22 @@ static VkPhysicalDeviceFeatures common_features(VkPhysicalDevice device) {
         .shaderInt64 = has.shaderInt64};
 }
 
+// A device that has the subset must be opened with it. Returns whether it has.
+static bool read_subset(VkPhysicalDevice device,
+                        VkPhysicalDevicePortabilitySubsetFeaturesKHR *subset) {
+    *subset = (VkPhysicalDevicePortabilitySubsetFeaturesKHR){
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR};
+    if (!has_extension(device, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME)) {
+        return false;
+    }
+    VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                     .pNext = subset};
+    vkGetPhysicalDeviceFeatures2(device, &all);
+    return true;
+}
+
 static ossa_result open_device(gpu_device *gpu, ossa_report *report) {
-    const char *extensions[RAY_EXTENSION_COUNT + 1];
+    const char *extensions[RAY_EXTENSION_COUNT + 2];
     uint32_t count = 0;
     for (; gpu->ray_tracing && count < RAY_EXTENSION_COUNT; count++) {
         extensions[count] = ray_extensions[count];
@@ -217,6 +240,19 @@ static ossa_result open_device(gpu_device *gpu, ossa_report *report) {
         .shaderSampledImageArrayNonUniformIndexing = VK_TRUE,
         .runtimeDescriptorArray = VK_TRUE,
         .bufferDeviceAddress = VK_TRUE};
+    void *features = gpu->ray_tracing ? &ray_features : NULL;
+    VkPhysicalDevicePortabilitySubsetFeaturesKHR subset;
+    gpu->mip_lod_bias = true;
+    if (read_subset(gpu->physical_device, &subset)) {
+        extensions[count++] = VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
+        gpu->mip_lod_bias = subset.samplerMipLodBias;
+        subset.pNext = features;
+        features = &subset;
+    }
+    VkFormatProperties snorm10;
+    vkGetPhysicalDeviceFormatProperties(gpu->physical_device, VK_FORMAT_A2B10G10R10_SNORM_PACK32,
+                                        &snorm10);
+    gpu->compact_vertices = snorm10.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
     gpu->features = common_features(gpu->physical_device);
     const float priority = 1;
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -224,7 +260,7 @@ static ossa_result open_device(gpu_device *gpu, ossa_report *report) {
                                      .queueCount = 1,
                                      .pQueuePriorities = &priority};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                               .pNext = gpu->ray_tracing ? &ray_features : NULL,
+                               .pNext = features,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
                                .enabledExtensionCount = count,

@@ -34,6 +34,8 @@ typedef struct gpu_device {
     VkCommandPool command_pool; // its command buffers can be reset one by one
     bool ray_tracing;
     bool debug_labels;
+    bool mip_lod_bias;     // samplers may have one
+    bool compact_vertices; // vertex input takes the directions of ossa's compact layout
     bool quiet;
     uint32_t message_count; // warnings and errors from validation so far
     VkDebugUtilsMessengerEXT messenger;

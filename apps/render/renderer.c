@@ -22,7 +22,9 @@ static ossa_result create_deformer(render_renderer *renderer, ossa_report *repor
     }
     ossa_vulkan_options options = ossa_vulkan_defaults();
     options.frames_in_flight = 1;
-    options.layout = OSSA_VULKAN_LAYOUT_COMPACT;
+    // The ray tracer unpacks compact vertices itself.
+    bool compact = renderer->gpu->compact_vertices || renderer->options.ray_traced;
+    options.layout = compact ? OSSA_VULKAN_LAYOUT_COMPACT : OSSA_VULKAN_LAYOUT_FULL;
     options.debug_labels = renderer->gpu->debug_labels;
     options.ray_tracing = renderer->options.ray_traced;
     ossa_vulkan_reserve(&options, renderer->model, renderer->options.character_count);

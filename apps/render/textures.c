@@ -161,7 +161,7 @@ static ossa_result create_samplers(const gpu_device *gpu, render_textures *textu
                                         .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
                                         .addressModeU = MODES[u],
                                         .addressModeV = MODES[v],
-                                        .mipLodBias = -0.5f,
+                                        .mipLodBias = gpu->mip_lod_bias ? -0.5f : 0,
                                         .maxLod = VK_LOD_CLAMP_NONE};
             VkSampler *pair = textures->samplers[u][v];
             GPU_TRY_VK(vkCreateSampler(gpu->device, &info, NULL, &pair[false]), report);

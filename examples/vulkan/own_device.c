@@ -7,9 +7,10 @@
 #include <ossa/vulkan_readback.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <vulkan/vulkan.h>
 
-enum { IN_FLIGHT = 2, FRAME_COUNT = 60, MAX_FAMILIES = 16 };
+enum { IN_FLIGHT = 2, FRAME_COUNT = 60, MAX_FAMILIES = 16, MAX_EXTENSIONS = 512 };
 
 static ossa_report report;
 
@@ -44,12 +45,33 @@ static uint32_t find_compute_family(VkPhysicalDevice device) {
     return family;
 }
 
+// Asks the instance, if there is no device.
+static bool has_extension(VkPhysicalDevice device, const char *name) {
+    static VkExtensionProperties listed[MAX_EXTENSIONS];
+    uint32_t count = MAX_EXTENSIONS;
+    CHECK_VK(device ? vkEnumerateDeviceExtensionProperties(device, NULL, &count, listed)
+                    : vkEnumerateInstanceExtensionProperties(NULL, &count, listed));
+    while (count > 0 && strcmp(listed[count - 1].extensionName, name) != 0) {
+        count--;
+    }
+    return count > 0;
+}
+
+// MoltenVK shows itself only to an instance with the first, and must be opened with the second.
+static const char *const PORTABILITY[] = {"VK_KHR_portability_enumeration",
+                                          "VK_KHR_portability_subset"};
+
 static engine start_engine(void) {
     engine e = {.handles.get_instance_proc_addr = vkGetInstanceProcAddr};
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .apiVersion = VK_API_VERSION_1_1};
-    VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                     .pApplicationInfo = &application};
+    bool portable = has_extension(NULL, PORTABILITY[0]);
+    VkInstanceCreateInfo instance = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .flags = portable ? VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR : 0,
+        .pApplicationInfo = &application,
+        .enabledExtensionCount = portable,
+        .ppEnabledExtensionNames = &PORTABILITY[0]};
     CHECK_VK(vkCreateInstance(&instance, NULL, &e.handles.instance));
     uint32_t count = 1;
     CHECK_VK(vkEnumeratePhysicalDevices(e.handles.instance, &count, &e.handles.physical_device));
@@ -62,7 +84,10 @@ static engine start_engine(void) {
                                      .pQueuePriorities = &(float){1}};
     VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                  .queueCreateInfoCount = 1,
-                                 .pQueueCreateInfos = &queue};
+                                 .pQueueCreateInfos = &queue,
+                                 .enabledExtensionCount =
+                                     has_extension(e.handles.physical_device, PORTABILITY[1]),
+                                 .ppEnabledExtensionNames = &PORTABILITY[1]};
     CHECK_VK(vkCreateDevice(e.handles.physical_device, &device, NULL, &e.handles.device));
     vkGetDeviceQueue(e.handles.device, family, 0, &e.queue);
 
