@@ -65,7 +65,11 @@ function(ossa_add_shared_twin target)
     ossa_sort_link_interface(${target})
     target_link_libraries(${twin} INTERFACE ${public})
     if(NOT MSVC AND NOT APPLE)
-        target_link_options(${twin} PRIVATE LINKER:--exclude-libs=ALL,--no-undefined,--as-needed
+        get_property(open_ended TARGET ${target} PROPERTY OSSA_CALLER_LINKS_THE_REST)
+        if(NOT open_ended)
+            target_link_options(${twin} PRIVATE LINKER:--no-undefined)
+        endif()
+        target_link_options(${twin} PRIVATE LINKER:--exclude-libs=ALL,--as-needed
                             LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
     endif()
 endfunction()

@@ -23,6 +23,7 @@ ossa_add_program(ossa_tool
     player_open.c
     player_print.c
     pose.c
+    pose_gpu.c
     remedy.c
     retarget.c
     save.c
@@ -56,8 +57,12 @@ if(TARGET ossa_viewer)
     target_compile_definitions(ossa_tool PRIVATE CLI_HAS_VIEWER)
 endif()
 
+if(TARGET ossa_wgpu)
+    target_link_libraries(ossa_tool PRIVATE ossa_wgpu)
+    target_compile_definitions(ossa_tool PRIVATE CLI_HAS_WEBGPU)
+endif()
+
 if(TARGET ossa_gpu)
-    target_sources(ossa_tool PRIVATE pose_vulkan.c)
     target_link_libraries(ossa_tool PRIVATE ossa_gpu ossa::vulkan)
     target_compile_definitions(ossa_tool PRIVATE CLI_HAS_VULKAN)
 endif()

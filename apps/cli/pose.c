@@ -1,7 +1,7 @@
 // ossa pose: one moment of the deformed scene, as an OBJ file.
 #include "cli/input.h"
 #include "cli/output.h"
-#include "cli/pose_vulkan.h"
+#include "cli/pose_gpu.h"
 
 #include <ossa/constraints.h>
 #include <ossa/deform.h>
@@ -30,13 +30,10 @@ static int deform(const cli_call *call, const ossa_model *model, ossa_deform_job
         deform_on_cpu(model, job, deformed);
         return CLI_DONE;
     }
-#ifdef CLI_HAS_VULKAN
     job.positions.data = deformed.positions;
     job.normals.data = deformed.normals;
-    return cli_deform_on_vulkan(model, &job);
-#else
-    return cli_fail("this ossa was built without Vulkan");
-#endif
+    return cli_choice(call, "backend") == 1 ? cli_deform_on_vulkan(model, &job)
+                                            : cli_deform_on_webgpu(model, &job);
 }
 
 static void print_vectors(FILE *obj, const char *kind, const ossa_vec3 *vectors,
@@ -161,7 +158,7 @@ static int run(const cli_call *call) {
 static const cli_option options[] = {
     CLI_CLIP_OPTION,
     CLI_TIME_OPTION,
-    {"backend", CLI_CHOICE, "cpu|vulkan", "what morphs and skins", CLI_OPTIONAL},
+    {"backend", CLI_CHOICE, "cpu|vulkan|webgpu", "what morphs and skins", CLI_OPTIONAL},
     {"skinning", CLI_CHOICE, "linear|dual-quaternion", "how joints are blended", CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
     {"output", CLI_OUTPUT, "OUT.obj", "the file to write", CLI_REQUIRED},

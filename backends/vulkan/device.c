@@ -66,7 +66,9 @@ static ossa_result read_properties(loader *from, bool ray_tracing, ossa_vk_devic
     PFN_vkGetPhysicalDeviceProperties2 get_properties = FROM_INSTANCE(GetPhysicalDeviceProperties2);
     PFN_vkGetPhysicalDeviceMemoryProperties get_memory =
         FROM_INSTANCE(GetPhysicalDeviceMemoryProperties);
-    if (!get_properties || !get_memory) {
+    PFN_vkGetPhysicalDeviceFormatProperties get_format =
+        FROM_INSTANCE(GetPhysicalDeviceFormatProperties);
+    if (!get_properties || !get_memory || !get_format) {
         return require_functions(from, "Vulkan 1.1", report);
     }
     VkPhysicalDeviceAccelerationStructurePropertiesKHR rays = {
@@ -75,6 +77,9 @@ static ossa_result read_properties(loader *from, bool ray_tracing, ossa_vk_devic
                                        .pNext = ray_tracing ? &rays : NULL};
     get_properties(from->handles->physical_device, &all);
     get_memory(from->handles->physical_device, &device->memory);
+    VkFormatProperties snorm10;
+    get_format(from->handles->physical_device, VK_FORMAT_A2B10G10R10_SNORM_PACK32, &snorm10);
+    device->reads_snorm10 = snorm10.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
     device->limits = all.properties.limits;
     device->scratch_alignment = rays.minAccelerationStructureScratchOffsetAlignment;
     if (device->limits.maxPerStageDescriptorStorageBuffers < OSSA_VK_BINDING_COUNT) {
@@ -111,8 +116,7 @@ static ossa_result create_layouts(ossa_vk_device *device, ossa_report *report) {
     return ossa_vk_check(result, "making a pipeline layout", report);
 }
 
-ossa_result ossa_vk_device_open(const ossa_vulkan_device *handles,
-                                const ossa_vulkan_options *options, ossa_vk_device *device,
+ossa_result ossa_vk_device_open(const ossa_vulkan_device *handles, ossa_vk_device *device,
                                 ossa_report *report) {
     if (!handles || !handles->get_instance_proc_addr || !handles->instance ||
         !handles->physical_device || !handles->device) {
@@ -120,49 +124,17 @@ ossa_result ossa_vk_device_open(const ossa_vulkan_device *handles,
     }
     loader from = {.handles = handles};
     device->handle = handles->device;
-    OSSA_TRY(load_functions(&from, options, device, report));
-    OSSA_TRY(read_properties(&from, options->ray_tracing, device, report));
-    return create_layouts(device, report);
+    OSSA_TRY(load_functions(&from, &device->options, device, report));
+    OSSA_TRY(read_properties(&from, device->options.ray_tracing, device, report));
+    OSSA_TRY(create_layouts(device, report));
+    return ossa_vk_pools_open(device, report);
 }
 
 void ossa_vk_device_close(ossa_vk_device *device) {
+    ossa_vk_pools_close(device);
     if (device->set_layout) {
         device->DestroyPipelineLayout(device->handle, device->pipeline_layout, NULL);
         device->DestroyDescriptorSetLayout(device->handle, device->set_layout, NULL);
-    }
-}
-
-ossa_result ossa_vk_kernel_create(const ossa_vk_device *device, const uint32_t *code, size_t size,
-                                  const uint32_t constants[OSSA_VK_CONSTANT_COUNT],
-                                  VkPipeline *kernel, ossa_report *report) {
-    VkShaderModuleCreateInfo source = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
-    VkShaderModule shader;
-    VkResult result = device->CreateShaderModule(device->handle, &source, NULL, &shader);
-    OSSA_TRY(ossa_vk_check(result, "loading a shader", report));
-    VkSpecializationMapEntry entries[OSSA_VK_CONSTANT_COUNT];
-    for (uint32_t i = 0; i < OSSA_VK_CONSTANT_COUNT; i++) {
-        entries[i] = (VkSpecializationMapEntry){i, 4 * i, 4};
-    }
-    VkSpecializationInfo values = {OSSA_VK_CONSTANT_COUNT, entries, 4 * OSSA_VK_CONSTANT_COUNT,
-                                   constants};
-    VkComputePipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .module = shader,
-                  .pName = "main",
-                  .pSpecializationInfo = &values},
-        .layout = device->pipeline_layout};
-    result = device->CreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, kernel);
-    device->DestroyShaderModule(device->handle, shader, NULL);
-    return ossa_vk_check(result, "making a compute pipeline", report);
-}
-
-void ossa_vk_dispatch(const ossa_vk_device *device, VkCommandBuffer commands, uint32_t count) {
-    if (count > 0) {
-        uint32_t rows = (count - 1) / device->limits.maxComputeWorkGroupCount[0] + 1;
-        device->CmdDispatch(commands, (count - 1) / rows + 1, rows, 1);
     }
 }
 
@@ -175,16 +147,13 @@ void ossa_vk_barrier(const ossa_vk_device *device, VkCommandBuffer commands, oss
                                NULL);
 }
 
-void ossa_vk_begin_label(const ossa_vk_device *device, VkCommandBuffer commands, const char *name) {
-    if (device->CmdBeginDebugUtilsLabelEXT) {
-        VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
-                                      .pLabelName = name};
-        device->CmdBeginDebugUtilsLabelEXT(commands, &label);
-    }
-}
-
-void ossa_vk_end_label(const ossa_vk_device *device, VkCommandBuffer commands) {
-    if (device->CmdEndDebugUtilsLabelEXT) {
-        device->CmdEndDebugUtilsLabelEXT(commands);
+void ossa_vk_label(void *device, void *commands, const char *name) {
+    const ossa_vk_device *own = device;
+    VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                  .pLabelName = name};
+    if (own->options.debug_labels && name) {
+        own->CmdBeginDebugUtilsLabelEXT(commands, &label);
+    } else if (own->options.debug_labels) {
+        own->CmdEndDebugUtilsLabelEXT(commands);
     }
 }

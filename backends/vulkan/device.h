@@ -1,8 +1,8 @@
-// The borrowed device: its functions and limits, and the plain Vulkan objects made on it.
+// The borrowed device: its functions and limits, and the driver that runs on it.
 #ifndef OSSA_VULKAN_DEVICE_H
 #define OSSA_VULKAN_DEVICE_H
 
-#include "base/memory.h"
+#include "gpu/state.h"
 #include <ossa/vulkan.h>
 
 #define OSSA_VK_CORE_FUNCTIONS(X)                                                                  \
@@ -29,6 +29,7 @@
     X(DestroyShaderModule)                                                                         \
     X(FreeMemory)                                                                                  \
     X(GetBufferMemoryRequirements)                                                                 \
+    X(InvalidateMappedMemoryRanges)                                                                \
     X(MapMemory)                                                                                   \
     X(ResetDescriptorPool)                                                                         \
     X(UpdateDescriptorSets)
@@ -52,12 +53,17 @@ enum {
 };
 
 typedef struct ossa_vk_device {
+    ossa_vulkan_options options;
     VkDevice handle;
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t scratch_alignment; // bytes, for building acceleration structures
+    bool reads_snorm10;         // as vertex input
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout pipeline_layout;
+    struct ossa_vk_pool *pools[OSSA_GPU_MAX_FRAMES]; // of descriptor sets, for each frame in flight
+    struct ossa_vk_pool *pool;                       // the current frame's that is being filled
+    struct ossa_vk_rays *rays;                       // on a ray-tracing device
 
     // The ray and label functions are NULL unless the options asked for them.
 #define OSSA_VK_DECLARE(name) PFN_vk##name name;
@@ -67,27 +73,24 @@ typedef struct ossa_vk_device {
 #undef OSSA_VK_DECLARE
 } ossa_vk_device;
 
-// `device` must start zeroed. Close it whether or not opening succeeded.
-ossa_result ossa_vk_device_open(const ossa_vulkan_device *handles,
-                                const ossa_vulkan_options *options, ossa_vk_device *device,
+static inline ossa_vk_device *ossa_vk_device_of(const ossa_gpu *gpu) {
+    return gpu->driver.user;
+}
+
+// Vulkan's handles are pointers on 64-bit platforms, and integers on others.
+#if VK_USE_64_BIT_PTR_DEFINES
+#define OSSA_VK_HANDLE(type, handle)                                                               \
+    ((type)(uintptr_t)(handle)) // NOLINT(performance-no-int-to-ptr)
+#else
+#define OSSA_VK_HANDLE(type, handle) ((type)(handle))
+#endif
+
+// `device` must start zeroed but for its options. Close it whether or not opening succeeded.
+ossa_result ossa_vk_device_open(const ossa_vulkan_device *handles, ossa_vk_device *device,
                                 ossa_report *report);
 void ossa_vk_device_close(ossa_vk_device *device);
 
 ossa_result ossa_vk_check(VkResult result, const char *action, ossa_report *report);
-
-static inline VkDeviceSize ossa_vk_round_up(VkDeviceSize value, VkDeviceSize multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
-
-// Makes a compute pipeline. `constants` are its specialization constants, from 0 on.
-enum { OSSA_VK_CONSTANT_COUNT = 6 };
-ossa_result ossa_vk_kernel_create(const ossa_vk_device *device, const uint32_t *code, size_t size,
-                                  const uint32_t constants[OSSA_VK_CONSTANT_COUNT],
-                                  VkPipeline *kernel, ossa_report *report);
-
-// Dispatches at least `count` workgroups, in rows that keep to the device's limits. The shader
-// numbers them gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x and skips the excess.
-void ossa_vk_dispatch(const ossa_vk_device *device, VkCommandBuffer commands, uint32_t count);
 
 // One side of a barrier.
 typedef struct ossa_vk_scope {
@@ -109,50 +112,28 @@ static inline ossa_vk_scope ossa_vk_both(ossa_vk_scope a, ossa_vk_scope b) {
 void ossa_vk_barrier(const ossa_vk_device *device, VkCommandBuffer commands, ossa_vk_scope before,
                      ossa_vk_scope after);
 
-// These do nothing without debug_labels.
-void ossa_vk_begin_label(const ossa_vk_device *device, VkCommandBuffer commands, const char *name);
-void ossa_vk_end_label(const ossa_vk_device *device, VkCommandBuffer commands);
+static inline ossa_vk_scope ossa_vk_readers(const ossa_vk_device *device) {
+    ossa_vk_scope readers = {device->options.reader_stages, device->options.reader_access};
+    if (device->options.ray_tracing) {
+        readers.stages |= VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR;
+    }
+    return readers;
+}
 
-// Buffers
+// NULL ends the label. It does nothing without debug_labels.
+void ossa_vk_label(void *device, void *commands, const char *name);
 
-typedef enum ossa_vk_memory_kind {
-    OSSA_VK_DEVICE,   // not mapped
-    OSSA_VK_STREAMED, // the CPU writes and shaders read: on the device where that can be mapped
-    OSSA_VK_STAGING,  // the CPU writes, to be copied to the device
-    OSSA_VK_READBACK  // the CPU reads, so it is cached
-} ossa_vk_memory_kind;
+// Each fills in its own calls of the driver, whose `user` is the ossa_vk_device.
+void ossa_vk_drive_buffers(ossa_gpu_driver *driver);
+void ossa_vk_drive_kernels(ossa_gpu_driver *driver);
 
-typedef struct ossa_vk_buffer {
-    VkBuffer handle;
-    VkDeviceMemory memory;
-    VkDeviceSize size;
-    VkDeviceAddress address; // when its usage asks for one
-    uint8_t *mapped;         // coherent
-} ossa_vk_buffer;
+ossa_result ossa_vk_pools_open(ossa_vk_device *device, ossa_report *report);
+void ossa_vk_pools_close(ossa_vk_device *device);
 
-typedef struct ossa_vk_buffer_plan {
-    const char *name; // for debuggers and errors
-    VkDeviceSize size;
-    VkBufferUsageFlags usage;
-    ossa_vk_memory_kind kind;
-} ossa_vk_buffer_plan;
-
-// A failure leaves the buffer zeroed, and destroying a zeroed buffer does nothing.
-ossa_result ossa_vk_buffer_create(const ossa_vk_device *device, const ossa_vk_buffer_plan *plan,
-                                  ossa_vk_buffer *buffer, ossa_report *report);
-void ossa_vk_buffer_destroy(const ossa_vk_device *device, ossa_vk_buffer *buffer);
-VkDeviceAddress ossa_vk_buffer_address(const ossa_vk_device *device, VkBuffer buffer);
-
-// Gathers regions into few copy commands. Start with the first four fields, and flush at the end.
-typedef struct ossa_vk_copier {
-    const ossa_vk_device *device;
-    VkCommandBuffer commands;
-    VkBuffer from, to;
-    uint32_t count;
-    VkBufferCopy regions[64];
-} ossa_vk_copier;
-
-void ossa_vk_copy(ossa_vk_copier *copier, VkBufferCopy region);
-void ossa_vk_flush_copies(ossa_vk_copier *copier);
+// `buffer` has its name and size.
+ossa_result ossa_vk_buffer_create(const ossa_vk_device *device, VkBufferUsageFlags usage,
+                                  ossa_vulkan_memory_kind kind, ossa_gpu_buffer *buffer,
+                                  ossa_report *report);
+VkDeviceAddress ossa_vk_buffer_address(const ossa_vk_device *device, ossa_gpu_handle buffer);
 
 #endif

@@ -5,26 +5,25 @@
 
 static void release_scratch(ossa_vulkan *vulkan, void *object) {
     ossa_vk_ray_scratch *scratch = object;
-    ossa_vk_buffer_destroy(&vulkan->device, &scratch->buffer);
+    ossa_gpu_destroy_buffer(vulkan, &scratch->buffer);
     ossa_release(&vulkan->options.allocator, scratch->builds);
     ossa_release(&vulkan->options.allocator, (void *)scratch->ranges);
     ossa_release(&vulkan->options.allocator, scratch);
 }
 
-ossa_result ossa_vk_rays_open(ossa_vulkan *vulkan, ossa_report *report) {
-    if (!vulkan->options.ray_tracing) {
+ossa_result ossa_vk_rays_open(ossa_vk_device *device, ossa_report *report) {
+    if (!device->options.ray_tracing) {
         return OSSA_OK;
     }
-    vulkan->rays = ossa_allocate(&vulkan->options.allocator, 1, sizeof *vulkan->rays);
-    return vulkan->rays ? OSSA_OK : OSSA_OUT_OF_MEMORY(report);
+    device->rays = ossa_allocate(&device->options.allocator, 1, sizeof *device->rays);
+    return device->rays ? OSSA_OK : OSSA_OUT_OF_MEMORY(report);
 }
 
-void ossa_vk_rays_close(ossa_vulkan *vulkan) {
-    if (vulkan->rays && vulkan->rays->scratch) {
-        release_scratch(vulkan, vulkan->rays->scratch);
+void ossa_vk_rays_close(ossa_vk_device *device) {
+    if (device->rays && device->rays->scratch) {
+        release_scratch(device->rays->gpu, device->rays->scratch);
     }
-    ossa_release(&vulkan->options.allocator, vulkan->rays);
-    vulkan->rays = NULL;
+    ossa_release(&device->options.allocator, device->rays);
 }
 
 // Models
@@ -39,18 +38,14 @@ VkAccelerationStructureBuildGeometryInfoKHR ossa_vk_build_info(const ossa_vulkan
         .geometryCount = model->mesh_count};
 }
 
-static VkAccelerationStructureGeometryKHR describe_mesh(const ossa_vulkan_info *info,
-                                                        const ossa_vulkan_mesh *mesh, bool opaque) {
-    VkDeviceSize stride = info->positions.stride;
+static VkAccelerationStructureGeometryKHR describe_mesh(const ossa_gpu *gpu,
+                                                        const ossa_gpu_mesh *mesh, bool opaque) {
     VkAccelerationStructureGeometryTrianglesDataKHR triangles = {
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
-        .vertexFormat = info->positions.format,
-        .vertexData.deviceAddress =
-            info->output_address + info->positions.offset + mesh->first_vertex * stride,
-        .vertexStride = stride,
+        .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
+        .vertexStride = gpu->streams.of[OSSA_GPU_POSITIONS].stride,
         .maxVertex = ossa_max_u32(mesh->vertex_count, 1) - 1,
-        .indexType = VK_INDEX_TYPE_UINT32,
-        .indexData.deviceAddress = info->static_address + mesh->first_index * sizeof(uint32_t)};
+        .indexType = VK_INDEX_TYPE_UINT32};
     return (VkAccelerationStructureGeometryKHR){
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
         .geometryType = VK_GEOMETRY_TYPE_TRIANGLES_KHR,
@@ -59,7 +54,7 @@ static VkAccelerationStructureGeometryKHR describe_mesh(const ossa_vulkan_info *
 }
 
 static void ask_sizes(const ossa_vulkan_model *model, const uint32_t *triangle_counts) {
-    const ossa_vk_device *device = &model->vulkan->device;
+    const ossa_vk_device *device = ossa_vk_device_of(model->gpu);
     ossa_vk_ray_model *data = model->ray_data;
     VkAccelerationStructureBuildGeometryInfoKHR build = ossa_vk_build_info(model);
     build.pGeometries = data->geometries;
@@ -68,14 +63,14 @@ static void ask_sizes(const ossa_vulkan_model *model, const uint32_t *triangle_c
     device->GetAccelerationStructureBuildSizesKHR(device->handle,
                                                   VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR,
                                                   &build, triangle_counts, &sizes);
-    data->structure_size = ossa_vk_round_up(sizes.accelerationStructureSize, OSSA_VK_ALIGNMENT);
-    data->build_scratch = ossa_vk_round_up(sizes.buildScratchSize, device->scratch_alignment);
-    data->refit_scratch = ossa_vk_round_up(sizes.updateScratchSize, device->scratch_alignment);
+    data->structure_size = ossa_gpu_round_up(sizes.accelerationStructureSize, OSSA_GPU_ALIGNMENT);
+    data->build_scratch = ossa_gpu_round_up(sizes.buildScratchSize, device->scratch_alignment);
+    data->refit_scratch = ossa_gpu_round_up(sizes.updateScratchSize, device->scratch_alignment);
 }
 
-ossa_result ossa_vk_ray_model_create(const ossa_model *source, ossa_vulkan_model *model,
-                                     ossa_report *report) {
-    const ossa_allocator *allocator = &model->vulkan->options.allocator;
+static ossa_result create_model(const ossa_model *source, ossa_vulkan_model *model,
+                                ossa_report *report) {
+    const ossa_allocator *allocator = &model->gpu->options.allocator;
     ossa_vk_ray_model *data = model->ray_data = ossa_allocate(allocator, 1, sizeof *data);
     if (!data) {
         return OSSA_OUT_OF_MEMORY(report);
@@ -90,8 +85,7 @@ ossa_result ossa_vk_ray_model_create(const ossa_model *source, ossa_vulkan_model
     for (uint32_t index = 0; index < model->mesh_count; index++) {
         ossa_mesh_info mesh = ossa_model_mesh(source, index);
         bool opaque = ossa_model_material(source, mesh.material).alpha_mode == OSSA_ALPHA_OPAQUE;
-        data->geometries[index] =
-            describe_mesh(&model->vulkan->info, &model->meshes[index], opaque);
+        data->geometries[index] = describe_mesh(model->gpu, &model->meshes[index], opaque);
         data->ranges[index].primitiveCount = counts[index] = mesh.triangle_count;
         data->triangle_count += mesh.triangle_count;
     }
@@ -102,15 +96,13 @@ ossa_result ossa_vk_ray_model_create(const ossa_model *source, ossa_vulkan_model
     return ossa_vk_find_parts(source, model, report);
 }
 
-void ossa_vk_ray_model_destroy(ossa_vulkan_model *model) {
-    const ossa_allocator *allocator = &model->vulkan->options.allocator;
-    if (model->ray_data) {
-        ossa_release(allocator, model->ray_data->geometries);
-        ossa_release(allocator, model->ray_data->ranges);
-        ossa_release(allocator, model->ray_data->parts);
-        ossa_release(allocator, model->ray_data->rest_curves);
-        ossa_release(allocator, model->ray_data);
-    }
+static void release_model(ossa_vulkan_model *model) {
+    const ossa_allocator *allocator = &model->gpu->options.allocator;
+    ossa_release(allocator, model->ray_data->geometries);
+    ossa_release(allocator, model->ray_data->ranges);
+    ossa_release(allocator, model->ray_data->parts);
+    ossa_release(allocator, model->ray_data->rest_curves);
+    ossa_release(allocator, model->ray_data);
 }
 
 // Scratch
@@ -132,22 +124,25 @@ static ossa_result fill_scratch(ossa_vulkan *vulkan, ossa_vk_ray_scratch *scratc
     if (!scratch->builds || !scratch->ranges) {
         return OSSA_OUT_OF_MEMORY(report);
     }
-    uint32_t alignment = vulkan->device.scratch_alignment;
-    ossa_vk_buffer_plan plan = {"ossa acceleration scratch", scratch->size + alignment,
-                                VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                    VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
-                                OSSA_VK_DEVICE};
-    OSSA_TRY(ossa_vk_buffer_create(&vulkan->device, &plan, &scratch->buffer, report));
-    scratch->start = ossa_vk_round_up(scratch->buffer.address, alignment);
+    uint32_t alignment = ossa_vk_device_of(vulkan)->scratch_alignment;
+    const ossa_vk_device *device = ossa_vk_device_of(vulkan);
+    scratch->buffer =
+        (ossa_gpu_buffer){.name = "ossa acceleration scratch", .size = scratch->size + alignment};
+    OSSA_TRY(ossa_vk_buffer_create(
+        device, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+        OSSA_VULKAN_MEMORY_DEVICE, &scratch->buffer, report));
+    scratch->start =
+        ossa_gpu_round_up(ossa_vk_buffer_address(device, scratch->buffer.handle), alignment);
     return OSSA_OK;
 }
 
 // It at least doubles, so that adding characters one by one seldom replaces it.
 static ossa_result grow_scratch(ossa_vulkan *vulkan, const ossa_vk_ray_group *added,
                                 ossa_report *report) {
-    ossa_vk_rays *rays = vulkan->rays;
+    ossa_vk_rays *rays = ossa_vk_device_of(vulkan)->rays;
     ossa_vk_ray_scratch old = rays->scratch ? *rays->scratch : (ossa_vk_ray_scratch){0};
-    VkDeviceSize limit = larger(vulkan->options.ray_scratch_limit, scratch_of_one(added));
+    VkDeviceSize limit =
+        larger(ossa_vk_device_of(vulkan)->options.ray_scratch_limit, scratch_of_one(added));
     VkDeviceSize wanted = rays->scratch_wanted + scratch_of_one(added) * added->count;
     uint32_t count = rays->character_count + added->count;
     if ((wanted <= old.size || limit <= old.size) && count <= old.capacity) {
@@ -166,8 +161,9 @@ static ossa_result grow_scratch(ossa_vulkan *vulkan, const ossa_vk_ray_group *ad
         return result;
     }
     if (rays->scratch) {
-        ossa_vk_retire(vulkan, &rays->scratch->retiree, release_scratch);
+        ossa_gpu_retire(vulkan, &rays->scratch->retiree, release_scratch);
     }
+    rays->gpu = vulkan;
     rays->scratch = scratch;
     return OSSA_OK;
 }
@@ -177,10 +173,10 @@ static ossa_result grow_scratch(ossa_vulkan *vulkan, const ossa_vk_ray_group *ad
 static ossa_result create_structure(ossa_vk_ray_group *traced, uint32_t index,
                                     ossa_report *report) {
     const ossa_vulkan_model *model = traced->group->model;
-    const ossa_vk_device *device = &model->vulkan->device;
+    const ossa_vk_device *device = ossa_vk_device_of(model->gpu);
     VkAccelerationStructureCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
-        .buffer = traced->storage.handle,
+        .buffer = OSSA_VK_HANDLE(VkBuffer, traced->storage.handle),
         .offset = index * model->ray_data->structure_size,
         .size = model->ray_data->structure_size,
         .type = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR};
@@ -193,16 +189,31 @@ static ossa_result create_structure(ossa_vk_ray_group *traced, uint32_t index,
         .structure = made.accelerationStructure,
         .address = device->GetAccelerationStructureDeviceAddressKHR(device->handle, &made),
         .must_build = true};
-
-    VkDeviceSize first_vertex = traced->group->span.start + (uint64_t)index * model->vertex_stride;
-    VkAccelerationStructureGeometryKHR *own =
-        traced->geometries + (size_t)index * model->mesh_count;
-    for (uint32_t mesh = 0; mesh < model->mesh_count; mesh++) {
-        own[mesh] = model->ray_data->geometries[mesh];
-        own[mesh].geometry.triangles.vertexData.deviceAddress +=
-            first_vertex * model->vulkan->info.positions.stride;
-    }
     return OSSA_OK;
+}
+
+static void point_at_vertices(ossa_vk_ray_group *traced) {
+    const ossa_vulkan_model *model = traced->group->model;
+    ossa_vulkan_info info = ossa_vulkan_describe(model->gpu);
+    for (size_t i = 0; i < (size_t)traced->count * model->mesh_count; i++) {
+        uint32_t index = (uint32_t)(i % model->mesh_count);
+        ossa_gpu_mesh mesh =
+            ossa_gpu_group_mesh(traced->group, (uint32_t)(i / model->mesh_count), index);
+        traced->geometries[i] = model->ray_data->geometries[index];
+        VkAccelerationStructureGeometryTrianglesDataKHR *triangles =
+            &traced->geometries[i].geometry.triangles;
+        triangles->vertexData.deviceAddress = info.output_address + info.positions.offset +
+                                              mesh.first_vertex * triangles->vertexStride;
+        triangles->indexData.deviceAddress =
+            info.static_address + mesh.first_index * sizeof(uint32_t);
+    }
+}
+
+static void note_growth(ossa_gpu *gpu) {
+    for (ossa_vk_ray_group *traced = ossa_vk_device_of(gpu)->rays->groups; traced;
+         traced = traced->after) {
+        point_at_vertices(traced);
+    }
 }
 
 static ossa_result create_structures(ossa_vk_ray_group *traced, ossa_report *report) {
@@ -219,25 +230,22 @@ static ossa_result create_structures(ossa_vk_ray_group *traced, ossa_report *rep
     if (arena->failed) {
         return OSSA_OUT_OF_MEMORY(report);
     }
-    ossa_vk_buffer_plan plan = {"ossa acceleration structures",
-                                count * model->ray_data->structure_size,
-                                VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
-                                    VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
-                                OSSA_VK_DEVICE};
-    OSSA_TRY(ossa_vk_buffer_create(&model->vulkan->device, &plan, &traced->storage, report));
+    traced->storage = (ossa_gpu_buffer){.name = "ossa acceleration structures",
+                                        .size = count * model->ray_data->structure_size};
+    OSSA_TRY(ossa_vk_buffer_create(ossa_vk_device_of(model->gpu),
+                                   VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
+                                       VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+                                   OSSA_VULKAN_MEMORY_DEVICE, &traced->storage, report));
     for (; traced->count < count; traced->count++) {
         OSSA_TRY(create_structure(traced, traced->count, report));
     }
+    point_at_vertices(traced);
     return OSSA_OK;
 }
 
-ossa_result ossa_vk_ray_group_create(ossa_vulkan_group *group, ossa_report *report) {
-    ossa_vulkan *vulkan = group->model->vulkan;
-    ossa_vk_rays *rays = vulkan->rays;
-    if (!rays) {
-        return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT,
-                         "a ray-traced group needs ray_tracing in ossa_vulkan_options");
-    }
+static ossa_result create_group(ossa_vulkan_group *group, ossa_report *report) {
+    ossa_vulkan *vulkan = group->model->gpu;
+    ossa_vk_rays *rays = ossa_vk_device_of(vulkan)->rays;
     ossa_vk_ray_group *traced = ossa_allocate(&vulkan->options.allocator, 1, sizeof *traced);
     if (!traced) {
         return OSSA_OUT_OF_MEMORY(report);
@@ -257,12 +265,9 @@ ossa_result ossa_vk_ray_group_create(ossa_vulkan_group *group, ossa_report *repo
     return OSSA_OK;
 }
 
-void ossa_vk_ray_group_withdraw(ossa_vulkan_group *group) {
+static void withdraw_group(ossa_vulkan_group *group) {
     const ossa_vk_ray_group *traced = group->ray_data;
-    if (!traced) {
-        return;
-    }
-    ossa_vk_rays *rays = group->model->vulkan->rays;
+    ossa_vk_rays *rays = ossa_vk_device_of(group->model->gpu)->rays;
     rays->character_count -= traced->count;
     rays->scratch_wanted -= scratch_of_one(traced) * traced->count;
     *(traced->before ? &traced->before->after : &rays->groups) = traced->after;
@@ -271,20 +276,26 @@ void ossa_vk_ray_group_withdraw(ossa_vulkan_group *group) {
     }
 }
 
-void ossa_vk_ray_group_destroy(ossa_vulkan_group *group) {
+static void release_group(ossa_vulkan_group *group) {
     ossa_vk_ray_group *traced = group->ray_data;
-    if (!traced) {
-        return;
-    }
-    const ossa_vulkan *vulkan = group->model->vulkan;
+    const ossa_vulkan *vulkan = group->model->gpu;
     for (uint32_t i = 0; i < traced->count; i++) {
-        vulkan->device.DestroyAccelerationStructureKHR(vulkan->device.handle,
-                                                       traced->characters[i].structure, NULL);
+        ossa_vk_device_of(vulkan)->DestroyAccelerationStructureKHR(
+            ossa_vk_device_of(vulkan)->handle, traced->characters[i].structure, NULL);
     }
-    ossa_vk_buffer_destroy(&vulkan->device, &traced->storage);
+    ossa_gpu_destroy_buffer(vulkan, &traced->storage);
     ossa_arena_release(&traced->arena);
     ossa_release(&vulkan->options.allocator, traced);
 }
+
+const ossa_gpu_tracer ossa_vk_tracer = {.create_model = create_model,
+                                        .release_model = release_model,
+                                        .create_group = create_group,
+                                        .withdraw_group = withdraw_group,
+                                        .release_group = release_group,
+                                        .note_poses = ossa_vk_note_poses,
+                                        .note_meshes = ossa_vk_note_meshes,
+                                        .note_growth = note_growth};
 
 uint32_t ossa_vulkan_write_instances(const ossa_vulkan_group *group,
                                      const VkAccelerationStructureInstanceKHR *pattern,

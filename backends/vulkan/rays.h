@@ -3,7 +3,7 @@
 #ifndef OSSA_VULKAN_RAYS_INTERNAL_H
 #define OSSA_VULKAN_RAYS_INTERNAL_H
 
-#include "state.h"
+#include "device.h"
 #include <ossa/vulkan_rays.h>
 
 // The vertices that one palette slot moves, as a point.
@@ -12,8 +12,8 @@ typedef struct ossa_vk_part {
     float share;      // of all the weight
 } ossa_vk_part;
 
-typedef struct ossa_vk_ray_model {
-    VkAccelerationStructureGeometryKHR *geometries; // each mesh, as if it began at vertex 0
+typedef struct ossa_gpu_ray_model {
+    VkAccelerationStructureGeometryKHR *geometries; // each mesh, without its addresses
     VkAccelerationStructureBuildRangeInfoKHR *ranges;
     uint32_t triangle_count;
     VkDeviceSize structure_size, build_scratch, refit_scratch; // bytes, aligned
@@ -30,14 +30,15 @@ typedef struct ossa_vk_ray_character {
     bool built;
     bool moved;      // since its structure was last refitted or built
     bool pose_known; // its latest pose came from the CPU, and the group has a copy
+    bool reshown;    // its next pose shows other meshes
     bool must_build; // a refit may not change which triangles are NaN
 } ossa_vk_ray_character;
 
-typedef struct ossa_vk_ray_group {
+typedef struct ossa_gpu_ray_group {
     ossa_vulkan_group *group;
-    struct ossa_vk_ray_group *before, *after;
+    struct ossa_gpu_ray_group *before, *after;
     ossa_arena arena;
-    ossa_vk_buffer storage;
+    ossa_gpu_buffer storage;
     uint32_t count; // 0 when the model has no triangles
     ossa_vk_ray_character *characters;
 
@@ -51,8 +52,8 @@ typedef struct ossa_vk_ray_group {
 
 // Everything that recording needs, sized when groups are made.
 typedef struct ossa_vk_ray_scratch {
-    ossa_vk_retiree retiree;
-    ossa_vk_buffer buffer;
+    ossa_gpu_retiree retiree;
+    ossa_gpu_buffer buffer;
     VkDeviceAddress start; // aligned
     VkDeviceSize size;     // from there
     uint32_t capacity;     // of both arrays
@@ -61,6 +62,7 @@ typedef struct ossa_vk_ray_scratch {
 } ossa_vk_ray_scratch;
 
 typedef struct ossa_vk_rays {
+    ossa_gpu *gpu; // set with the first scratch
     ossa_vk_ray_group *groups;
     uint32_t character_count;
     VkDeviceSize scratch_wanted; // to build every character at once
@@ -69,18 +71,10 @@ typedef struct ossa_vk_rays {
 } ossa_vk_rays;
 
 // Without ray tracing these two do nothing.
-ossa_result ossa_vk_rays_open(ossa_vulkan *vulkan, ossa_report *report);
-void ossa_vk_rays_close(ossa_vulkan *vulkan);
+ossa_result ossa_vk_rays_open(ossa_vk_device *device, ossa_report *report);
+void ossa_vk_rays_close(ossa_vk_device *device);
 
-// Destroying cleans up after a failed creation, and does nothing when there was none.
-ossa_result ossa_vk_ray_model_create(const ossa_model *source, ossa_vulkan_model *model,
-                                     ossa_report *report);
-void ossa_vk_ray_model_destroy(ossa_vulkan_model *model);
-
-// Withdraw a group when the caller destroys it, and destroy it when the GPU has done with it.
-ossa_result ossa_vk_ray_group_create(ossa_vulkan_group *group, ossa_report *report);
-void ossa_vk_ray_group_withdraw(ossa_vulkan_group *group);
-void ossa_vk_ray_group_destroy(ossa_vulkan_group *group);
+extern const ossa_gpu_tracer ossa_vk_tracer;
 
 // A build of one character, without its structure, geometries or scratch.
 VkAccelerationStructureBuildGeometryInfoKHR ossa_vk_build_info(const ossa_vulkan_model *model);
@@ -90,7 +84,8 @@ ossa_result ossa_vk_find_parts(const ossa_model *source, ossa_vulkan_model *mode
                                ossa_report *report);
 
 // Updates `moved` and `drift`. The count must have been clamped to the group.
-void ossa_vk_note_poses(ossa_vulkan_group *group, const ossa_vulkan_poses *poses);
+void ossa_vk_note_poses(ossa_vulkan_group *group, const ossa_gpu_poses *poses);
+void ossa_vk_note_meshes(ossa_vulkan_group *group, uint32_t character);
 void ossa_vk_note_build(ossa_vk_ray_group *traced, uint32_t character);
 
 #endif

@@ -21,7 +21,7 @@ static void weigh_mesh(const ossa_model *source, uint32_t index, ossa_vec3 *posi
 
 ossa_result ossa_vk_find_parts(const ossa_model *source, ossa_vulkan_model *model,
                                ossa_report *report) {
-    const ossa_allocator *allocator = &model->vulkan->options.allocator;
+    const ossa_allocator *allocator = &model->gpu->options.allocator;
     ossa_vk_ray_model *data = model->ray_data;
     data->parts = ossa_allocate(allocator, model->slot_count, sizeof *data->parts);
     data->rest_curves = ossa_allocate(allocator, model->curve_count, sizeof(float));
@@ -77,7 +77,7 @@ static bool update_floats(float *copy, const float *source, size_t count) {
     return changed;
 }
 
-static void note_pose(ossa_vk_ray_group *traced, const ossa_vulkan_poses *poses, size_t given) {
+static void note_pose(ossa_vk_ray_group *traced, const ossa_gpu_poses *poses, size_t given) {
     const ossa_vulkan_model *model = traced->group->model;
     size_t index = poses->first + given;
     ossa_vk_ray_character *character = &traced->characters[index];
@@ -97,17 +97,28 @@ static void note_pose(ossa_vk_ray_group *traced, const ossa_vulkan_poses *poses,
     }
 }
 
-void ossa_vk_note_poses(ossa_vulkan_group *group, const ossa_vulkan_poses *poses) {
+void ossa_vk_note_poses(ossa_vulkan_group *group, const ossa_gpu_poses *poses) {
     ossa_vk_ray_group *traced = group->ray_data;
     for (uint32_t i = 0; i < poses->count && traced->count > 0; i++) {
+        ossa_vk_ray_character *character = &traced->characters[poses->first + i];
+        if (character->reshown) {
+            character->moved = character->must_build = true;
+            character->reshown = false;
+        }
         if (poses->palettes) {
             note_pose(traced, poses, i);
         } else {
-            ossa_vk_ray_character *character = &traced->characters[poses->first + i];
             character->moved = true;
             character->pose_known = false;
             character->drift = 0;
         }
+    }
+}
+
+// A structure that was built around a collapsed mesh would be slow to trace once that is shown.
+void ossa_vk_note_meshes(ossa_vulkan_group *group, uint32_t character) {
+    if (character < group->ray_data->count) {
+        group->ray_data->characters[character].reshown = true;
     }
 }
 

@@ -43,7 +43,7 @@ static bool afford_rebuild(batch *b, uint32_t triangle_count, uint32_t turn) {
                 (b->triangles_rebuilt == 0 && b->policy.rebuild_budget > 0);
     if (!fits && !b->over_budget) {
         b->over_budget = true;
-        b->vulkan->rays->next_turn = turn;
+        ossa_vk_device_of(b->vulkan)->rays->next_turn = turn;
     }
     b->triangles_rebuilt = total;
     return !b->over_budget;
@@ -76,14 +76,14 @@ static ossa_vulkan_action decide(batch *b, const ossa_vk_ray_group *traced, uint
 // The first barrier waits for deforming and for whoever traces the old structures; later ones let
 // the scratch be used again.
 static void flush(batch *b) {
-    const ossa_vk_device *device = &b->vulkan->device;
-    const ossa_vk_ray_scratch *scratch = b->vulkan->rays->scratch;
+    const ossa_vk_device *device = ossa_vk_device_of(b->vulkan);
+    const ossa_vk_ray_scratch *scratch = ossa_vk_device_of(b->vulkan)->rays->scratch;
     ossa_vk_scope before = BUILDS;
     if (!b->started) {
         before.access = VK_ACCESS_ACCELERATION_STRUCTURE_WRITE_BIT_KHR;
         before = ossa_vk_both(before, ossa_vk_both(OSSA_VK_COMPUTE, OSSA_VK_TRANSFER));
-        before.stages |= b->vulkan->options.reader_stages;
-        ossa_vk_begin_label(device, b->commands, "ossa refit");
+        before.stages |= ossa_vk_device_of(b->vulkan)->options.reader_stages;
+        ossa_gpu_label(b->vulkan, b->commands, "ossa refit");
     }
     ossa_vk_barrier(device, b->commands, before, BUILDS);
     device->CmdBuildAccelerationStructuresKHR(b->commands, b->build_count, scratch->builds,
@@ -95,7 +95,7 @@ static void flush(batch *b) {
 
 static void add_build(batch *b, const ossa_vk_ray_group *traced, uint32_t index, bool refit) {
     const ossa_vulkan_model *model = traced->group->model;
-    ossa_vk_ray_scratch *scratch = b->vulkan->rays->scratch;
+    ossa_vk_ray_scratch *scratch = ossa_vk_device_of(b->vulkan)->rays->scratch;
     VkDeviceSize size = refit ? model->ray_data->refit_scratch : model->ray_data->build_scratch;
     if (b->scratch_used + size > scratch->size) {
         flush(b);
@@ -132,7 +132,8 @@ static void update_character(batch *b, ossa_vk_ray_group *traced, uint32_t index
 // Visits the characters whose places in the list of all lie from `first` up to `end`.
 static void update_characters(batch *b, uint32_t first, uint32_t end) {
     uint32_t start = 0;
-    for (ossa_vk_ray_group *traced = b->vulkan->rays->groups; traced; traced = traced->after) {
+    for (ossa_vk_ray_group *traced = ossa_vk_device_of(b->vulkan)->rays->groups; traced;
+         traced = traced->after) {
         uint32_t stop = ossa_min_u32(end, start + traced->count);
         for (uint32_t turn = ossa_max_u32(first, start); turn < stop; turn++) {
             update_character(b, traced, turn - start, turn);
@@ -146,22 +147,24 @@ ossa_result ossa_vulkan_record_rays(ossa_vulkan *vulkan, VkCommandBuffer command
                                     ossa_vulkan_ray_counts *counts, ossa_report *report) {
     batch b = {.vulkan = vulkan, .commands = commands, .policy = ossa_vulkan_policy_defaults()};
     OSSA_TRY(ossa_read_options(policy, &b.policy, sizeof b.policy, report));
-    OSSA_TRY(ossa_vk_require_frame(vulkan, report));
-    if (!vulkan->rays || vulkan->run_count > 0) {
+    OSSA_TRY(ossa_gpu_require_frame(vulkan, report));
+    if (!ossa_vk_device_of(vulkan)->rays || vulkan->run_count > 0) {
         return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT, "%s",
-                         vulkan->rays ? "poses are queued: call ossa_vulkan_record first"
-                                      : "ray_tracing is not set in ossa_vulkan_options");
+                         ossa_vk_device_of(vulkan)->rays
+                             ? "poses are queued: call ossa_vulkan_record first"
+                             : "ray_tracing is not set in ossa_vulkan_options");
     }
-    uint32_t first = vulkan->rays->next_turn;
+    uint32_t first = ossa_vk_device_of(vulkan)->rays->next_turn;
     update_characters(&b, first, UINT32_MAX);
     update_characters(&b, 0, first);
     if (b.build_count > 0) {
         flush(&b);
         // Naming the structures' own kind of read would be invalid with some of the caller's
         // stages.
-        ossa_vk_scope tracers = {ossa_vk_readers(vulkan).stages, VK_ACCESS_MEMORY_READ_BIT};
-        ossa_vk_barrier(&vulkan->device, commands, BUILDS, tracers);
-        ossa_vk_end_label(&vulkan->device, commands);
+        ossa_vk_scope tracers = {ossa_vk_readers(ossa_vk_device_of(vulkan)).stages,
+                                 VK_ACCESS_MEMORY_READ_BIT};
+        ossa_vk_barrier(ossa_vk_device_of(vulkan), commands, BUILDS, tracers);
+        ossa_gpu_label(vulkan, commands, NULL);
     }
     if (counts) {
         *counts = b.counts;

@@ -30,6 +30,7 @@ void bench_skinning(const bench *b);
 void bench_frame(const bench *b);
 void bench_policy(const bench *b);
 void bench_animation(const bench *b);
+void bench_webgpu(const bench *b);
 
 // Timing. Each round is one command buffer, in which the things to compare take turns.
 

@@ -72,7 +72,7 @@ crowd crowd_create(const bench *b, crowd_plan plan) {
     options.layout = plan.layout;
     options.interleaving = (ossa_vulkan_interleaving){40, 0, 12, 24};
     options.ray_tracing = plan.ray_traced;
-    options.upload_capacity += plan.count * sizeof *c.characters;
+    options.upload_capacity += plan.count * (sizeof *c.characters + 1); // and a few changes
     ossa_vulkan_reserve(&options, b->model, plan.skinned ? plan.count : 0);
     ossa_vulkan_device device = gpu_handles(b->gpu);
     CHECK(ossa_vulkan_create(&device, &options, &c.vulkan, &bench_report));

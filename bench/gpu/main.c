@@ -14,11 +14,14 @@ static const struct {
     bool traces_rays;
 } suites[] = {{"skinning", bench_skinning, false},
               {"animation", bench_animation, false},
+#ifdef BENCH_HAS_WEBGPU
+              {"webgpu", bench_webgpu, false},
+#endif
               {"frame", bench_frame, true},
               {"policy", bench_policy, true}};
 
 static const char *const usage =
-    "usage: ossa_gpu_bench FILE [--only skinning,animation,frame,policy] [--divide N]\n"
+    "usage: ossa_gpu_bench FILE [--only skinning,animation,webgpu,frame,policy] [--divide N]\n"
     "The full run needs ray tracing and 8 GB on the GPU. --divide makes it N times smaller.";
 
 void bench_require(bool holds, const char *message) {

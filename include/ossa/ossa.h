@@ -1,6 +1,6 @@
-// All of ossa but the back ends, whose headers need Vulkan's or ODE's: <ossa/vulkan.h> and the
-// others of that name, and <ossa/ode.h>. Each header says which library to link, unless that is the
-// runtime.
+// All of ossa but the back ends, which need another library's headers: <ossa/vulkan.h> and the
+// others of that name, <ossa/webgpu.h> and <ossa/ode.h>. Each header says which library to link,
+// unless that is the runtime.
 #ifndef OSSA_OSSA_H
 #define OSSA_OSSA_H
 
@@ -16,6 +16,10 @@
 #include <ossa/edit.h>
 #include <ossa/feet.h>
 #include <ossa/full_body.h>
+#include <ossa/gpu.h>
+#include <ossa/gpu_animation.h>
+#include <ossa/gpu_driver.h>
+#include <ossa/gpu_readback.h>
 #include <ossa/graph.h>
 #include <ossa/graph_control.h>
 #include <ossa/graph_file.h>

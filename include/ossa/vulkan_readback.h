@@ -1,51 +1,18 @@
-// Copies of deformed vertices back to the CPU, which arrive a frame late and never make anyone
-// wait. Link ossa::vulkan; the rules of <ossa/vulkan.h> hold here too.
+// <ossa/gpu_readback.h> by the names of ossa::vulkan.
 #ifndef OSSA_VULKAN_READBACK_H
 #define OSSA_VULKAN_READBACK_H
 
+#include <ossa/gpu_readback.h>
 #include <ossa/vulkan.h>
 
-OSSA_BEGIN_DECLARATIONS
+typedef ossa_gpu_readback ossa_vulkan_readback;
+typedef ossa_gpu_readback_options ossa_vulkan_readback_options;
 
-typedef struct ossa_vulkan_readback ossa_vulkan_readback;
-
-typedef struct ossa_vulkan_readback_options {
-    uint32_t size;
-    uint32_t range_count;
-    const ossa_vulkan_range *ranges; // copied; they arrive one after another
-    bool normals;                    // positions always come
-    bool tangents;
-    uint8_t reserved[6];
-} ossa_vulkan_readback_options;
-
-OSSA_DEFAULTS(ossa_vulkan_readback_options, ossa_vulkan_readback_defaults,
-              ossa_vulkan_readback_fill_defaults);
-
-// Refuses ranges outside the output buffer, and attributes that its layout lacks.
-OSSA_API ossa_result ossa_vulkan_readback_create(ossa_vulkan *vulkan,
-                                                 const ossa_vulkan_readback_options *options,
-                                                 ossa_vulkan_readback **readback,
-                                                 ossa_report *report);
-
-// Copies may still be in flight. Accepts NULL.
-OSSA_API void ossa_vulkan_readback_destroy(ossa_vulkan_readback *readback);
-
-// Records this frame's copy and its barriers, after ossa_vulkan_record and outside a render pass.
-OSSA_API void ossa_vulkan_readback_record(ossa_vulkan_readback *readback, VkCommandBuffer commands);
-
-// Writes the newest copy whose frame is known to have finished, as ossa_deform writes vertices, and
-// returns that frame's number. Returns 0, and writes nothing, while there is none. An attribute
-// that was not asked for at creation is not written.
-OSSA_API uint64_t ossa_vulkan_readback_fetch(const ossa_vulkan_readback *readback,
-                                             ossa_stream positions, ossa_stream normals,
-                                             ossa_stream tangents);
-
-// The same copy's positions where they lie, for readers that take a stride. They are only to be
-// read, and stay as they are until the next ossa_vulkan_begin_frame. Their data is NULL while there
-// is no copy.
-OSSA_API uint64_t ossa_vulkan_readback_peek(const ossa_vulkan_readback *readback,
-                                            ossa_stream *positions);
-
-OSSA_END_DECLARATIONS
+#define ossa_vulkan_readback_defaults ossa_gpu_readback_defaults
+#define ossa_vulkan_readback_create ossa_gpu_readback_create
+#define ossa_vulkan_readback_destroy ossa_gpu_readback_destroy
+#define ossa_vulkan_readback_record ossa_gpu_readback_record
+#define ossa_vulkan_readback_fetch ossa_gpu_readback_fetch
+#define ossa_vulkan_readback_peek ossa_gpu_readback_peek
 
 #endif

@@ -36,7 +36,7 @@ class Headers(unittest.TestCase):
     def test_the_umbrella_has_all_but_the_back_ends(self):
         included = re.findall(r"#include <ossa/(\w+\.h)>", (INCLUDE / "ossa/ossa.h").read_text())
         wanted = [header.name for header in HEADERS
-                  if not re.match(r"ossa\.|ode|vulkan", header.name)]
+                  if not re.match(r"ossa\.|ode|vulkan|webgpu", header.name)]
         self.assertEqual(sorted(included), wanted)
 
 

@@ -29,7 +29,8 @@ class Symbols(unittest.TestCase):
         self.assertEqual(len(exported), len(set(exported)), "exported twice")
         declared = abi.exported_functions()
         self.assertEqual(set(exported) - declared, set())
-        if all((BUILD / f"libossa_{name}.so").exists() for name in ("bind", "ode", "vulkan")):
+        optional = ("bind", "ode", "vulkan", "webgpu")
+        if all((BUILD / f"libossa_{name}.so").exists() for name in optional):
             self.assertEqual(declared - set(exported), set())
 
     def test_archives_define_no_name_that_could_clash(self):

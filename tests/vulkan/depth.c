@@ -103,7 +103,7 @@ depth_pass depth_create(const troupe *t, uint32_t side) {
     depth_pass d = {.side = side};
     create_image(&d);
     create_pass(&d);
-    create_pipeline(&d, ossa_vulkan_describe(t->vulkan).positions);
+    create_pipeline(&d, ossa_vulkan_describe(t->gpu).positions);
     OK(gpu_buffer_create(gpu, sizeof(float) * side * side, 0, GPU_MEMORY_DOWNLOAD, &d.depths,
                          &report));
     return d;
@@ -122,7 +122,7 @@ void depth_destroy(depth_pass *d) {
 
 void depth_record(const depth_pass *d, const troupe *t, const gpu_probe_grid *grid) {
     VkCommandBuffer commands = t->commands;
-    ossa_vulkan_info info = ossa_vulkan_describe(t->vulkan);
+    ossa_vulkan_info info = ossa_vulkan_describe(t->gpu);
     VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = d->pass,
                                    .framebuffer = d->target,

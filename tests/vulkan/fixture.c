@@ -5,14 +5,6 @@
 #include <string.h>
 
 gpu_device *gpu;
-ossa_report report;
-
-typedef struct block {
-    struct block *next;
-    max_align_t data[];
-} block;
-
-static block *blocks;
 
 bool fixture_open(bool ray_tracing) {
     gpu_options options = {.validation = true, .ray_tracing = ray_tracing};
@@ -32,24 +24,12 @@ int fixture_close(int failure_count) {
 
 int fixture_end_test(void **state) {
     (void)state;
-    while (blocks) {
-        block *next = blocks->next;
-        free(blocks);
-        blocks = next;
-    }
+    fixture_free_all();
     bool failed = gpu->message_count > 0 || spy.asked_to_block;
     gpu->message_count = 0;
     gpu->quiet = false;
     spy = (spy_state){0};
     return failed;
-}
-
-void *fixture_allocate(size_t count, size_t element_size) {
-    block *made = calloc(1, sizeof *made + count * element_size);
-    assert_non_null(made);
-    made->next = blocks;
-    blocks = made;
-    return made->data;
 }
 
 ossa_vulkan_device fixture_handles(void) {
@@ -83,44 +63,6 @@ const void *fixture_download(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize 
     return bytes;
 }
 
-static bool has_tangents(const ossa_vulkan *vulkan) {
-    return ossa_vulkan_describe(vulkan).tangents.format != VK_FORMAT_UNDEFINED;
-}
-
-troupe troupe_join(ossa_vulkan *vulkan, const ossa_model *model, uint32_t count) {
-    troupe t = {.vulkan = vulkan, .model = model, .count = count};
-    OK(ossa_vulkan_model_create(vulkan, model, &t.uploaded, &report));
-    ossa_vulkan_group_options group = ossa_vulkan_group_defaults();
-    group.character_count = count;
-    group.ray_traced = gpu->ray_tracing;
-    OK(ossa_vulkan_group_create(t.uploaded, &group, &t.group, &report));
-    ossa_vulkan_mesh first = ossa_vulkan_group_mesh(t.group, 0, 0);
-    t.vertex_stride = first.character_stride;
-
-    ossa_vulkan_range all = {first.first_vertex, count * t.vertex_stride};
-    ossa_vulkan_readback_options readback = ossa_vulkan_readback_defaults();
-    readback.range_count = 1;
-    readback.ranges = &all;
-    readback.normals = true;
-    readback.tangents = has_tangents(vulkan);
-    OK(ossa_vulkan_readback_create(vulkan, &readback, &t.readback, &report));
-    t.positions = NEW(ossa_vec3, all.vertex_count);
-    t.normals = NEW(ossa_vec3, all.vertex_count);
-    t.tangents = NEW(ossa_vec4, all.vertex_count);
-    t.curves = NEW(float, count *ossa_model_curve_count(model));
-    t.palettes = NEW(ossa_matrix, count * ossa_model_slot_count(model));
-    for (uint32_t i = 0; i < count * ossa_model_slot_count(model); i++) {
-        t.palettes[i] = ossa_matrix_identity();
-    }
-    return t;
-}
-
-void troupe_leave(troupe *t) {
-    ossa_vulkan_readback_destroy(t->readback);
-    ossa_vulkan_group_destroy(t->group);
-    ossa_vulkan_model_destroy(t->uploaded);
-}
-
 troupe troupe_create(ossa_vulkan_options options, const ossa_model *model, uint32_t count) {
     ossa_vulkan_device handles = fixture_handles();
     ossa_vulkan *vulkan = NULL;
@@ -129,104 +71,36 @@ troupe troupe_create(ossa_vulkan_options options, const ossa_model *model, uint3
     return troupe_join(vulkan, model, count);
 }
 
-void troupe_destroy(troupe *t) {
-    troupe_leave(t);
-    ossa_vulkan_destroy(t->vulkan);
+ossa_gpu *backend_create(const ossa_gpu_options *options) {
+    ossa_vulkan_device handles = fixture_handles();
+    ossa_vulkan_options own = fixture_options();
+    own.frames_in_flight = options->frames_in_flight;
+    own.layout = options->layout;
+    own.interleaving = options->interleaving;
+    own.previous_positions = options->previous_positions;
+    own.vertex_capacity = (uint32_t)options->capacity.vertices;
+    own.static_capacity = options->capacity.static_bytes;
+    own.upload_capacity = options->capacity.upload_bytes;
+    ossa_vulkan *vulkan = NULL;
+    OK(ossa_vulkan_create(&handles, &own, &vulkan, &report));
+    return vulkan;
 }
 
-void troupe_shuffle(troupe *t, test_random *random, bool distorted) {
-    for (uint32_t i = 0; i < t->count * ossa_model_slot_count(t->model); i++) {
-        ossa_transform motion = ossa_transform_identity();
-        motion.translation = test_random_vec3(random, -1, 1);
-        motion.rotation = test_random_rotation(random);
-        if (distorted) {
-            motion.scale = test_random_vec3(random, 0.8f, 1.25f);
-            motion.scale.x *= i % 3 == 0 ? -1 : 1;
-        }
-        t->palettes[i] = ossa_matrix_from_transform(motion);
-    }
-    for (uint32_t i = 0; i < t->count * ossa_model_curve_count(t->model); i++) {
-        t->curves[i] = i % 5 == 4 ? 0 : test_random_float(random, -1, 1);
-    }
+bool backend_traces_rays(void) {
+    return gpu->ray_tracing;
 }
 
-void troupe_begin(troupe *t) {
-    t->frame = ossa_vulkan_begin_frame(t->vulkan);
-    t->commands = fixture_begin();
+void *backend_begin(void) {
+    return fixture_begin();
 }
 
-void troupe_pose(troupe *t, uint32_t first, uint32_t count) {
-    ossa_vulkan_poses poses = ossa_vulkan_poses_defaults();
-    poses.first = first;
-    poses.count = count;
-    poses.skinning = t->skinning;
-    poses.palettes = t->palettes + first * ossa_model_slot_count(t->model);
-    poses.curves = t->curves + first * ossa_model_curve_count(t->model);
-    OK(ossa_vulkan_pose(t->group, &poses, &report));
+void backend_submit(void *commands) {
+    OK(gpu_submit(gpu, commands, &report));
 }
 
-void troupe_record(troupe *t) {
-    OK(ossa_vulkan_record(t->vulkan, t->commands, &report));
-    ossa_vulkan_readback_record(t->readback, t->commands);
+void backend_wait(void) {
 }
 
-uint64_t troupe_fetch(troupe *t) {
-    return ossa_vulkan_readback_fetch(t->readback, (ossa_stream){t->positions, 0},
-                                      (ossa_stream){t->normals, 0}, (ossa_stream){t->tangents, 0});
-}
-
-void troupe_finish(troupe *t) {
-    OK(gpu_submit(gpu, t->commands, &report));
-    ossa_vulkan_finish_frame(t->vulkan, t->frame);
-    assert_int_equal(troupe_fetch(t), t->frame);
-}
-
-void troupe_run(troupe *t) {
-    troupe_begin(t);
-    troupe_pose(t, 0, t->count);
-    troupe_record(t);
-    troupe_finish(t);
-}
-
-static ossa_vec3 direction_of(ossa_vec4 tangent) {
-    return ossa_vec3_make(tangent.x, tangent.y, tangent.z);
-}
-
-void troupe_check_character(const troupe *t, uint32_t character) {
-    // Ten bits a component put a direction up to sqrt(3) / 1022 off.
-    bool compact = ossa_vulkan_describe(t->vulkan).normals.format != VK_FORMAT_R32G32B32_SFLOAT;
-    const double position_tolerance = 2e-5, direction_tolerance = compact ? 1.8e-3 : 1e-4;
-    ossa_context context = ossa_context_fastest();
-    ossa_vec3 *positions = NEW(ossa_vec3, t->vertex_stride);
-    ossa_vec3 *normals = NEW(ossa_vec3, t->vertex_stride);
-    ossa_vec4 *tangents = NEW(ossa_vec4, t->vertex_stride);
-    void *scratch = fixture_allocate(ossa_deform_scratch_size(t->model), 1);
-    ossa_deform_job job = ossa_deform_defaults();
-    job.palette = t->palettes + character * ossa_model_slot_count(t->model);
-    job.curves = t->curves + character * ossa_model_curve_count(t->model);
-    job.skinning = t->skinning;
-    job.positions.data = positions;
-    job.normals.data = normals;
-    job.tangents.data = tangents;
-    uint32_t start = ossa_vulkan_group_mesh(t->group, 0, 0).first_vertex;
-    for (job.mesh = 0; job.mesh < ossa_model_mesh_count(t->model); job.mesh++) {
-        ossa_deform(&context, t->model, &job, scratch);
-        ossa_mesh_info mesh = ossa_model_mesh(t->model, job.mesh);
-        uint32_t first = ossa_vulkan_group_mesh(t->group, character, job.mesh).first_vertex - start;
-        for (uint32_t v = 0; v < mesh.vertex_count; v++) {
-            assert_vec3_near(t->positions[first + v], positions[v], position_tolerance);
-            assert_vec3_near(t->normals[first + v], normals[v], direction_tolerance);
-            if (mesh.has_tangents && has_tangents(t->vulkan)) {
-                assert_vec3_near(direction_of(t->tangents[first + v]), direction_of(tangents[v]),
-                                 direction_tolerance);
-                assert_near(t->tangents[first + v].w, tangents[v].w, 0);
-            }
-        }
-    }
-}
-
-void troupe_check(const troupe *t) {
-    for (uint32_t character = 0; character < t->count; character++) {
-        troupe_check_character(t, character);
-    }
+const void *backend_download(ossa_gpu_handle buffer, uint64_t offset, uint64_t size) {
+    return fixture_download((VkBuffer)buffer, offset, size); // NOLINT(*-int-to-ptr)
 }

@@ -21,6 +21,58 @@ static VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice device,
     lower(&all->properties.limits.maxComputeWorkGroupInvocations, spy.max_threads);
 }
 
+static VKAPI_ATTR void VKAPI_CALL get_format(VkPhysicalDevice device, VkFormat format,
+                                             VkFormatProperties *properties) {
+    vkGetPhysicalDeviceFormatProperties(device, format, properties);
+    properties->bufferFeatures = spy.lacks_snorm10 ? 0 : properties->bufferFeatures;
+}
+
+// With incoherent_cache, the real type that each of the two stands for.
+static uint32_t cached_type;
+
+static VKAPI_ATTR void VKAPI_CALL get_memory(VkPhysicalDevice device,
+                                             VkPhysicalDeviceMemoryProperties *memory) {
+    const VkMemoryPropertyFlags cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
+                                coherent = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    vkGetPhysicalDeviceMemoryProperties(device, memory);
+    if (!spy.incoherent_cache) {
+        return;
+    }
+    for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
+        cached_type = memory->memoryTypes[i].propertyFlags & cached ? i : cached_type;
+        memory->memoryTypes[i].propertyFlags &= ~cached;
+    }
+    VkMemoryType added = memory->memoryTypes[cached_type];
+    added.propertyFlags = (added.propertyFlags | cached) & ~coherent;
+    for (; memory->memoryTypeCount < VK_MAX_MEMORY_TYPES; memory->memoryTypeCount++) {
+        memory->memoryTypes[memory->memoryTypeCount] = added;
+    }
+}
+
+static VKAPI_ATTR void VKAPI_CALL get_needs(VkDevice device, VkBuffer buffer,
+                                            VkMemoryRequirements *needs) {
+    vkGetBufferMemoryRequirements(device, buffer, needs);
+    needs->memoryTypeBits |= (uint32_t)spy.incoherent_cache << (VK_MAX_MEMORY_TYPES - 1);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateInfo *info,
+                                               const VkAllocationCallbacks *host,
+                                               VkDeviceMemory *memory) {
+    VkMemoryAllocateInfo real = *info;
+    spy.allocation_count++;
+    if (real.memoryTypeIndex == VK_MAX_MEMORY_TYPES - 1) {
+        real.memoryTypeIndex = cached_type;
+        spy.incoherent_count++;
+    }
+    return vkAllocateMemory(device, &real, host, memory);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL invalidate(VkDevice device, uint32_t count,
+                                                 const VkMappedMemoryRange *ranges) {
+    spy.invalidation_count++;
+    return vkInvalidateMappedMemoryRanges(device, count, ranges);
+}
+
 static VKAPI_ATTR void VKAPI_CALL update_sets(VkDevice device, uint32_t count,
                                               const VkWriteDescriptorSet *writes,
                                               uint32_t copy_count,
@@ -93,6 +145,11 @@ static PFN_vkVoidFunction replace(const char *name, PFN_vkVoidFunction real) {
         PFN_vkVoidFunction function;
     } replacements[] = {{"vkGetDeviceProcAddr", (PFN_vkVoidFunction)find_on_device},
                         {"vkGetPhysicalDeviceProperties2", (PFN_vkVoidFunction)get_properties},
+                        {"vkGetPhysicalDeviceFormatProperties", (PFN_vkVoidFunction)get_format},
+                        {"vkGetPhysicalDeviceMemoryProperties", (PFN_vkVoidFunction)get_memory},
+                        {"vkGetBufferMemoryRequirements", (PFN_vkVoidFunction)get_needs},
+                        {"vkAllocateMemory", (PFN_vkVoidFunction)allocate},
+                        {"vkInvalidateMappedMemoryRanges", (PFN_vkVoidFunction)invalidate},
                         {"vkUpdateDescriptorSets", (PFN_vkVoidFunction)update_sets},
                         {"vkCmdDispatch", (PFN_vkVoidFunction)dispatch},
                         {"vkCmdPipelineBarrier", (PFN_vkVoidFunction)barrier},

@@ -45,7 +45,7 @@ static void check_zero_scale(troupe *t) {
 }
 
 static void check_the_static_buffer(const troupe *t) {
-    VkBuffer buffer = ossa_vulkan_describe(t->vulkan).static_buffer;
+    VkBuffer buffer = ossa_vulkan_describe(t->gpu).static_buffer;
     for (uint32_t index = 0; index < ossa_model_mesh_count(t->model); index++) {
         ossa_mesh_info mesh = ossa_model_mesh(t->model, index);
         ossa_vulkan_mesh placed = ossa_vulkan_group_mesh(t->group, 1, index);
@@ -77,7 +77,7 @@ TEST(the_full_layout_matches_the_cpu) {
     check_both_skinnings(&t);
     check_zero_scale(&t);
     check_the_static_buffer(&t);
-    check_a_wide_model(t.vulkan, wide);
+    check_a_wide_model(t.gpu, wide);
     troupe_destroy(&t);
     ossa_model_destroy(wide);
     ossa_model_destroy(model);
@@ -179,7 +179,7 @@ TEST(an_interleaved_layout_may_leave_attributes_out) {
     ossa_vulkan_readback_options wanted = ossa_vulkan_readback_defaults();
     wanted.tangents = true;
     ossa_vulkan_readback *readback;
-    assert_refused(ossa_vulkan_readback_create(t.vulkan, &wanted, &readback, &report),
+    assert_refused(ossa_vulkan_readback_create(t.gpu, &wanted, &readback, &report),
                    OSSA_ERROR_ARGUMENT, "no tangents");
     troupe_destroy(&t);
     ossa_model_destroy(model);
@@ -211,7 +211,7 @@ TEST(wrong_options_are_refused_by_name) {
     assert_create_refused(OSSA_ERROR_ARGUMENT, "frames_in_flight");
     options = ossa_vulkan_defaults();
     options.static_capacity = 1ULL << 40;
-    assert_create_refused(OSSA_ERROR_LIMIT, "static_capacity");
+    assert_create_refused(OSSA_ERROR_LIMIT, "static capacity");
     options = ossa_vulkan_defaults();
     options.layout = OSSA_VULKAN_LAYOUT_INTERLEAVED;
     options.interleaving = (ossa_vulkan_interleaving){24, 0, 8, OSSA_NONE};

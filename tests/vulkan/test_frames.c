@@ -45,7 +45,7 @@ TEST(chosen_ranges_arrive_one_after_another) {
     options.range_count = 3;
     options.ranges = ranges;
     ossa_vulkan_readback *readback;
-    OK(ossa_vulkan_readback_create(t.vulkan, &options, &readback, &report));
+    OK(ossa_vulkan_readback_create(t.gpu, &options, &readback, &report));
     troupe_shuffle(&t, &(test_random){1}, false);
     troupe_begin(&t);
     troupe_pose(&t, 0, 2);
@@ -66,7 +66,7 @@ TEST(chosen_ranges_arrive_one_after_another) {
 
     options.range_count = 1;
     options.ranges = &(ossa_vulkan_range){UINT32_MAX, 2};
-    assert_refused(ossa_vulkan_readback_create(t.vulkan, &options, &readback, &report),
+    assert_refused(ossa_vulkan_readback_create(t.gpu, &options, &readback, &report),
                    OSSA_ERROR_ARGUMENT, "ranges[0]");
     troupe_destroy(&t);
 }
@@ -86,7 +86,7 @@ TEST(previous_positions_trail_by_one_frame) {
     ossa_vulkan_options options = fixture_options();
     options.previous_positions = true;
     troupe t = troupe_create(options, model, 2);
-    ossa_vulkan_info info = ossa_vulkan_describe(t.vulkan);
+    ossa_vulkan_info info = ossa_vulkan_describe(t.gpu);
     // The second character appears in the third frame, and the first rests in the next two.
     const float heights[][2] = {{1, -1}, {3, -1}, {7, 5}, {-1, 6}, {-1, -1}, {15, 6}};
     const float motions[][2] = {{0, NAN}, {2, NAN}, {4, 0}, {0, 1}, {0, 0}, {8, 0}};
@@ -115,7 +115,7 @@ TEST(memory_is_reused_only_when_its_frames_have_finished) {
     test_random random = {2};
     for (int round = 0; round < 3; round++) {
         troupe_begin(&stays);
-        troupe visitor = troupe_join(stays.vulkan, other, 3);
+        troupe visitor = troupe_join(stays.gpu, other, 3);
         troupe_shuffle(&stays, &random, false);
         troupe_shuffle(&visitor, &random, true);
         troupe_pose(&visitor, 2, 1);
@@ -128,11 +128,11 @@ TEST(memory_is_reused_only_when_its_frames_have_finished) {
         if (round == 1) {
             troupe_leave(&visitor); // with its commands not yet submitted
             ossa_vulkan_model *refused;
-            assert_refused(ossa_vulkan_model_create(stays.vulkan, other, &refused, &report),
-                           OSSA_ERROR_LIMIT, "static_capacity");
+            assert_refused(ossa_vulkan_model_create(stays.gpu, other, &refused, &report),
+                           OSSA_ERROR_LIMIT, "static capacity");
             ossa_vulkan_group *no_room;
             assert_refused(ossa_vulkan_group_create(stays.uploaded, NULL, &no_room, &report),
-                           OSSA_ERROR_LIMIT, "vertex_capacity");
+                           OSSA_ERROR_LIMIT, "vertex capacity");
         }
         troupe_finish(&stays);
         troupe_check(&stays);
@@ -149,15 +149,14 @@ TEST(memory_is_reused_only_when_its_frames_have_finished) {
 TEST(wrong_poses_are_refused) {
     troupe t = troupe_create(fixture_options(), model, 3);
     ossa_vulkan_poses poses = ossa_vulkan_poses_defaults();
-    assert_refused(ossa_vulkan_pose(t.group, &poses, &report), OSSA_ERROR_ARGUMENT,
-                   "ossa_vulkan_begin_frame");
+    assert_refused(ossa_vulkan_pose(t.group, &poses, &report), OSSA_ERROR_ARGUMENT, "begin_frame");
     troupe_begin(&t);
     assert_refused(ossa_vulkan_pose(t.group, &poses, &report), OSSA_ERROR_ARGUMENT, "palettes");
     troupe_pose(&t, 1, 1);
     troupe_pose(&t, 1, 1);
     poses.palettes = t.palettes;
-    assert_refused(ossa_vulkan_pose(t.group, &poses, &report), OSSA_ERROR_LIMIT, "upload_capacity");
-    assert_refused(ossa_vulkan_record(t.vulkan, t.commands, &report), OSSA_ERROR_ARGUMENT,
+    assert_refused(ossa_vulkan_pose(t.group, &poses, &report), OSSA_ERROR_LIMIT, "upload capacity");
+    assert_refused(ossa_vulkan_record(t.gpu, t.commands, &report), OSSA_ERROR_ARGUMENT,
                    "character 1 of a group is posed twice");
     OK(gpu_submit(gpu, t.commands, &report));
     assert_int_equal(ossa_vulkan_group_mesh(t.group, 3, 0).vertex_count, 0);
@@ -174,7 +173,7 @@ TEST(validation_sees_missing_barriers) {
     troupe_record(&t);
     assert_true(gpu->message_count > 0);
     gpu->message_count = 0;
-    vkFreeCommandBuffers(gpu->device, gpu->command_pool, 1, &t.commands);
+    vkFreeCommandBuffers(gpu->device, gpu->command_pool, 1, &(VkCommandBuffer){t.commands});
     troupe_destroy(&t);
 }
 

@@ -47,10 +47,10 @@ static ossa_vulkan_ray_counts shoot(studio *s, float arm_angle, bool update_stru
     raise_arm(&s->t, arm_angle);
     troupe_begin(&s->t);
     troupe_pose(&s->t, 0, 1);
-    OK(ossa_vulkan_record(s->t.vulkan, s->t.commands, &report));
+    OK(ossa_vulkan_record(s->t.gpu, s->t.commands, &report));
     depth_record(&s->depth, &s->t, &front);
     if (update_structures) {
-        OK(ossa_vulkan_record_rays(s->t.vulkan, s->t.commands, &policy, &counts, &report));
+        OK(ossa_vulkan_record_rays(s->t.gpu, s->t.commands, &policy, &counts, &report));
     }
     assert_false(spy.builds_exposed); // validation cannot follow an instance to its structure
     ossa_vulkan_write_instances(s->t.group, NULL, NULL, gpu_probe_instances(s->probe));
@@ -119,6 +119,27 @@ static survey compare(const studio *s) {
     return found;
 }
 
+static void check_growing_and_hiding(studio *s) {
+    ossa_gpu_capacity capacity = ossa_gpu_describe(s->t.gpu).capacity;
+    ossa_gpu_reserve(&capacity, s->t.model, 1);
+    troupe_begin(&s->t);
+    OK(ossa_gpu_grow(s->t.gpu, capacity, s->t.commands, &report));
+    troupe_record(&s->t);
+    troupe_finish(&s->t);
+    assert_counts(shoot(s, 1.6f, true), 0, 1, 0);
+    assert_int_equal(compare(s).rays, 0);
+
+    OK(ossa_gpu_group_show(s->t.group, 0, &(uint32_t){0}, &report));
+    assert_counts(shoot(s, 1.6f, true), 0, 0, 1);
+    const gpu_probe_hit *hits = s->hits.mapped;
+    for (uint32_t pixel = 0; pixel < SIDE * SIDE; pixel++) {
+        assert_near(hits[pixel].distance, 1, 0);
+    }
+    OK(ossa_gpu_group_show(s->t.group, 0, NULL, &report));
+    assert_counts(shoot(s, 1.6f, true), 0, 0, 1);
+    assert_int_equal(compare(s).rays, 0);
+}
+
 TEST(depth_rays_readback_and_cpu_agree_on_a_raised_arm) {
     ossa_model *model = creature_create_human();
     ossa_vulkan_options options = fixture_options();
@@ -146,6 +167,7 @@ TEST(depth_rays_readback_and_cpu_agree_on_a_raised_arm) {
     assert_int_equal(fresh.readback, 0);
     assert_int_equal(gpu->message_count, 0);
 
+    check_growing_and_hiding(&s);
     gpu_probe_destroy(s.probe);
     gpu_buffer_destroy(gpu, &s.hits);
     depth_destroy(&s.depth);
@@ -164,9 +186,36 @@ static ossa_vulkan_ray_counts update(troupe *t, const ossa_vulkan_policy *policy
     troupe_pose(t, 0, t->count);
     troupe_record(t);
     spy.build_count = 0;
-    OK(ossa_vulkan_record_rays(t->vulkan, t->commands, policy, &counts, &report));
+    OK(ossa_vulkan_record_rays(t->gpu, t->commands, policy, &counts, &report));
     troupe_finish(t);
     return counts;
+}
+
+// A refit may not change which triangles are NaN, and the CPU cannot see these palettes.
+TEST(poses_from_the_device_give_rays_no_nan) {
+    ossa_model *model = creature_create(small);
+    troupe t = troupe_create(fixture_options(), model, 1);
+    update(&t, NULL);
+    t.palettes[0].m[0][0] = NAN;
+    t.palettes[1].m[0][3] = INFINITY;
+    gpu_buffer palettes;
+    OK(gpu_buffer_upload(gpu, t.palettes, sizeof *t.palettes * ossa_model_slot_count(model),
+                         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &palettes, &report));
+    ossa_vulkan_poses poses = ossa_vulkan_poses_defaults();
+    poses.device_palettes.buffer = palettes.buffer;
+    ossa_vulkan_ray_counts counts;
+    troupe_begin(&t);
+    OK(ossa_vulkan_pose(t.group, &poses, &report));
+    troupe_record(&t);
+    OK(ossa_vulkan_record_rays(t.gpu, t.commands, NULL, &counts, &report));
+    troupe_finish(&t);
+    assert_counts(counts, 0, 1, 0);
+    for (uint32_t v = 0; v < 3 * TRIANGLES; v++) {
+        assert_true(isfinite(ossa_vec3_length(t.positions[v])));
+    }
+    gpu_buffer_destroy(gpu, &palettes);
+    troupe_destroy(&t);
+    ossa_model_destroy(model);
 }
 
 static bool validation_follows_builds(void) {
@@ -197,11 +246,11 @@ TEST(validation_sees_a_missing_barrier_before_the_refit) {
     troupe_pose(&t, 0, 1);
     gpu->quiet = true;
     spy.dropped_stages = VK_PIPELINE_STAGE_ACCELERATION_STRUCTURE_BUILD_BIT_KHR;
-    OK(ossa_vulkan_record(t.vulkan, t.commands, &report));
-    OK(ossa_vulkan_record_rays(t.vulkan, t.commands, NULL, NULL, &report));
+    OK(ossa_vulkan_record(t.gpu, t.commands, &report));
+    OK(ossa_vulkan_record_rays(t.gpu, t.commands, NULL, NULL, &report));
     assert_true(gpu->message_count > 0);
     gpu->message_count = 0;
-    vkFreeCommandBuffers(gpu->device, gpu->command_pool, 1, &t.commands);
+    vkFreeCommandBuffers(gpu->device, gpu->command_pool, 1, &(VkCommandBuffer){t.commands});
     troupe_destroy(&t);
     ossa_model_destroy(model);
 }
@@ -307,16 +356,16 @@ TEST(traced_groups_come_and_go_with_frames_in_flight) {
     troupe_begin(&stays);
     troupe_pose(&stays, 0, 1);
     troupe_record(&stays);
-    OK(ossa_vulkan_record_rays(stays.vulkan, stays.commands, NULL, &counts, &report));
+    OK(ossa_vulkan_record_rays(stays.gpu, stays.commands, NULL, &counts, &report));
     VkCommandBuffer earlier = stays.commands;
 
     troupe_begin(&stays);
-    troupe visitors = troupe_join(stays.vulkan, model, 4); // replaces the scratch
+    troupe visitors = troupe_join(stays.gpu, model, 4); // replaces the scratch
     troupe_pose(&visitors, 1, 3);
-    assert_refused(ossa_vulkan_record_rays(stays.vulkan, stays.commands, NULL, NULL, &report),
+    assert_refused(ossa_vulkan_record_rays(stays.gpu, stays.commands, NULL, NULL, &report),
                    OSSA_ERROR_ARGUMENT, "ossa_vulkan_record");
     troupe_record(&stays);
-    OK(ossa_vulkan_record_rays(stays.vulkan, stays.commands, NULL, &counts, &report));
+    OK(ossa_vulkan_record_rays(stays.gpu, stays.commands, NULL, &counts, &report));
     assert_counts(counts, 2, 0, 3);
     troupe_leave(&visitors);
     OK(gpu_submit(gpu, earlier, &report));
@@ -329,6 +378,7 @@ TEST(traced_groups_come_and_go_with_frames_in_flight) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(depth_rays_readback_and_cpu_agree_on_a_raised_arm),
+        GPU_TEST(poses_from_the_device_give_rays_no_nan),
         GPU_TEST(validation_sees_a_missing_barrier_before_the_refit),
         GPU_TEST(the_policy_skips_refits_and_rebuilds_within_its_budget),
         GPU_TEST(instances_carry_their_placement_and_index),

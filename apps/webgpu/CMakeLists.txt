@@ -1,0 +1,8 @@
+if(NOT TARGET ossa_webgpu OR NOT UNIX)
+    return()
+endif()
+find_library(OSSA_WGPU_NATIVE wgpu_native HINTS ${OSSA_EXTRAS}/lib)
+ossa_add_app_library(ossa_wgpu device.c library.c)
+target_include_directories(ossa_wgpu SYSTEM PUBLIC ${OSSA_WEBGPU_HEADERS})
+target_compile_definitions(ossa_wgpu PRIVATE WGPU_FOUND_AT="${OSSA_WGPU_NATIVE}")
+target_link_libraries(ossa_wgpu PUBLIC ossa::webgpu ${CMAKE_DL_LIBS})

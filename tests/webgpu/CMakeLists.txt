@@ -1,0 +1,17 @@
+if(NOT TARGET ossa_wgpu)
+    return()
+endif()
+add_library(ossa_test_webgpu OBJECT fixture.c)
+ossa_configure_target(ossa_test_webgpu)
+target_link_libraries(ossa_test_webgpu PUBLIC ossa_test_gpu ossa_wgpu)
+if(TARGET ossa_gpu_leaks)
+    target_link_libraries(ossa_test_webgpu INTERFACE ossa_gpu_leaks)
+endif()
+ossa_add_common_gpu_tests(webgpu)
+
+# Only the newer lavapipe keeps the shaders that it compiles.
+set_tests_properties(webgpu/crowds webgpu/groups PROPERTIES ENVIRONMENT "${OSSA_RAY_ENVIRONMENT}")
+if(OSSA_WGPU_NATIVE AND NOT OSSA_SANITIZE)
+    ossa_add_tool_test(reference)
+    set_property(TEST webgpu/reference APPEND PROPERTY ENVIRONMENT ${OSSA_RAY_ENVIRONMENT})
+endif()
