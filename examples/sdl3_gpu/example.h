@@ -1,30 +1,32 @@
-// Skinning in a vertex shader, on SDL3's GPU API.
+// Skinning once in a compute shader for two passes, on SDL3's GPU API.
 #ifndef SDL3_GPU_EXAMPLE_H
 #define SDL3_GPU_EXAMPLE_H
 
 #include <SDL3/SDL.h>
-#include <ossa/mesh.h>
+#include <ossa/gpu.h>
 #include <stdlib.h>
 
-// The storage buffers come first, in the order of their bindings.
-enum { VERTICES, INFLUENCES, DELTAS, PALETTE, CURVES, INDICES, BUFFER_COUNT };
-
-// All of a model's meshes and a floor, ready for one draw call.
+// The character on the GPU.
 typedef struct geometry {
-    SDL_GPUBuffer *buffers[BUFFER_COUNT];
-    uint32_t index_count;
+    const ossa_model *model;
+    ossa_gpu *gpu;
+    ossa_gpu_model *uploaded;
+    ossa_gpu_group *group;
 } geometry;
 
-// As in skinned.vert.
+// As in surface.vert.
 typedef struct view {
     ossa_matrix camera, light;
-    uint32_t dual_quaternions, shadow_pass;
+    ossa_matrix placement; // passes_draw takes the floor's
+    ossa_vec3 tint;
+    uint32_t shadow_pass;
 } view;
 
 typedef struct passes {
     SDL_GPUGraphicsPipeline *shadow, *main;
     SDL_GPUTexture *shadow_map, *depth, *picture;
     SDL_GPUSampler *sampler;
+    SDL_GPUBuffer *floor;
 } passes;
 
 enum { PICTURE_WIDTH = 960, PICTURE_HEIGHT = 720 };
@@ -40,12 +42,16 @@ static inline void require(bool succeeded) {
 // Zeroed, for SDL_free.
 void *allocate(size_t count, size_t size);
 
-void upload(SDL_GPUDevice *device, SDL_GPUCopyPass *pass, SDL_GPUBuffer *buffer, const void *data,
-            size_t size);
+static inline SDL_GPUBuffer *sdl_buffer(ossa_gpu_handle handle) {
+    return (SDL_GPUBuffer *)(uintptr_t)handle; // NOLINT(*-int-to-ptr)
+}
 
-// The floor follows one extra palette entry, after the model's own.
-geometry geometry_create(SDL_GPUDevice *device, const ossa_model *model);
-void geometry_destroy(SDL_GPUDevice *device, const geometry *shapes);
+void upload(SDL_GPUDevice *device, SDL_GPUCommandBuffer *commands, const void *data,
+            SDL_GPUBufferRegion target);
+
+// Its calls take an SDL_GPUCommandBuffer as `commands`.
+ossa_result create_sdl_gpu(SDL_GPUDevice *device, const ossa_gpu_options *options, ossa_gpu **gpu,
+                           ossa_report *report);
 
 passes passes_create(SDL_GPUDevice *device);
 void passes_destroy(SDL_GPUDevice *device, const passes *drawing);

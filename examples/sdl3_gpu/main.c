@@ -1,4 +1,5 @@
-// Plays a model on SDL3's GPU API. ossa poses it, and a vertex shader morphs and skins it.
+// Plays a model on SDL3's GPU API. ossa poses it, and skins it once in a compute shader for both
+// passes.
 //
 //     sdl3_gpu [FILE] [--screenshot OUT.bmp]
 //
@@ -121,34 +122,57 @@ static ossa_matrix look_at(ossa_vec3 target, ossa_vec3 forward, ossa_vec3 scale,
 }
 
 // Keeps the camera, the light and the floor with the first joint that skins.
-static view follow(character *hero) {
+static view follow(const character *hero) {
     ossa_bounds rest = ossa_model_rest_bounds(hero->model);
     ossa_skin_info skin = ossa_model_skin(hero->model, 0);
     ossa_vec3 target = ossa_matrix_column(&hero->joints[skin.slot_count ? skin.joints[0] : 0], 3);
     target.y = (rest.min.y + rest.max.y) / 2;
     float size = ossa_bounds_diagonal(rest), zoom = 3 / size, reach = 1 / size;
-    hero->palette[ossa_model_slot_count(hero->model)] =
-        (ossa_matrix){{{size, 0, 0, target.x}, {0, size, 0, rest.min.y}, {0, 0, size, target.z}}};
+    ossa_matrix floor = {
+        {{size, 0, 0, target.x}, {0, size, 0, rest.min.y}, {0, 0, size, target.z}}};
     ossa_vec3 lens = {zoom * PICTURE_HEIGHT / PICTURE_WIDTH, zoom, 1 / size};
     return (view){.camera = look_at(target, (ossa_vec3){-0.4f, -0.3f, -1}, lens, 1.7f),
                   .light = look_at(target, (ossa_vec3){0.6f, -1, -0.7f},
                                    (ossa_vec3){reach, reach, reach / 4}, 0.5f),
-                  .dual_quaternions = hero->dual_quaternions};
+                  .placement = floor};
+}
+
+static void check(ossa_result result, const ossa_report *report) {
+    require(result == OSSA_OK || SDL_SetError("%s", report->message));
+}
+
+static geometry geometry_create(SDL_GPUDevice *device, const ossa_model *model) {
+    geometry shapes = {.model = model};
+    ossa_report report = {0};
+    ossa_gpu_options options = ossa_gpu_defaults();
+    options.frames_in_flight = 3; // SDL's two, and the one that is being recorded
+    ossa_gpu_reserve(&options.capacity, model, 1);
+    check(create_sdl_gpu(device, &options, &shapes.gpu, &report), &report);
+    check(ossa_gpu_model_create(shapes.gpu, model, &shapes.uploaded, &report), &report);
+    check(ossa_gpu_group_create(shapes.uploaded, NULL, &shapes.group, &report), &report);
+    return shapes;
+}
+
+static void geometry_destroy(const geometry *shapes) {
+    ossa_gpu_group_destroy(shapes->group);
+    ossa_gpu_model_destroy(shapes->uploaded);
+    ossa_gpu_destroy(shapes->gpu);
 }
 
 // A frame uploads only the palette and the morph weights.
-static SDL_GPUCommandBuffer *draw(SDL_GPUDevice *device, character *hero, const geometry *shapes,
-                                  const passes *drawing) {
-    view seen = follow(hero);
+static SDL_GPUCommandBuffer *draw(SDL_GPUDevice *device, const character *hero,
+                                  const geometry *shapes, const passes *drawing) {
     SDL_GPUCommandBuffer *commands = SDL_AcquireGPUCommandBuffer(device);
     require(commands);
-    SDL_GPUCopyPass *pass = SDL_BeginGPUCopyPass(commands);
-    upload(device, pass, shapes->buffers[PALETTE], hero->palette,
-           (ossa_model_slot_count(hero->model) + 1) * sizeof(ossa_matrix));
-    upload(device, pass, shapes->buffers[CURVES], hero->curves,
-           (ossa_model_curve_count(hero->model) + 1) * sizeof(float));
-    SDL_EndGPUCopyPass(pass);
-    passes_draw(drawing, commands, shapes, seen);
+    ossa_report report = {0};
+    ossa_gpu_poses poses = ossa_gpu_poses_defaults();
+    poses.skinning = hero->dual_quaternions ? OSSA_SKINNING_DUAL_QUATERNION : OSSA_SKINNING_LINEAR;
+    poses.palettes = hero->palette;
+    poses.curves = hero->curves;
+    ossa_gpu_begin_frame(shapes->gpu);
+    check(ossa_gpu_pose(shapes->group, &poses, &report), &report);
+    check(ossa_gpu_record(shapes->gpu, commands, &report), &report);
+    passes_draw(drawing, commands, shapes, follow(hero));
     return commands;
 }
 
@@ -203,7 +227,7 @@ int main(int count, char **words) {
         play_in_window(device, &hero, &shapes, &drawing);
     }
     passes_destroy(device, &drawing);
-    geometry_destroy(device, &shapes);
+    geometry_destroy(&shapes);
     SDL_DestroyGPUDevice(device);
     SDL_Quit();
     destroy_character(&hero);

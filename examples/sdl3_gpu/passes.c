@@ -1,13 +1,20 @@
-// The shadow pass and the main pass. They share one vertex shader and its storage buffers.
+// The shadow pass and the main pass. They share one vertex shader, and read the same skinned
+// vertices.
 #include "example.h"
 #include "lit.frag.h"
 #include "shadow.frag.h"
-#include "skinned.vert.h"
+#include "surface.vert.h"
 
 #define COLOR_FORMAT SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM_SRGB
 #define DEPTH_FORMAT SDL_GPU_TEXTUREFORMAT_D32_FLOAT
 
-enum { SHADOW_SIZE = 2048 };
+enum { SHADOW_SIZE = 2048, ATTRIBUTE_COUNT = 3, FLOOR_VERTICES = 6 };
+
+// In the same three streams as ossa's full layout and colours.
+typedef struct floor_vertices {
+    ossa_vec4 positions[FLOOR_VERTICES], normals[FLOOR_VERTICES];
+    uint32_t colors[FLOOR_VERTICES];
+} floor_vertices;
 
 static SDL_GPUShader *create_shader(SDL_GPUDevice *device, const uint32_t *code, size_t size,
                                     SDL_GPUShaderCreateInfo info) {
@@ -21,11 +28,19 @@ static SDL_GPUShader *create_shader(SDL_GPUDevice *device, const uint32_t *code,
 }
 
 static SDL_GPUGraphicsPipeline *create_pipeline(SDL_GPUDevice *device, bool lit) {
+    static const SDL_GPUVertexBufferDescription streams[ATTRIBUTE_COUNT] = {
+        {.slot = 0, .pitch = sizeof(ossa_vec4)},
+        {.slot = 1, .pitch = sizeof(ossa_vec4)},
+        {.slot = 2, .pitch = 4}};
+    static const SDL_GPUVertexAttribute attributes[ATTRIBUTE_COUNT] = {
+        {0, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, 0},
+        {1, 1, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, 0},
+        {2, 2, SDL_GPU_VERTEXELEMENTFORMAT_UBYTE4_NORM, 0}};
     SDL_GPUGraphicsPipelineCreateInfo info = {
-        .vertex_shader = create_shader(device, skinned_vert, sizeof skinned_vert,
+        .vertex_input_state = {streams, ATTRIBUTE_COUNT, attributes, ATTRIBUTE_COUNT},
+        .vertex_shader = create_shader(device, surface_vert, sizeof surface_vert,
                                        (SDL_GPUShaderCreateInfo){
                                            .stage = SDL_GPU_SHADERSTAGE_VERTEX,
-                                           .num_storage_buffers = INDICES,
                                            .num_uniform_buffers = 1,
                                        }),
         .fragment_shader = create_shader(
@@ -65,6 +80,23 @@ static SDL_GPUTexture *create_target(SDL_GPUDevice *device, SDL_GPUTextureFormat
     return texture;
 }
 
+static SDL_GPUBuffer *create_floor(SDL_GPUDevice *device) {
+    floor_vertices square;
+    for (int i = 0; i < FLOOR_VERTICES; i++) {
+        int corner = i / 3 + i % 3;
+        square.positions[i] = (ossa_vec4){corner & 1 ? 1 : -1, 0, corner & 2 ? 1 : -1, 1};
+        square.normals[i] = (ossa_vec4){0, 1, 0, 0};
+        square.colors[i] = UINT32_MAX;
+    }
+    SDL_GPUBuffer *buffer = SDL_CreateGPUBuffer(
+        device, &(SDL_GPUBufferCreateInfo){SDL_GPU_BUFFERUSAGE_VERTEX, sizeof square, 0});
+    SDL_GPUCommandBuffer *commands = SDL_AcquireGPUCommandBuffer(device);
+    require(buffer && commands);
+    upload(device, commands, &square, (SDL_GPUBufferRegion){buffer, 0, sizeof square});
+    require(SDL_SubmitGPUCommandBuffer(commands));
+    return buffer;
+}
+
 passes passes_create(SDL_GPUDevice *device) {
     SDL_GPUSamplerCreateInfo comparing = {
         .min_filter = SDL_GPU_FILTER_LINEAR,
@@ -78,7 +110,8 @@ passes passes_create(SDL_GPUDevice *device) {
                       .shadow_map = create_target(device, DEPTH_FORMAT, SHADOW_SIZE, SHADOW_SIZE),
                       .depth = create_target(device, DEPTH_FORMAT, PICTURE_WIDTH, PICTURE_HEIGHT),
                       .picture = create_target(device, COLOR_FORMAT, PICTURE_WIDTH, PICTURE_HEIGHT),
-                      .sampler = SDL_CreateGPUSampler(device, &comparing)};
+                      .sampler = SDL_CreateGPUSampler(device, &comparing),
+                      .floor = create_floor(device)};
     require(drawing.sampler);
     return drawing;
 }
@@ -90,6 +123,45 @@ void passes_destroy(SDL_GPUDevice *device, const passes *drawing) {
     SDL_ReleaseGPUTexture(device, drawing->depth);
     SDL_ReleaseGPUTexture(device, drawing->picture);
     SDL_ReleaseGPUSampler(device, drawing->sampler);
+    SDL_ReleaseGPUBuffer(device, drawing->floor);
+}
+
+static void draw_floor(const passes *drawing, SDL_GPUCommandBuffer *commands,
+                       SDL_GPURenderPass *pass, view seen) {
+    const SDL_GPUBufferBinding streams[] = {{drawing->floor, 0},
+                                            {drawing->floor, offsetof(floor_vertices, normals)},
+                                            {drawing->floor, offsetof(floor_vertices, colors)}};
+    seen.tint = (ossa_vec3){0.45f, 0.47f, 0.5f};
+    SDL_PushGPUVertexUniformData(commands, 0, &seen, sizeof seen);
+    SDL_BindGPUVertexBuffers(pass, 0, streams, ATTRIBUTE_COUNT);
+    SDL_DrawGPUPrimitives(pass, FLOOR_VERTICES, 1, 0, 0);
+}
+
+static SDL_GPUBufferBinding stream_from(ossa_gpu_attribute attribute, uint32_t vertex) {
+    return (SDL_GPUBufferBinding){sdl_buffer(attribute.buffer),
+                                  (Uint32)attribute.offset + vertex * attribute.stride};
+}
+
+static void draw_meshes(const geometry *shapes, SDL_GPUCommandBuffer *commands,
+                        SDL_GPURenderPass *pass, view seen) {
+    ossa_gpu_info info = ossa_gpu_describe(shapes->gpu);
+    SDL_GPUBuffer *models = sdl_buffer(info.static_buffer);
+    SDL_BindGPUIndexBuffer(pass, &(SDL_GPUBufferBinding){models, 0},
+                           SDL_GPU_INDEXELEMENTSIZE_32BIT);
+    seen.placement = ossa_matrix_identity();
+    for (uint32_t i = 0; i < ossa_model_mesh_count(shapes->model); i++) {
+        ossa_gpu_mesh mesh = ossa_gpu_group_mesh(shapes->group, 0, i);
+        const SDL_GPUBufferBinding streams[] = {stream_from(info.positions, mesh.first_vertex),
+                                                stream_from(info.normals, mesh.first_vertex),
+                                                {models, (Uint32)mesh.color_offset}};
+        ossa_vec4 base =
+            ossa_model_material(shapes->model, ossa_model_mesh(shapes->model, i).material)
+                .base_color;
+        seen.tint = (ossa_vec3){base.x, base.y, base.z};
+        SDL_PushGPUVertexUniformData(commands, 0, &seen, sizeof seen);
+        SDL_BindGPUVertexBuffers(pass, 0, streams, ATTRIBUTE_COUNT);
+        SDL_DrawGPUIndexedPrimitives(pass, mesh.index_count, 1, mesh.first_index, 0, 0);
+    }
 }
 
 static void draw_pass(const passes *drawing, SDL_GPUCommandBuffer *commands, const geometry *shapes,
@@ -103,17 +175,14 @@ static void draw_pass(const passes *drawing, SDL_GPUCommandBuffer *commands, con
                                            .load_op = SDL_GPU_LOADOP_CLEAR,
                                            .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
                                            .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE};
-    SDL_PushGPUVertexUniformData(commands, 0, &seen, sizeof seen);
     SDL_GPURenderPass *pass = SDL_BeginGPURenderPass(commands, &color, lit, &depth);
     SDL_BindGPUGraphicsPipeline(pass, lit ? drawing->main : drawing->shadow);
     if (lit) {
         SDL_GPUTextureSamplerBinding shadow_map = {drawing->shadow_map, drawing->sampler};
         SDL_BindGPUFragmentSamplers(pass, 0, &shadow_map, 1);
     }
-    SDL_BindGPUVertexStorageBuffers(pass, 0, shapes->buffers, INDICES);
-    SDL_BindGPUIndexBuffer(pass, &(SDL_GPUBufferBinding){shapes->buffers[INDICES], 0},
-                           SDL_GPU_INDEXELEMENTSIZE_32BIT);
-    SDL_DrawGPUIndexedPrimitives(pass, shapes->index_count, 1, 0, 0, 0);
+    draw_floor(drawing, commands, pass, seen);
+    draw_meshes(shapes, commands, pass, seen);
     SDL_EndGPURenderPass(pass);
 }
 
