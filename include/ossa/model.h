@@ -16,14 +16,14 @@ OSSA_BEGIN_DECLARATIONS
 typedef struct ossa_model ossa_model;
 typedef struct ossa_clip ossa_clip;
 
-// Keys can be expanded into floats when a model is made. They then sample about twice as fast, to
-// the same result, and take about eight times their bytes. A budget limits these bytes; clips past
-// it stay packed. Loading and baking have this one by default.
+// Keys can be expanded into floats when a model is made. They then sample faster, to the same
+// result, and take about six times their bytes. A budget limits these bytes, and clips past it
+// stay packed. Loading and baking have this one by default.
 #define OSSA_EXPANSION_BUDGET ((size_t)16 << 20)
 
 typedef struct ossa_open_options {
     uint32_t size;
-    ossa_allocator allocator; // for one small handle, and the expanded keys
+    ossa_allocator allocator; // for one small handle, and any expanded keys
     bool verify_checksum;     // on by default; without it a damaged file is still safe to use
     size_t expansion_budget;  // bytes; 0 by default, which leaves all keys where they are
 } ossa_open_options;
@@ -138,7 +138,7 @@ OSSA_API ossa_clip_info ossa_clip_describe(const ossa_clip *clip);
 OSSA_API ossa_event ossa_clip_event(const ossa_clip *clip, uint32_t event);
 
 // Whether a clip of any model, a clip-only file's for instance, was baked for this skeleton: the
-// same joint names, hierarchy, rest pose and curves.
+// same joint names, hierarchy, rest pose and curves. <ossa/library.h> binds those that were not.
 OSSA_API bool ossa_model_accepts_clip(const ossa_model *model, const ossa_clip *clip);
 
 // Extras: the JSON that an artist or a tool put on things in the source. A material has its own.
