@@ -41,4 +41,4 @@ ossa_add_shaders(ossa_render VULKAN 1.2
     shaders/trace.rchit
     shaders/trace.rgen
     shaders/trace.rmiss)
-target_link_libraries(ossa_render PUBLIC ossa_gpu ossa::vulkan PkgConfig::IMAGE_CODECS)
+target_link_libraries(ossa_render PUBLIC ossa_gpu ossa::author ossa::vulkan PkgConfig::IMAGE_CODECS)

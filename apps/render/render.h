@@ -63,6 +63,7 @@ typedef struct render_frame {
     const render_shapes *shapes;  // optional: part of the scene
     const render_shapes *overlay; // optional: in front of everything
 
+    float heading; // radians about +Y from +Z to the front, where the light is
     bool floor;
     float floor_height;
     float floor_tile;     // the side of one tile

@@ -77,7 +77,8 @@ static void aim(const render_shot *shot, ossa_vec3 place, render_frame *frame) {
     const render_shot_options *options = &shot->options;
     frame->focus = render_move_bounds(shot->subject, place);
     render_camera *camera = &frame->camera;
-    *camera = render_camera_fit(frame->focus, options->aspect, options->yaw, options->pitch);
+    *camera = render_camera_fit(frame->focus, options->aspect, shot->survey.heading + options->yaw,
+                                options->pitch);
 
     // A large crowd is a disc, which leaves the corners of its box empty.
     float zoom = options->zoom * (options->character_count > 20 ? 1.3f : 1);
@@ -99,6 +100,7 @@ render_frame render_shot_frame(render_shot *shot, float time) {
     render_frame frame = render_frame_around(survey->extent, options->aspect);
     render_fit_tiles(&frame, render_survey_travel(survey));
     frame.floor_height = survey->floor_height;
+    frame.heading = survey->heading;
     aim(shot, place, &frame);
     frame.poses.skinning = options->skinning;
     if (count > 1 && !options->skeleton && !shot->crowd.constraints) {

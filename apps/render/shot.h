@@ -1,5 +1,5 @@
 // Plays a clip on one character or a crowd, and frames it: a camera that shows every pose and
-// follows a clip that travels, over a floor at the height of the feet.
+// follows a clip that travels, over the character's own floor.
 #ifndef RENDER_SHOT_H
 #define RENDER_SHOT_H
 
@@ -13,7 +13,7 @@ typedef struct render_shot_options {
     float time;
     uint32_t character_count; // more than one are animated on the GPU
     float aspect;             // the picture's width over its height
-    float yaw, pitch;         // as for render_camera_fit
+    float yaw, pitch;         // as for render_camera_fit, from the model's front
     float zoom;               // 1 shows everything
     ossa_skinning skinning;
     bool skeleton; // over the meshes; a model that has none always shows it

@@ -61,9 +61,10 @@ static void set_camera(render_stage *stage, const render_camera *camera, ossa_ve
     stage->forward = widen(axes.forward, 0);
 }
 
-static void set_light(render_stage *stage) {
+static void set_light(render_stage *stage, float heading) {
     const float reach = 1.15f;
-    render_axes axes = render_axes_along(ossa_vec3_scale(TO_LIGHT, -1));
+    ossa_quat turn = ossa_quat_from_axis_angle(ossa_vec3_make(0, 1, 0), heading);
+    render_axes axes = render_axes_along(ossa_quat_rotate(turn, ossa_vec3_scale(TO_LIGHT, -1)));
     ossa_vec3 near = ossa_vec3_scale(axes.forward, -2 * reach);
     set_row(stage->light_projection[0], axes.right, 1 / reach, near);
     set_row(stage->light_projection[1], axes.up, -1 / reach, near);
@@ -96,6 +97,6 @@ render_stage render_set_stage(const render_renderer *renderer, const render_fram
     ossa_vec3 eye = ossa_vec3_scale(ossa_vec3_sub(frame->camera.eye, origin), 1 / unit);
     set_camera(&stage, &frame->camera, eye,
                (float)renderer->options.width / (float)renderer->options.height);
-    set_light(&stage);
+    set_light(&stage, frame->heading);
     return stage;
 }

@@ -1,6 +1,7 @@
 #include "render/survey.h"
 #include "render/camera.h"
 
+#include <ossa/review.h>
 #include <stdlib.h>
 
 #define MOMENTS_A_SECOND 15.0f
@@ -11,7 +12,11 @@
 // The path is the middle's mean over this many seconds either way.
 #define SMOOTHING_SECONDS 0.6f
 
+// Of a character's height, the most that its floor may hide.
+#define DEEPEST_SHARE 0.4f
+
 typedef struct surveyor {
+    ossa_standing standing;
     ossa_context context;
     const ossa_model *model;
     ossa_constraints *constraints;
@@ -124,6 +129,20 @@ static void trace_path(const ossa_bounds *moments, render_survey *survey) {
     }
 }
 
+// A character keeps its own floor, so that feet which sink or float are seen to. What does not
+// stand, or is never even waist-deep above that floor, gets one under its lowest point.
+static float find_floor(const surveyor *tools, const ossa_bounds *moments,
+                        const render_survey *survey) {
+    const ossa_standing *standing = &tools->standing;
+    bool has_own = standing->stands && (standing->height > 0 || survey->duration > 0);
+    for (uint32_t i = 0; has_own && i < survey->count; i++) {
+        if (standing->floor < ossa_lerp(moments[i].min.y, moments[i].max.y, DEEPEST_SHARE)) {
+            return standing->floor;
+        }
+    }
+    return survey->extent.min.y;
+}
+
 static void fill(surveyor *tools, float chosen_time, render_survey *survey) {
     ossa_bounds moments[RENDER_SURVEY_CAPACITY];
     ossa_bounds wandering = ossa_bounds_empty();
@@ -143,14 +162,7 @@ static void fill(surveyor *tools, float chosen_time, render_survey *survey) {
     }
     survey->extent = render_usable_bounds(survey->extent);
 
-    // A character that touches y = 0 keeps that floor, though a toe or a sword may dip through it.
-    float lowest = survey->extent.min.y;
-    bool touches = false;
-    for (uint32_t i = 0; i < survey->count; i++) {
-        touches |= fabsf(moments[i].min.y) < 0.02f * size;
-    }
-    bool stands = touches && lowest > -0.2f * size && survey->duration > 0;
-    survey->floor_height = stands ? fmaxf(lowest, 0) : lowest;
+    survey->floor_height = find_floor(tools, moments, survey);
     survey->extent.min.y = fmaxf(survey->extent.min.y, survey->floor_height);
 }
 
@@ -166,7 +178,9 @@ bool render_survey_clip(const ossa_model *model, const ossa_clip *clip, ossa_ski
                       .batch = ossa_batch_defaults(),
                       .job = ossa_deform_defaults()};
     tools.job.skinning = skinning;
-    bool equipped = equip(&tools);
+    bool equipped =
+        equip(&tools) && ossa_measure_standing(model, NULL, &tools.standing, NULL) == OSSA_OK;
+    survey->heading = tools.standing.heading;
     if (equipped) {
         fill(&tools, chosen_time, survey);
     }

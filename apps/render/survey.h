@@ -15,6 +15,7 @@ typedef struct render_survey {
     ossa_vec3 path[RENDER_SURVEY_CAPACITY]; // for a camera to follow; zeros if the clip stays put
     ossa_bounds extent;                     // of every moment, less its place on the path
     float floor_height;
+    float heading;      // radians about +Y from +Z to the model's front
     ossa_bounds chosen; // of the moment asked for, less its place on the path
 } render_survey;
 

@@ -88,7 +88,7 @@ static void handle_display(viewer_session *session, int key) {
         *count = 2 * *count < limit ? 2 * *count : limit;
         break;
     case GLFW_KEY_F:
-        session->orbit = viewer_orbit_around(session->orbit.subject);
+        session->orbit = viewer_orbit_around(session->orbit.subject, session->orbit.heading);
         break;
     default:
         if (key >= GLFW_KEY_1 && key < GLFW_KEY_1 + VIEWER_OVERLAY_COUNT) {

@@ -2,8 +2,12 @@
 
 #define GLIDE_SECONDS 0.12f
 
-viewer_orbit viewer_orbit_around(ossa_bounds subject) {
-    return (viewer_orbit){.yaw = RENDER_YAW, .pitch = RENDER_PITCH, .zoom = 1, .subject = subject};
+viewer_orbit viewer_orbit_around(ossa_bounds subject, float heading) {
+    return (viewer_orbit){.heading = heading,
+                          .yaw = heading + RENDER_YAW,
+                          .pitch = RENDER_PITCH,
+                          .zoom = 1,
+                          .subject = subject};
 }
 
 bool viewer_orbit_follow(viewer_orbit *orbit, ossa_bounds subject, float seconds) {

@@ -6,13 +6,14 @@
 #include "viewer/ui/ui.h"
 
 typedef struct viewer_orbit {
+    float heading;    // of the model's front
     float yaw, pitch; // radians
     float zoom;       // the distance, as a share of the one that shows all of the subject
     ossa_vec3 pan;
     ossa_bounds subject; // relative to the character's ground point
 } viewer_orbit;
 
-viewer_orbit viewer_orbit_around(ossa_bounds subject);
+viewer_orbit viewer_orbit_around(ossa_bounds subject, float heading);
 
 // Glides toward another subject. Returns false once it has arrived.
 bool viewer_orbit_follow(viewer_orbit *orbit, ossa_bounds subject, float seconds);

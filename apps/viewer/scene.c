@@ -202,8 +202,9 @@ static ossa_bounds with_margin(ossa_bounds bounds, float margin) {
 
 render_frame viewer_scene_frame(viewer_scene *scene, const viewer_actor *actor,
                                 const viewer_settings *settings, render_camera camera) {
-    render_frame frame =
-        render_frame_around(viewer_document_survey(actor->document, OSSA_NONE)->extent, 1);
+    const render_survey *rest = viewer_document_survey(actor->document, OSSA_NONE);
+    render_frame frame = render_frame_around(rest->extent, 1);
+    frame.heading = rest->heading;
     ossa_bounds extent = viewer_playback_extent(&actor->playback, &frame.floor_height);
     frame.camera = camera;
     frame.focus = render_move_bounds(viewer_scene_subject(actor, settings),

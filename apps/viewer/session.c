@@ -87,7 +87,8 @@ static void settle_in(viewer_session *session, const cast *old) {
     } else {
         settings->joint = OSSA_NONE;
         settings->character_count = 1;
-        session->orbit = viewer_orbit_around(viewer_scene_subject(session->actor, settings));
+        session->orbit = viewer_orbit_around(viewer_scene_subject(session->actor, settings),
+                                             viewer_document_survey(document, OSSA_NONE)->heading);
     }
     if (settings->overlays[VIEWER_COLLIDERS]) {
         settings->overlays[VIEWER_COLLIDERS] = false;

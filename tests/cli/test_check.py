@@ -53,7 +53,8 @@ class Check(ToolTest):
         return finding
 
     def test_the_clean_character_is_quiet_however_it_is_saved(self):
-        self.ossa("edit", "demo.glb", "--in-place", "--keep", "walk", "--keep", "run", "-o", "a.ossa")
+        self.ossa("edit", "demo.glb", "--in-place", "--keep", "walk", "--keep", "run",
+                  "-o", "a.ossa")
         self.assertEqual(self.findings("demo.glb") + self.findings("a.ossa"), [])
 
     def test_feet_that_slide(self):
@@ -104,8 +105,9 @@ class Check(ToolTest):
         self.rewrite(attributes["POSITION"], lambda _, v: places.append(v) or v)
         fingertip = places.index(max(places))
         foot = self.file["skins"][0]["joints"].index(self.nodes.index("right_foot"))
-        kind = "B" if self.file["accessors"][attributes["JOINTS_0"]]["componentType"] == 5121 else "H"
-        self.rewrite(attributes["JOINTS_0"], lambda v, j: (foot, *j[1:]) if v == fingertip else j, kind)
+        joints = attributes["JOINTS_0"]
+        kind = "B" if self.file["accessors"][joints]["componentType"] == 5121 else "H"
+        self.rewrite(joints, lambda v, j: (foot, *j[1:]) if v == fingertip else j, kind)
         finding = self.only("distant-weight", math.dist(places[fingertip], (-0.085, 0.085, -0.01)),
                             0.01, mends="bind" in commands())
         self.assertEqual(finding["joint"], "right_foot")

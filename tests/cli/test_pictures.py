@@ -1,6 +1,7 @@
 """What `ossa render` shows of a character: its contact sheet, its floor and its front."""
 import sys
 
+import gltf_builder
 from commands import commands
 from tool import ROOT, ToolTest, main
 
@@ -32,6 +33,32 @@ class Pictures(ToolTest):
                       ["--clip", 0, "--time", 1, "-o", "a.png"]):
             done = self.ossa("render", "demo.glb", "--sheet", 4, *words, status=2)
             self.assertIn("does nothing", done.stderr)
+
+    def rig(self, **wrapper):
+        """The character under one more node, which the clip "sunk" lowers by 0.4 m."""
+        file = gltf_builder.read(self.scratch / "demo.glb")
+        del file["buffers"]
+        roots = file["scenes"][0]["nodes"]
+        bone = next(node for node in roots if "mesh" not in file["nodes"][node])
+        roots[roots.index(bone)] = file.add("nodes", children=[bone], **wrapper)
+        file.add("animations", name="sunk")
+        file.animate(len(file["nodes"]) - 1, "translation", [0, 1], [[0, -0.4, 0]] * 2)
+        (self.scratch / "rig.glb").write_bytes(file.glb())
+        return "rig.glb"
+
+    def test_the_floor_stays_when_the_feet_sink_into_it(self):
+        def shoes(*words):
+            rows = self.draw(self.rig(), *words)
+            return sum(r > g + 90 for row in rows[48:] for r, g, _, _ in row)
+
+        self.assertGreater(shoes(), 5)
+        self.assertEqual(shoes("--clip", "sunk"), 0)
+
+    def test_a_character_that_faces_back_is_seen_and_lit_from_its_front(self):
+        front, back = self.draw(self.rig()), self.draw(self.rig(rotation=[0, 1, 0, 0]))
+        differences = [abs(a - b) for rows in zip(front, back) for pixels in zip(*rows)
+                       for a, b in zip(*pixels)]
+        self.assertLess(sum(differences) / len(differences), 0.5)
 
 
 if __name__ == "__main__":

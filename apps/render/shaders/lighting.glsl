@@ -4,9 +4,15 @@ const vec3 KEY_LIGHT = vec3(0.86, 0.79, 0.69);
 const vec3 SKY_LIGHT = vec3(0.44, 0.48, 0.56);
 const vec3 BOUNCE_LIGHT = vec3(0.29, 0.265, 0.26);
 const vec3 BACK_LIGHT = vec3(0.3, 0.33, 0.38); // casts no shadow, and shapes what the key misses
-const vec3 TO_BACK_LIGHT = vec3(0.6, 0.35, -0.72);
 const vec3 FLOOR_COLOR = vec3(0.5, 0.55, 0.62);
 const float GOLDEN_ANGLE = 2.399963;
+
+// Low, and a little to one side of straight opposite the key light, with which it turns.
+vec3 to_back_light() {
+    vec2 key = stage.to_light.xz;
+    vec2 back = -1.371 * key + 0.252 * vec2(key.y, -key.x);
+    return vec3(back.x, 0.35, back.y);
+}
 
 struct Surface {
     vec3 color;
@@ -36,7 +42,7 @@ vec3 shade(Surface surface, vec3 to_eye, float sunlit, float open) {
     vec3 normal = surface.normal;
     float facing = clamp(dot(normal, to_eye), 0, 1);
     vec3 ambient = mix(BOUNCE_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) * (0.8 + 0.35 * facing);
-    ambient += BACK_LIGHT * max(dot(normal, TO_BACK_LIGHT), 0);
+    ambient += BACK_LIGHT * max(dot(normal, to_back_light()), 0);
     vec3 key = KEY_LIGHT * max(dot(normal, stage.to_light.xyz), 0) * sunlit;
 
     // Metals keep their diffuse colour: without a world to mirror they turn black.

@@ -250,12 +250,13 @@ static void visit_primitives(const ossa_scene *scene, binding *bindings,
 static void review_bindings(const ossa_scene *scene, binding *bindings, bool *inside) {
     visit_primitives(scene, bindings, survey_primitive);
     for (uint32_t s = 0; s < scene->skin_count; s++) {
-        if (bindings[s].diagonal > 0) {
+        if (bindings[s].bones && bindings[s].diagonal > 0) {
             mark_inside(&bindings[s], inside);
         }
     }
     for (uint32_t s = 0; s < scene->skin_count; s++) {
-        bindings[s].astray = bindings[s].diagonal > 0 && review_placement(&bindings[s], s, inside);
+        bindings[s].astray = bindings[s].bones && bindings[s].diagonal > 0 &&
+                             review_placement(&bindings[s], s, inside);
     }
     visit_primitives(scene, bindings, review_weights);
 }
