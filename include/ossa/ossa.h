@@ -43,6 +43,7 @@
 #include <ossa/record.h>
 #include <ossa/reduce.h>
 #include <ossa/retarget.h>
+#include <ossa/review.h>
 #include <ossa/root_motion.h>
 #include <ossa/scene.h>
 #include <ossa/springs.h>
