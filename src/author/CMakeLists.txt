@@ -38,6 +38,7 @@ ossa_add_library(ossa_author
     graph/transitions.c
     hierarchy.c
     record.c
+    retarget/clearance.c
     retarget/clips.c
     retarget/feet.c
     retarget/hands.c

@@ -8,6 +8,8 @@
 #include "author/retarget/transfer.h"
 #include <string.h>
 
+#define LONGEST_STEP 0.025f // seconds
+
 typedef struct direct_joint {
     uint32_t node;
     ossa_quat before, after; // its rotation is its source's between these
@@ -148,6 +150,17 @@ static void add_direct_joints(clip_retargeter *job, uint32_t clip) {
     }
 }
 
+// A running foot turns so far in a thirtieth of a second that its sole would cut through the floor
+// between two keys that are both on it.
+static void halve_steps(ossa_times *times) {
+    for (uint32_t t = 1, count = times->count; t < count; t++) {
+        if (times->seconds[t] - times->seconds[t - 1] > LONGEST_STEP) {
+            ossa_times_add(times, (times->seconds[t - 1] + times->seconds[t]) / 2);
+        }
+    }
+    ossa_times_sort(times);
+}
+
 static bool keep_contacts(ossa_transfer *transfer) {
     transfer->loops = ossa_transfer_loops(transfer);
     return (!transfer->retargeter->plant_feet || ossa_find_foot_moves(transfer)) &&
@@ -157,6 +170,9 @@ static bool keep_contacts(ossa_transfer *transfer) {
 static bool add_sampled_joints(clip_retargeter *job, uint32_t clip) {
     ossa_transfer *transfer = &job->transfer;
     transfer->times = ossa_clip_times(&transfer->source->clips[transfer->clip], &transfer->arena);
+    if (transfer->shape && transfer->retargeter->plant_feet) {
+        halve_steps(&transfer->times);
+    }
     size_t count = transfer->times.count;
     ossa_transform *keys =
         ossa_arena_allocate(&transfer->arena, count, job->sampled_count * sizeof *keys);

@@ -9,5 +9,6 @@ target_sources(ossa PRIVATE
     neutral.c
     pairs.c
     plant.c
+    slides.c
     stance.c
     survey.c)

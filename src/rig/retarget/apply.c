@@ -20,7 +20,7 @@ static void compose_source(const ossa_retargeter *retargeter, const ossa_pose *s
     rotations[0] = retargeter->heading;
     for (uint32_t s = 0; s < retargeter->source_step_count; s++) {
         const ossa_retarget_step *step = &retargeter->source_steps[s];
-        ossa_quat local = ossa_pose_joint(source, step->joint).rotation;
+        ossa_quat local = ossa_read_joint(&source->layout, source->quads, step->joint).rotation;
         rotations[s + 1] =
             ossa_quat_mul(rotations[step->parent], ossa_mirror_rotation(local, step->mirror));
     }
@@ -41,7 +41,7 @@ static void turn_target(const ossa_retargeter *retargeter, const ossa_retarget_f
         ossa_quat turn = ossa_unit_quat(ossa_quat_mul(ossa_quat_inverse(parent), rotations[s + 1]));
         ossa_transform local = step->rest;
         local.rotation = ossa_mirror_rotation(turn, step->mirror);
-        ossa_pose_set_joint(target, step->joint, local);
+        ossa_write_joint(&target->layout, target->quads, step->joint, local);
     }
 }
 
@@ -49,7 +49,12 @@ static void slide_target(const ossa_retargeter *retargeter, const ossa_retarget_
                          const ossa_pose *source, ossa_pose *target) {
     for (uint32_t s = 0; s < retargeter->slide_count; s++) {
         const ossa_retarget_slide *slide = &retargeter->slides[s];
-        ossa_transform from = ossa_pose_joint(source, slide->pair.source);
+        ossa_transform from = ossa_read_joint(&source->layout, source->quads, slide->pair.source);
+        if (!slide->from_model_space &&
+            ossa_is_zero(ossa_vec3_sub(from.translation, slide->neutral_translation)) &&
+            ossa_is_zero(ossa_vec3_sub(from.scale, slide->neutral_scale))) {
+            continue;
+        }
         ossa_vec3 point = slide->from_model_space
                               ? ossa_origin(&frame->source_joints[slide->pair.source])
                               : from.translation;

@@ -23,6 +23,7 @@ typedef struct ossa_retarget_slide {
     bool moves;            // false for the hips, which are placed by the legs
     uint8_t axes[3];       // the source's nearest to each of the target's
     ossa_vec3 scale_ratios;
+    ossa_vec3 neutral_translation, neutral_scale; // the source's, which most joints keep
     ossa_matrix to_translation;
 } ossa_retarget_slide;
 
@@ -122,6 +123,13 @@ ossa_result ossa_pair_joints(ossa_retarget_setup *setup);
 // Writes, for each of the target's joints, the model-space turn that takes it from its rest to the
 // likeness of the source's neutral pose.
 void ossa_calibrate(const ossa_retarget_setup *setup, ossa_quat *turns);
+
+// `offset` takes the target joint's axes to its source's, and `turns` are those of calibration.
+ossa_retarget_slide ossa_map_slide(const ossa_retarget_setup *setup, ossa_joint_pair pair,
+                                   bool topmost, ossa_quat offset, const ossa_quat *turns);
+
+// Moves the translation so that `from` goes to `to`.
+ossa_matrix ossa_pin_matrix(ossa_matrix matrix, ossa_vec3 from, ossa_vec3 to);
 
 // Sets the retargeter's legs. The lists give each joint's place in the scratch.
 void ossa_set_up_legs(const ossa_retarget_setup *setup, const uint32_t *source_places,
