@@ -39,7 +39,7 @@ static int deform(const cli_call *call, const ossa_model *model, ossa_deform_job
 static void print_vectors(FILE *obj, const char *kind, const ossa_vec3 *vectors,
                           const uint32_t *order, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        ossa_vec3 v = vectors[order ? order[i] : i];
+        ossa_vec3 v = vectors[order[i]];
         fprintf(obj, "%s %.9g %.9g %.9g\n", kind, v.x, v.y, v.z);
     }
 }
@@ -51,31 +51,35 @@ static bool is_mirrored(const ossa_model *model, const ossa_mesh_info *mesh,
     return mesh->rigid && ossa_matrix_determinant(&palette[slot]) < 0;
 }
 
-// The file's vertices, in its order. Flat shading has split some, and then each copy has a normal.
+// The file's vertices, in its order. Where flat shading has split them, each has the normal of its
+// first triangle, and the faces name no normals, which OBJ draws flat.
 static void print_mesh(FILE *obj, const ossa_mesh_info *mesh, surface deformed, bool mirrored,
                        size_t *printed_count) {
-    size_t first = mesh->vertex_offset, printed = *printed_count;
     uint32_t *baked_of_source = cli_allocate(mesh->vertex_count, sizeof *baked_of_source);
     uint32_t count = 0;
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         baked_of_source[mesh->source_vertices[v]] = v;
         count = mesh->source_vertices[v] < count ? count : mesh->source_vertices[v] + 1;
     }
-    bool split = count < mesh->vertex_count;
-    print_vectors(obj, "v", deformed.positions + first, baked_of_source, count);
-    print_vectors(obj, "vn", deformed.normals + first, split ? NULL : baked_of_source,
-                  mesh->vertex_count);
+    for (size_t i = (size_t)mesh->triangle_count * 3; i-- > 0;) {
+        baked_of_source[mesh->source_vertices[mesh->indices[i]]] = mesh->indices[i];
+    }
+    print_vectors(obj, "v", deformed.positions + mesh->vertex_offset, baked_of_source, count);
+    print_vectors(obj, "vn", deformed.normals + mesh->vertex_offset, baked_of_source, count);
     free(baked_of_source);
-    *printed_count += count;
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         fputc('f', obj);
         for (size_t corner = 0; corner < 3; corner++) {
             uint32_t vertex = mesh->indices[3 * t + (mirrored ? 2 - corner : corner)];
-            uint32_t source = mesh->source_vertices[vertex];
-            fprintf(obj, " %zu//%zu", printed + source + 1, first + (split ? vertex : source) + 1);
+            size_t number = *printed_count + mesh->source_vertices[vertex] + 1;
+            fprintf(obj, " %zu", number);
+            if (count == mesh->vertex_count) {
+                fprintf(obj, "//%zu", number);
+            }
         }
         fputc('\n', obj);
     }
+    *printed_count += count;
 }
 
 static int save_obj(const char *path, const ossa_model *model, const ossa_matrix *palette,
