@@ -104,7 +104,7 @@ static void check_samplers(bench *b, const char *name, const sampler sides[2]) {
         for (uint32_t j = 0; j < ossa_model_joint_count(sides->model); j++) {
             float dot = ossa_quat_dot(ossa_pose_joint(sides[0].pose, j).rotation,
                                       ossa_pose_joint(sides[1].pose, j).rotation);
-            worst = fmax(worst, 1 - fabs(dot));
+            worst = fmax(worst, 1 - fabsf(dot));
         }
     }
     bench_check(b, name, worst, 1e-3);

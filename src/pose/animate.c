@@ -154,7 +154,8 @@ void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
                                        most_lanes(model));
     for (uint32_t done = 0, taken; done < count; done += taken) {
         // Vectors that are half empty are no faster than one character at a time.
-        taken = count - done > lane_count / 2 ? ossa_min_u32(count - done, lane_count) : 1;
+        taken = ossa_min_u32(count - done, lane_count);
+        taken = taken > lane_count / 2 ? taken : 1;
         posed characters[OSSA_MAX_LANES];
         for (uint32_t i = 0; i < taken; i++) {
             size_t character = (size_t)first + done + i;
@@ -167,10 +168,10 @@ void ossa_animate_recipes(const ossa_context *context, const ossa_model *model,
         for (uint32_t i = 0; i < taken; i++) {
             finish_recipe(model, &characters[i]);
         }
-        if (taken == 1) {
-            compose_alone(&all, characters);
-        } else {
+        if (taken > 1) {
             compose_together(&all, characters, taken);
+        } else {
+            compose_alone(&all, characters);
         }
     }
 }

@@ -256,8 +256,8 @@ SIMD_INLINE void sample_clip(const ossa_baked_skeleton *skeleton, const ossa_sam
     }
 }
 
-SIMD_INLINE const ossa_clip_group *first_group(const ossa_sampling *sampling) {
-    return sampling->clip && sampling->clip->group_count > 0 ? sampling->clip->groups : NULL;
+SIMD_INLINE bool has_keys(const ossa_sampling *sampling) {
+    return sampling->clip && sampling->clip->group_count > 0;
 }
 
 SIMD_INLINE void prefetch_bytes(const void *start, size_t size) {
@@ -269,12 +269,11 @@ SIMD_INLINE void prefetch_bytes(const void *start, size_t size) {
     }
 }
 
-SIMD_INLINE void prefetch_keys(const ossa_sampling *sampling, const interval *moment) {
-    const ossa_clip_group *group = first_group(sampling);
-    if (group && group->expanded) {
+SIMD_INLINE void prefetch_keys(const ossa_clip_group *group, const interval *moment) {
+    if (group->expanded) {
         size_t row_size = ossa_expanded_row_size(group);
         prefetch_bytes(group->expanded + moment->row * row_size, 2 * row_size * sizeof(float));
-    } else if (group) {
+    } else {
         prefetch_bytes(group->fields, 4 * sizeof(uint32_t) * group->track_count);
         prefetch_bytes(group->bases, 4 * sizeof(float) * group->track_count);
         prefetch_bytes(group->rows + moment->row * group->row_size, 2 * (size_t)group->row_size);
@@ -287,22 +286,20 @@ static void sample(const ossa_baked_skeleton *skeleton, const ossa_sampling *sam
                    uint32_t count, float *addend) {
     interval moments[OSSA_MAX_SAMPLINGS];
     for (uint32_t i = 0; i < count; i++) {
-        const ossa_clip_group *group = first_group(&samplings[i]);
-        if (group) {
-            simd_prefetch((uintptr_t)group->times);
-            simd_prefetch((uintptr_t)group->targets);
+        if (has_keys(&samplings[i])) {
+            simd_prefetch((uintptr_t)samplings[i].clip->groups->times);
+            simd_prefetch((uintptr_t)samplings[i].clip->groups->targets);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        const ossa_clip_group *group = first_group(&samplings[i]);
-        if (group) {
-            find_interval(group, usable_time(&samplings[i]), &moments[i]);
+        if (has_keys(&samplings[i])) {
+            find_interval(samplings[i].clip->groups, usable_time(&samplings[i]), &moments[i]);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         const ossa_sampling *s = &samplings[i];
-        if (i + 1 < count) {
-            prefetch_keys(s + 1, &moments[i + 1]);
+        if (i + 1 < count && has_keys(s + 1)) {
+            prefetch_keys(s[1].clip->groups, &moments[i + 1]);
         }
         sample_clip(skeleton, s, &moments[i], s->adds ? addend : s->sum);
         if (s->adds) {
