@@ -95,6 +95,12 @@ class Shapes(FbxTest):
         fbx.channel(geometry, "key", [{0: (4, 0, 0), 2: (4, 0, 0)}], [25, 50], 100.0)
         self.check_pose(self.save(fbx), POINTS + [[1, 0, 0], [0, 0, 0], [2, 0, 0]])
 
+    def test_offsets_without_indices_are_of_the_first_vertices(self):
+        fbx, _, geometry = triangle()
+        fbx.channel(geometry, "key", [{0: (1, 0, 0), 1: (2, 0, 0), 2: (3, 0, 0)}], [100], 100.0)
+        fbx.objects.children[-1].children[1].values = [Array("i", [])]
+        self.check_pose(self.save(fbx), POINTS + [[1, 0, 0], [2, 0, 0], [3, 0, 0]])
+
     def test_version_6(self):
         fbx, model, _ = triangle(6100, smile=50.0)
         model.add("Shape", "smile", children=shape_records({1: (0, 0, 4)}))

@@ -152,5 +152,5 @@ ossa_fbx_array ossa_fbx_read_array(const ossa_fbx_document *document, const ossa
     ossa_fbx_array array = first.kind == OSSA_FBX_ARRAY
                                ? read_packed(document, record, first.text, element)
                                : read_list(values, record, element);
-    return ossa_import_ok(document->import) ? array : (ossa_fbx_array){0};
+    return array.count > 0 && ossa_import_ok(document->import) ? array : (ossa_fbx_array){0};
 }

@@ -109,7 +109,7 @@ typedef struct ossa_fbx_array {
 } ossa_fbx_array;
 
 // All the numbers of a record, in the import's scratch, whether it has an array or, as in version
-// 6, a list. It is empty for NULL, and after a failure.
+// 6, a list. It is empty for NULL, and after a failure; an empty one has no `items`.
 ossa_fbx_array ossa_fbx_read_array(const ossa_fbx_document *document, const ossa_fbx_record *record,
                                    ossa_fbx_element element);
 
