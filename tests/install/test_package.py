@@ -67,6 +67,9 @@ class Package(StrangerTest):
             flags = self.pkg_config("--static", "--cflags", "--libs",
                                     archive.stem[3:].replace("_", "-"))
             flags = [re.sub(r"^-l(ossa\w*)", r"-l:lib\1.a", flag) for flag in flags]
+            # The caller chooses an implementation of WebGPU.
+            callers = set(re.findall(r"\bwgpu\w+", run("nm", "--undefined-only", archive)))
+            flags += [f"-Wl,--ignore-unresolved-symbol={name}" for name in callers]
             run("cc", "-shared", "-Wl,--no-undefined,--whole-archive", archive,
                 "-Wl,--no-whole-archive", *flags, "-o", self.home / "whole.so")
 
