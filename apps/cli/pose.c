@@ -3,8 +3,8 @@
 #include "cli/output.h"
 #include "cli/pose_gpu.h"
 
-#include <ossa/constraints.h>
 #include <ossa/deform.h>
+#include <ossa/drivers.h>
 #include <stdlib.h>
 
 // Every mesh's vertices, one mesh after another, in the baked order.
@@ -105,15 +105,15 @@ static int save_obj(const char *path, const ossa_model *model, const ossa_matrix
 }
 
 static int pose_model(const cli_call *call, const ossa_model *model, const ossa_clip *clip,
-                      const ossa_constraints *constraints) {
+                      const ossa_drivers *drivers) {
     ossa_context context = ossa_context_fastest();
     ossa_clip_layer layer = {clip, (float)cli_number(call, "time", 0), 1};
     ossa_batch batch = ossa_batch_defaults();
     batch.layers = &layer;
     batch.palettes = cli_allocate(ossa_model_slot_count(model), sizeof *batch.palettes);
     batch.curves = cli_allocate(ossa_model_curve_count(model), sizeof *batch.curves);
-    void *scratch = cli_allocate(ossa_constraints_scratch_size(model), 1);
-    ossa_constraints_animate(&context, model, constraints, &batch, 0, 1, scratch);
+    void *scratch = cli_allocate(ossa_drivers_scratch_size(model), 1);
+    ossa_drivers_animate(&context, model, drivers, &batch, 0, 1, scratch);
     free(scratch);
 
     size_t vertex_count = ossa_model_vertex_count(model);
@@ -145,16 +145,15 @@ static int run(const cli_call *call) {
         status = CLI_REFUSE_IDLE(call,
                                  {ossa_model_mesh_count(model) == 0, "skinning", "without meshes"});
     }
-    ossa_constraints *constraints = NULL;
-    if (status == CLI_DONE &&
-        ossa_model_find_attachment(model, OSSA_CONSTRAINTS_TAG) != OSSA_NONE) {
-        status = cli_check(call, call->file,
-                           ossa_constraints_create(model, NULL, NULL, &constraints, call->report));
+    ossa_drivers drivers = {0};
+    if (status == CLI_DONE) {
+        status =
+            cli_check(call, call->file, ossa_drivers_create(model, NULL, &drivers, call->report));
     }
     if (status == CLI_DONE) {
-        status = pose_model(call, model, clip, constraints);
+        status = pose_model(call, model, clip, &drivers);
     }
-    ossa_constraints_destroy(constraints);
+    ossa_drivers_release(&drivers);
     ossa_model_destroy(model);
     return status;
 }

@@ -103,7 +103,8 @@ render_frame render_shot_frame(render_shot *shot, float time) {
     frame.heading = survey->heading;
     aim(shot, place, &frame);
     frame.poses.skinning = options->skinning;
-    if (count > 1 && !options->skeleton && !shot->crowd.constraints) {
+    bool driven = shot->crowd.drivers.face || shot->crowd.drivers.constraints;
+    if (count > 1 && !options->skeleton && !driven) {
         frame.crowd = shot->crowd.characters;
         frame.crowd_count = count;
         return frame;

@@ -19,7 +19,7 @@ typedef struct surveyor {
     ossa_standing standing;
     ossa_context context;
     const ossa_model *model;
-    ossa_constraints *constraints;
+    ossa_drivers drivers;
     ossa_clip_layer layer;
     ossa_batch batch;
     ossa_deform_job job;
@@ -34,13 +34,6 @@ bool render_has_surface(const ossa_model *model) {
         }
     }
     return false;
-}
-
-bool render_find_constraints(const ossa_model *model, ossa_constraints **constraints) {
-    *constraints = NULL;
-    return ossa_model_find_attachment(model, OSSA_CONSTRAINTS_TAG) == OSSA_NONE ||
-           ossa_constraints_create(model, NULL, NULL, constraints, NULL) !=
-               OSSA_ERROR_OUT_OF_MEMORY;
 }
 
 static bool equip(surveyor *tools) {
@@ -58,15 +51,15 @@ static bool equip(surveyor *tools) {
     tools->job.palette = batch->palettes;
     tools->job.curves = batch->curves;
     tools->job.positions.data = calloc(most_vertices + 1, sizeof(ossa_vec3));
-    tools->animate_scratch = malloc(ossa_constraints_scratch_size(model));
+    tools->animate_scratch = malloc(ossa_drivers_scratch_size(model));
     tools->deform_scratch = malloc(ossa_deform_scratch_size(model));
     return batch->joints && batch->palettes && batch->curves && tools->job.positions.data &&
            tools->animate_scratch && tools->deform_scratch &&
-           render_find_constraints(model, &tools->constraints);
+           ossa_drivers_create(model, NULL, &tools->drivers, NULL) != OSSA_ERROR_OUT_OF_MEMORY;
 }
 
 static void release(surveyor *tools) {
-    ossa_constraints_destroy(tools->constraints);
+    ossa_drivers_release(&tools->drivers);
     free(tools->batch.joints);
     free(tools->batch.palettes);
     free(tools->batch.curves);
@@ -80,8 +73,8 @@ static void release(surveyor *tools) {
 static ossa_bounds measure(surveyor *tools, float time) {
     const ossa_model *model = tools->model;
     tools->layer.time = time;
-    ossa_constraints_animate(&tools->context, model, tools->constraints, &tools->batch, 0, 1,
-                             tools->animate_scratch);
+    ossa_drivers_animate(&tools->context, model, &tools->drivers, &tools->batch, 0, 1,
+                         tools->animate_scratch);
     if (!render_has_surface(model)) {
         render_shapes_clear(&tools->skeleton);
         render_add_skeleton(&tools->skeleton, model, tools->batch.joints, 0);

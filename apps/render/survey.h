@@ -4,8 +4,8 @@
 
 #include "render/shapes.h"
 
-#include <ossa/constraints.h>
 #include <ossa/deform.h>
+#include <ossa/drivers.h>
 
 enum { RENDER_SURVEY_CAPACITY = 257 };
 
@@ -30,8 +30,5 @@ ossa_vec3 render_survey_travel(const render_survey *survey);
 
 // Whether the model has a triangle to draw.
 bool render_has_surface(const ossa_model *model);
-
-// The model's own, or NULL when it has none that are sound. False when memory ran out.
-bool render_find_constraints(const ossa_model *model, ossa_constraints **constraints);
 
 #endif

@@ -57,12 +57,6 @@ OSSA_API void ossa_constraints_destroy(ossa_constraints *constraints);
 OSSA_API void ossa_constraints_apply(const ossa_constraints *constraints, ossa_pose *pose,
                                      ossa_matrix *joints);
 
-// ossa_animate, with the constraints applied to each character. NULL for them makes it that call.
-OSSA_API size_t ossa_constraints_scratch_size(const ossa_model *model);
-OSSA_API void ossa_constraints_animate(const ossa_context *context, const ossa_model *model,
-                                       const ossa_constraints *constraints, const ossa_batch *batch,
-                                       uint32_t first, uint32_t count, void *scratch);
-
 OSSA_END_DECLARATIONS
 
 #endif

@@ -91,6 +91,9 @@ static ossa_result bind_gaze(ossa_archetype *a, const ossa_gaze *given, ossa_rep
 static ossa_result bind_secondary_motion(ossa_archetype *a, const ossa_spring_setup *springs,
                                          ossa_report *report) {
     const ossa_allocator *allocator = &a->arena.allocator;
+    if (has_attachment(a->model, OSSA_FACE_TAG)) {
+        OSSA_TRY(ossa_face_create(a->model, NULL, allocator, &a->face, report));
+    }
     if (has_attachment(a->model, OSSA_CONSTRAINTS_TAG)) {
         OSSA_TRY(ossa_constraints_create(a->model, NULL, allocator, &a->constraints, report));
     }
@@ -170,6 +173,7 @@ void ossa_archetype_destroy(ossa_archetype *archetype) {
         return;
     }
     ossa_springs_destroy(archetype->springs);
+    ossa_face_destroy(archetype->face);
     ossa_constraints_destroy(archetype->constraints);
     ossa_graph_destroy(archetype->graph);
     for (uint32_t l = 0; l < archetype->library_count; l++) {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include <ossa/constraints.h>
 #include <ossa/crowd.h>
+#include <ossa/face.h>
 #include <ossa/library.h>
 
 // Characters go through the steps this many at a time: enough to fill the widest kernels and to
@@ -57,6 +58,7 @@ struct ossa_archetype {
     ossa_ground_caster *cast_ground;
     void *user;
     ossa_gaze gaze;                // of no joints without a head
+    ossa_face *face;               // or NULL
     ossa_constraints *constraints; // or NULL
     ossa_springs *springs;         // or NULL
 

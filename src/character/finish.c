@@ -78,6 +78,9 @@ static void dress(ossa_character *c) {
             c->shown.curves[i] = c->held_curves[i];
         }
     }
+    if (c->archetype->face) {
+        ossa_face_express(c->archetype->face, c->shown.curves);
+    }
     if (c->archetype->part_count > 1) {
         ossa_pose_outfit(c);
     }

@@ -42,10 +42,26 @@ static void look(ossa_character *c) {
     goal.weight = weight * weight * (3 - 2 * weight);
     ossa_compose(&a->context, a->model, c->pose, NULL, c->shown.joints);
     ossa_ik_look_at(a->model, &a->gaze, &goal, c->pose, c->shown.joints);
+    if (a->face) {
+        ossa_face_look_at(a->face, goal.target, goal.weight, c->pose);
+    }
+}
+
+// The gaze may be among the curves that the game holds.
+static void turn_eyes(ossa_character *c) {
+    for (uint32_t i = 0; c->controls->holds_curves && i < c->archetype->curve_count; i++) {
+        if (!isnan(c->held_curves[i])) {
+            ossa_pose_set_curve(c->pose, i, c->held_curves[i]);
+        }
+    }
+    ossa_face_turn_eyes(c->archetype->face, c->pose);
 }
 
 static void add_secondary_motion(ossa_character *c, void *scratch) {
     const ossa_archetype *a = c->archetype;
+    if (a->face) {
+        turn_eyes(c);
+    }
     if (a->constraints) {
         ossa_constraints_apply(a->constraints, c->pose, NULL);
     }
@@ -70,7 +86,7 @@ static void sample(ossa_character *c, void *scratch) {
 // When nothing comes between the clips and the palette, no pose is written out.
 static bool needs_pose(const ossa_character *c, uint32_t steps) {
     const ossa_archetype *a = c->archetype;
-    return !(steps & OSSA_STEP_FINISH) || a->springs || a->constraints ||
+    return !(steps & OSSA_STEP_FINISH) || a->springs || a->constraints || a->face ||
            (steps & OSSA_STEP_QUERY && c->feet) ||
            (steps & OSSA_STEP_ADJUST && (is_looking(c) || c->has_stance));
 }

@@ -1,7 +1,7 @@
 target_sources(ossa PRIVATE
     chain.c
     constraints.c
-    constraints_batch.c
+    drivers.c
     feet/apply.c
     feet/find.c
     feet/lean.c
@@ -37,4 +37,5 @@ target_sources(ossa PRIVATE
     springs/update.c
     turn.c
     two_bone.c)
+add_subdirectory(face)
 add_subdirectory(retarget)

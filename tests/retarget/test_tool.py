@@ -62,6 +62,8 @@ class OnTheDemoCharacter(ToolTest):
     def test_bad_map_names_its_fault_and_writes_nothing(self):
         for text, message in [('{"nose": "head"}', "nose: the source has no such joint"),
                               ('{"head": "nose"}', 'no joint "nose"'), ('{"head": 3}', "head: "),
+                              ('{"head": "head", "head": null}', "head: is given more than once"),
+                              ('{"head": "haed"}', 'did you mean "head"?'),
                               ("[]", "expected an object"), ('{"head": ', "line 1")]:
             self.assertIn(message, self.retarget(joint_map=text, status=1).stderr)
         self.assertFalse((self.scratch / "out.glb").exists())

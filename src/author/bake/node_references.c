@@ -2,6 +2,7 @@
 
 #include "rig/retarget/figure.h"
 #include <ossa/constraints.h>
+#include <ossa/face.h>
 #include <ossa/graph.h>
 #include <ossa/ragdoll.h>
 #include <ossa/springs.h>
@@ -50,6 +51,23 @@ static bool list_constraints(const lister *found, const ossa_attachment *attachm
     return true;
 }
 
+static bool list_face(const lister *found, const ossa_attachment *attachment) {
+    ossa_face_setup setup;
+    if (ossa_face_setup_unpack(attachment, &setup, NULL) != OSSA_OK) {
+        return false;
+    }
+    for (uint32_t b = 0; b < setup.bind_count; b++) {
+        if (setup.binds[b].kind == OSSA_BIND_MORPH) {
+            add(found, &setup.binds[b].target, true);
+        }
+    }
+    const ossa_eyes *eyes = (const ossa_eyes *)setup.expressions - 1; // which end the header
+    add(found, &eyes->head, true);
+    add(found, &eyes->left, true);
+    add(found, &eyes->right, true);
+    return true;
+}
+
 static bool list_bodies(const lister *found, const ossa_attachment *attachment) {
     ossa_ragdoll_setup setup;
     if (ossa_ragdoll_setup_unpack(attachment, &setup, NULL) != OSSA_OK) {
@@ -94,6 +112,8 @@ bool ossa_list_node_references(ossa_attachment *attachment, ossa_arena *arena,
         return list_springs(&found, attachment);
     case OSSA_CONSTRAINTS_TAG:
         return list_constraints(&found, attachment);
+    case OSSA_FACE_TAG:
+        return list_face(&found, attachment);
     case OSSA_RAGDOLL_TAG:
         return list_bodies(&found, attachment);
     case OSSA_HUMANOID_TAG:

@@ -13,6 +13,8 @@ target_sources(ossa_io PRIVATE
     read_clips.c
     read_data.c
     read_extras.c
+    read_face.c
+    read_face_curves.c
     read_materials.c
     read_meshes.c
     read_morphs.c

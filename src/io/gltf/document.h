@@ -64,6 +64,13 @@ typedef struct ossa_gltf_accessor {
     const uint8_t *sparse_indices, *sparse_values;
 } ossa_gltf_accessor;
 
+// A node of a VRM animation, one of whose paths plays as a named curve.
+typedef struct ossa_gltf_face_track {
+    bool present;
+    ossa_channel_path path;
+    uint32_t curve;
+} ossa_gltf_face_track;
+
 typedef struct ossa_gltf_document {
     ossa_json *json;
     ossa_arena arena;
@@ -76,7 +83,8 @@ typedef struct ossa_gltf_document {
     const ossa_json **animations; // a clip's `source` points at one of these
 
     // What reading gave the scene in the place of the file's own
-    uint32_t attachment_count, switch_count;
+    uint32_t attachment_count, switch_count, face_track_count;
+    ossa_gltf_face_track *face_tracks; // for each node
     const ossa_attachment *attachments;
     const uint32_t *switches; // for each node, the parent whose scale plays its visibility; or 0
 } ossa_gltf_document;

@@ -1,6 +1,7 @@
 #include "io/gltf/extensions.h"
 #include "io/gltf/write.h"
 #include <ossa/constraints.h>
+#include <ossa/face.h>
 #include <ossa/humanoid.h>
 #include <ossa/ragdoll.h>
 #include <ossa/springs.h>
@@ -20,6 +21,7 @@ static const struct row {
      "the table of humanoid bones is left out"},
     {OSSA_CONSTRAINTS_TAG, ossa_gltf_read_constraints, ossa_gltf_write_constraints,
      "the constraints are left out"},
+    {OSSA_FACE_TAG, ossa_gltf_read_face, ossa_gltf_write_opaque_attachment, "the face is left out"},
 };
 
 void ossa_gltf_read_extensions(ossa_gltf_reader *reader) {

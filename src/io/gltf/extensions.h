@@ -21,7 +21,7 @@ typedef void ossa_gltf_extension_writer(struct ossa_gltf_writer *writer,
                                         const ossa_attachment *attachment);
 
 ossa_gltf_extension_reader ossa_gltf_read_springs, ossa_gltf_read_ragdoll, ossa_gltf_read_humanoid,
-    ossa_gltf_read_constraints, ossa_gltf_read_opaque_attachments;
+    ossa_gltf_read_constraints, ossa_gltf_read_face, ossa_gltf_read_opaque_attachments;
 ossa_gltf_extension_writer ossa_gltf_write_springs, ossa_gltf_write_ragdoll,
     ossa_gltf_write_humanoid, ossa_gltf_write_constraints, ossa_gltf_write_opaque_attachment;
 
@@ -30,6 +30,14 @@ extern const char *const ossa_gltf_shape_names[];
 
 // What an object holds under "ossa" in its extras.
 ossa_json_cursor ossa_gltf_own_extras(const ossa_json_cursor *object);
+
+// The node of a bone in a VRM extension's humanoid table, or OSSA_NONE.
+uint32_t ossa_gltf_find_bone(const ossa_json_cursor *vrm, const ossa_scene *scene,
+                             const char *name);
+
+// VRM 0.x left its vectors in Unity's space, whose z is reversed.
+ossa_vec3 ossa_gltf_read_unity_vector(const ossa_json_cursor *at, const char *key,
+                                      ossa_vec3 fallback);
 
 // An object's "node", by its name where that is its own, since an editor renumbers the nodes.
 uint32_t ossa_gltf_read_node(const ossa_json_cursor *object, const ossa_scene *scene);

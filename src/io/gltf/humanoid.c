@@ -76,6 +76,13 @@ static uint32_t find_bone(const ossa_json_cursor *table, const ossa_scene *scene
     return OSSA_NONE;
 }
 
+uint32_t ossa_gltf_find_bone(const ossa_json_cursor *vrm, const ossa_scene *scene,
+                             const char *name) {
+    ossa_json_cursor description = ossa_json_member(vrm, "humanoid");
+    ossa_json_cursor table = ossa_json_member(&description, "humanBones");
+    return find_bone(&table, scene, name);
+}
+
 static void read_table(const ossa_json_cursor *table, ossa_scene *scene, bool version_0) {
     static const char *const lower_spine[] = {"chest", "spine"};
     ossa_humanoid humanoid = ossa_humanoid_defaults();

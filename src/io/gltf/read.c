@@ -5,9 +5,9 @@
 static ossa_result read_document(ossa_gltf_document *document, const ossa_input *input,
                                  ossa_scene *scene, ossa_report *report) {
     static void (*const steps[])(ossa_gltf_reader *) = {
-        ossa_gltf_read_materials, ossa_gltf_read_meshes,     ossa_gltf_read_nodes,
-        ossa_gltf_read_skins,     ossa_gltf_read_visibility, ossa_gltf_read_clips,
-        ossa_gltf_read_extensions};
+        ossa_gltf_read_materials,  ossa_gltf_read_meshes,     ossa_gltf_read_nodes,
+        ossa_gltf_read_skins,      ossa_gltf_read_visibility, ossa_gltf_read_clips,
+        ossa_gltf_read_extensions, ossa_gltf_read_face_curves};
     ossa_gltf_reader reader = {
         .document = document,
         .scene = scene,

@@ -46,6 +46,19 @@ void ossa_gltf_read_skins(ossa_gltf_reader *reader);
 void ossa_gltf_read_visibility(ossa_gltf_reader *reader);
 void ossa_gltf_read_clips(ossa_gltf_reader *reader);
 void ossa_gltf_read_extensions(ossa_gltf_reader *reader);
+void ossa_gltf_read_face_curves(ossa_gltf_reader *reader);
+
+// Whether the name is that of an expression's curve or the gaze's.
+bool ossa_gltf_is_face_curve(const char *name);
+
+static inline bool ossa_gltf_is_face_track(const ossa_gltf_document *document, uint32_t node,
+                                           ossa_channel_path path) {
+    return node < document->face_track_count && document->face_tracks[node].present &&
+           document->face_tracks[node].path == path;
+}
+
+// Finds the named curve, or adds it. OSSA_NONE after a failure.
+uint32_t ossa_gltf_find_curve(ossa_scene *scene, const ossa_json_cursor *at, const char *name);
 
 void ossa_gltf_read_attributes(ossa_gltf_reader *reader, const ossa_json_cursor *attributes,
                                const ossa_json_cursor *targets, ossa_scene_primitive *primitive);

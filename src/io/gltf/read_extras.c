@@ -32,21 +32,24 @@ const char *ossa_gltf_read_extras(ossa_scene *scene, const ossa_json *object) {
     return text;
 }
 
-// Finds the curve that the object names, or adds it.
-static uint32_t read_curve(ossa_scene *scene, const ossa_json_cursor *object) {
-    ossa_json_require(object, "name");
-    ossa_scene_curve curve = {.name = ossa_json_text(object, "name", "")};
+uint32_t ossa_gltf_find_curve(ossa_scene *scene, const ossa_json_cursor *at, const char *name) {
+    ossa_scene_curve curve = {.name = name};
     for (uint32_t c = 0; c < scene->curve_count; c++) {
         if (strcmp(scene->curves[c].name, curve.name) == 0) {
             return c;
         }
     }
     if (scene->curve_count == MAX_CURVES) {
-        ossa_json_fail(object, NULL, OSSA_ERROR_LIMIT, "is past the limit of %d named curves",
+        ossa_json_fail(at, NULL, OSSA_ERROR_LIMIT, "is past the limit of %d named curves",
                        MAX_CURVES);
         return OSSA_NONE;
     }
     return ossa_scene_add_curve(scene, &curve);
+}
+
+static uint32_t read_curve(ossa_scene *scene, const ossa_json_cursor *object) {
+    ossa_json_require(object, "name");
+    return ossa_gltf_find_curve(scene, object, ossa_json_text(object, "name", ""));
 }
 
 void ossa_gltf_read_curve_rests(ossa_gltf_reader *reader) {

@@ -145,9 +145,8 @@ static ossa_vec3 position_of(const spring_reader *reader, uint32_t node) {
     return node == OSSA_NONE ? (ossa_vec3){0, 0, 0} : ossa_matrix_column(&reader->worlds[node], 3);
 }
 
-// VRM 0.x left these vectors in Unity's space, whose z is reversed.
-static ossa_vec3 read_unity_vector(const ossa_json_cursor *at, const char *key,
-                                   ossa_vec3 fallback) {
+ossa_vec3 ossa_gltf_read_unity_vector(const ossa_json_cursor *at, const char *key,
+                                      ossa_vec3 fallback) {
     ossa_json_cursor v = ossa_json_member(at, key);
     return v.value ? (ossa_vec3){ossa_json_float(&v, "x", 0), ossa_json_float(&v, "y", 0),
                                  -ossa_json_float(&v, "z", 0)}
@@ -178,7 +177,7 @@ static void read_vrm0_colliders(spring_reader *reader, const ossa_json_cursor *e
         uint32_t node = read_node(reader, &group, "node");
         for (uint32_t s = 0; s < spheres.count && node != OSSA_NONE; s++) {
             ossa_json_cursor sphere = ossa_json_item(&spheres, s);
-            ossa_vec3 center = read_unity_vector(&sphere, "offset", (ossa_vec3){0, 0, 0});
+            ossa_vec3 center = ossa_gltf_read_unity_vector(&sphere, "offset", (ossa_vec3){0, 0, 0});
             ossa_spring_collider ball = {node, center, center,
                                          ossa_json_float(&sphere, "radius", 0)};
             append(reader, &reader->groups[g], add_collider(reader, ball, OSSA_COLLIDER_SOLID));
@@ -196,7 +195,8 @@ static void read_vrm0(spring_reader *reader, const ossa_json_cursor *root,
         ossa_json_cursor tops = ossa_json_array(&spring, "bones");
         ossa_spring_bone bone = read_spring(reader, &spring);
         read_dynamics(&spring, "stiffiness", // as VRM 0.x spells it
-                      read_unity_vector(&spring, "gravityDir", (ossa_vec3){0, -1, 0}), &bone);
+                      ossa_gltf_read_unity_vector(&spring, "gravityDir", (ossa_vec3){0, -1, 0}),
+                      &bone);
         for (uint32_t t = 0; t < tops.count; t++) {
             ossa_json_cursor item = ossa_json_item(&tops, t);
             uint32_t top = read_node(reader, &item, NULL);

@@ -27,8 +27,15 @@ static void report_extensions(const ossa_json *root, ossa_report *report) {
 }
 
 static void report_vrm(const ossa_json *root, const char *name, ossa_report *report) {
-    static const char *const kept[] = {"specVersion",        "exporterVersion",    "humanoid",
-                                       "secondaryAnimation", "materialProperties", NULL};
+    static const char *const kept[] = {"specVersion",
+                                       "exporterVersion",
+                                       "humanoid",
+                                       "secondaryAnimation",
+                                       "materialProperties",
+                                       "blendShapeMaster",
+                                       "expressions",
+                                       "lookAt",
+                                       NULL};
     const ossa_json *vrm = ossa_gltf_find_extension(root, name);
     for (const char *key = NULL; (key = ossa_json_next_key(vrm, key));) {
         if (!ossa_gltf_has_prefix(key, kept)) {

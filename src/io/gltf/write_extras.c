@@ -48,7 +48,9 @@ void ossa_gltf_write_curve_rests(ossa_gltf_writer *writer) {
     own_list list = {writer, writer->json, "curves", 0};
     for (uint32_t c = 0; c < writer->scene->curve_count; c++) {
         const ossa_scene_curve *curve = &writer->scene->curves[c];
-        ossa_gltf_set_float(writer, next_item(&list, curve->name), "rest", curve->rest, 0);
+        if (curve->rest != 0 || !ossa_gltf_is_face_curve(curve->name)) { // Reading adds those.
+            ossa_gltf_set_float(writer, next_item(&list, curve->name), "rest", curve->rest, 0);
+        }
     }
     end_list(&list);
 }

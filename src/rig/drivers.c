@@ -1,11 +1,28 @@
-// Playing clips on characters that have constraints, and nothing else to do between the steps.
 #include "base/memory.h"
 #include "base/options.h"
-#include <ossa/constraints.h>
+#include <ossa/drivers.h>
 
 #include <string.h>
 
-size_t ossa_constraints_scratch_size(const ossa_model *model) {
+ossa_result ossa_drivers_create(const ossa_model *model, const ossa_allocator *allocator,
+                                ossa_drivers *drivers, ossa_report *report) {
+    *drivers = (ossa_drivers){0};
+    if (ossa_model_find_attachment(model, OSSA_FACE_TAG) != OSSA_NONE) {
+        OSSA_TRY(ossa_face_create(model, NULL, allocator, &drivers->face, report));
+    }
+    if (ossa_model_find_attachment(model, OSSA_CONSTRAINTS_TAG) != OSSA_NONE) {
+        OSSA_TRY(ossa_constraints_create(model, NULL, allocator, &drivers->constraints, report));
+    }
+    return OSSA_OK;
+}
+
+void ossa_drivers_release(ossa_drivers *drivers) {
+    ossa_face_destroy(drivers->face);
+    ossa_constraints_destroy(drivers->constraints);
+    *drivers = (ossa_drivers){0};
+}
+
+size_t ossa_drivers_scratch_size(const ossa_model *model) {
     return ossa_scratch_size(ossa_pose_size(model), 1) +
            ossa_scratch_size(ossa_model_joint_count(model), sizeof(ossa_matrix)) + OSSA_CACHE_LINE +
            ossa_animate_scratch_size(model);
@@ -29,11 +46,12 @@ static void write_outputs(const ossa_context *context, const ossa_model *model,
     }
 }
 
-void ossa_constraints_animate(const ossa_context *context, const ossa_model *model,
-                              const ossa_constraints *constraints, const ossa_batch *batch,
-                              uint32_t first, uint32_t count, void *scratch) {
+void ossa_drivers_animate(const ossa_context *context, const ossa_model *model,
+                          const ossa_drivers *drivers, const ossa_batch *batch, uint32_t first,
+                          uint32_t count, void *scratch) {
     ossa_batch whole = ossa_batch_defaults();
-    if (!constraints || ossa_read_options(batch, &whole, sizeof whole, NULL) != OSSA_OK) {
+    if ((!drivers->face && !drivers->constraints) ||
+        ossa_read_options(batch, &whole, sizeof whole, NULL) != OSSA_OK) {
         ossa_animate(context, model, batch, first, count, scratch);
         return;
     }
@@ -44,7 +62,16 @@ void ossa_constraints_animate(const ossa_context *context, const ossa_model *mod
         ossa_sample_layers(context, model,
                            whole.layers ? whole.layers + character * layer_count : NULL,
                            layer_count, pose, scratch);
-        ossa_constraints_apply(constraints, pose, NULL);
+        if (drivers->face) {
+            ossa_face_turn_eyes(drivers->face, pose);
+        }
+        if (drivers->constraints) {
+            ossa_constraints_apply(drivers->constraints, pose, NULL);
+        }
         write_outputs(context, model, &whole, character, pose, spare);
+        if (drivers->face && whole.curves) {
+            ossa_face_express(drivers->face,
+                              whole.curves + character * ossa_model_curve_count(model));
+        }
     }
 }

@@ -1,0 +1,1 @@
+target_sources(ossa PRIVATE create.c express.c eyes.c setup.c)

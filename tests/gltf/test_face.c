@@ -1,0 +1,144 @@
+// A VRM's expressions and eyes, against values worked out from VRMC_vrm's specification.
+#include "support/support.h"
+#include <ossa/character.h>
+#include <ossa/face.h>
+#include <ossa/io.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define DEGREES (OSSA_PI / 180)
+
+static ossa_model *load(const char *name) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s/gltf/%s", TEST_DATA_DIR, name);
+    ossa_report report = {0};
+    ossa_scene *scene;
+    ossa_model *model;
+    assert_ok(ossa_load_scene(path, NULL, &scene, &report), &report);
+    assert_ok(ossa_bake_model(scene, NULL, &model, &report), &report);
+    ossa_scene_destroy(scene);
+    return model;
+}
+
+typedef struct avatar {
+    ossa_model *model;
+    ossa_face *face;
+    ossa_pose *pose;
+    float curves[32];
+} avatar;
+
+static avatar create(const char *name) {
+    avatar a = {load(name), NULL, NULL, {0}};
+    ossa_report report = {0};
+    assert_ok(ossa_face_create(a.model, NULL, NULL, &a.face, &report), &report);
+    a.pose = ossa_pose_init(a.model, malloc(ossa_pose_size(a.model)));
+    return a;
+}
+
+static void destroy(avatar *a) {
+    free(a->pose);
+    ossa_face_destroy(a->face);
+    ossa_model_destroy(a->model);
+}
+
+static float *curve(avatar *a, const char *name) {
+    uint32_t index = ossa_model_find_curve(a->model, name);
+    assert_true(index < 32);
+    return &a->curves[index];
+}
+
+static void express(avatar *a, float happy, float angry, float blink, float aa) {
+    for (uint32_t c = 0; c < ossa_model_curve_count(a->model); c++) {
+        a->curves[c] = ossa_pose_curves(a->pose)[c];
+    }
+    *curve(a, "happy.expression") = happy;
+    *curve(a, "angry.expression") = angry;
+    *curve(a, "blink.expression") = blink;
+    *curve(a, "aa.expression") = aa;
+    ossa_face_express(a->face, a->curves);
+}
+
+// "happy" moves the morph of that name by half, and weakens blinks. "angry" is binary, and blocks
+// the vowels.
+TEST(expressions_override_each_other) {
+    avatar a = create("expressive.gltf");
+    express(&a, 0.25f, 0.4f, 1, 0.5f);
+    assert_near(*curve(&a, "happy"), 0.125, 1e-6);
+    assert_near(*curve(&a, "lids"), 0.75, 1e-6);
+    assert_near(*curve(&a, "jaw"), 0.5, 1e-6);
+    express(&a, 7, 0.6f, 1, 0.5f);
+    assert_near(*curve(&a, "happy"), 0.5, 1e-6);
+    assert_near(*curve(&a, "lids"), 0, 1e-6);
+    assert_near(*curve(&a, "jaw"), 0, 1e-6);
+    destroy(&a);
+}
+
+TEST(an_expression_paints_a_material) {
+    avatar a = create("expressive.gltf");
+    express(&a, 0.5f, 0, 0, 0);
+    ossa_face_paint paint = ossa_face_material(a.face, a.curves, 0);
+    assert_near(paint.colors[OSSA_BIND_BASE_COLOR].x, 1, 1e-6);
+    assert_near(paint.colors[OSSA_BIND_BASE_COLOR].y, 0.5, 1e-6);
+    assert_near(paint.uv_offset.x, 0.125, 1e-6);
+    assert_near(paint.uv_scale.x, 1, 1e-6);
+    destroy(&a);
+}
+
+static void assert_eye_turned(const avatar *a, const char *eye, ossa_vec3 axis, float degrees) {
+    assert_rotation_near(ossa_pose_joint(a->pose, ossa_model_find_joint(a->model, eye)).rotation,
+                         ossa_quat_from_axis_angle(axis, degrees * DEGREES), 1e-3);
+}
+
+// A gaze of 90 degrees turns an eye 10 inward, 20 outward, 30 down or 40 up.
+TEST(eyes_follow_their_ranges) {
+    avatar a = create("expressive.gltf");
+    ossa_face_look_at(a.face, (ossa_vec3){2, 1.5f, 2}, 1, a.pose);
+    ossa_face_turn_eyes(a.face, a.pose);
+    assert_eye_turned(&a, "left", (ossa_vec3){0, 1, 0}, 10);
+    assert_eye_turned(&a, "right", (ossa_vec3){0, 1, 0}, 5);
+    ossa_pose_init(a.model, a.pose);
+    ossa_face_look_at(a.face, (ossa_vec3){0, 3.5f, 2}, 1, a.pose);
+    ossa_face_turn_eyes(a.face, a.pose);
+    assert_eye_turned(&a, "left", (ossa_vec3){1, 0, 0}, -20);
+    destroy(&a);
+}
+
+// VRM 0.x faces the other way, names its presets otherwise, and counts weights to 100.
+TEST(an_old_vrm_looks_with_expressions) {
+    avatar a = create("expressive-vrm0.gltf");
+    ossa_face_look_at(a.face, (ossa_vec3){-2, 1.5f, -2}, 1, a.pose);
+    express(&a, 1, 0, 0, 0);
+    assert_near(*curve(&a, "happy"), 0.5, 1e-6);
+    assert_near(*curve(&a, "jaw"), 0.5, 1e-4);
+    destroy(&a);
+}
+
+TEST(a_character_has_a_face) {
+    ossa_model *model = load("expressive.gltf");
+    ossa_report report = {0};
+    ossa_character *character;
+    assert_ok(ossa_character_create(model, NULL, &character, &report), &report);
+    assert_true(ossa_character_set_curve(character, "happy.expression", 1));
+    assert_true(ossa_character_set_curve(character, OSSA_GAZE_YAW, 45 * DEGREES));
+    for (int frame = 0; frame < 2; frame++) {
+        ossa_character_update(character, 1.0 / 60);
+        assert_near(ossa_character_curves(character)[ossa_model_find_curve(model, "happy")], 0.5,
+                    1e-6);
+        const ossa_matrix *eye =
+            &ossa_character_joints(character)[ossa_model_find_joint(model, "left")];
+        assert_near(eye->m[0][2], sinf(10 * DEGREES), 1e-4);
+    }
+    ossa_character_destroy(character);
+    ossa_model_destroy(model);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(expressions_override_each_other),
+        cmocka_unit_test(an_expression_paints_a_material),
+        cmocka_unit_test(eyes_follow_their_ranges),
+        cmocka_unit_test(an_old_vrm_looks_with_expressions),
+        cmocka_unit_test(a_character_has_a_face),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
