@@ -38,7 +38,7 @@ macro(ossa_add_folders)
 endmacro()
 
 ossa_add_library(ossa)
-ossa_add_folders(src/base src/asset src/pose src/deform src/gpu src/play src/rig src/character
+ossa_add_folders(src/base src/asset src/pose src/deform src/gpu src/match src/play src/rig src/character
                  src/author)
 if(OSSA_IO)
     add_subdirectory(src/io)

@@ -2,6 +2,7 @@ add_subdirectory(sdl3_gpu)
 ossa_add_program(example_play_file play_file.c LIBRARIES ossa::io)
 add_subdirectory(vulkan)
 ossa_add_program(example_graph graph.c LIBRARIES ossa::io)
+ossa_add_program(example_match match.c LIBRARIES ossa_demo)
 if(UNIX AND NOT APPLE) # for POSIX barriers
     add_subdirectory(game)
     ossa_configure_target(example_game)

@@ -12,7 +12,7 @@ static void play(const ossa_model *model, const ossa_graph *graph) {
     uint32_t speed = ossa_graph_find_parameter(graph, "speed");
     uint32_t wave = ossa_graph_find_parameter(graph, "wave");
 
-    ossa_transform place = ossa_transform_identity();
+    ossa_placement place = {.transform = ossa_transform_identity()};
     ossa_matrix placement;
     ossa_batch batch = ossa_batch_defaults();
     batch.placements = &placement;
@@ -28,14 +28,14 @@ static void play(const ossa_model *model, const ossa_graph *graph) {
         ossa_event_buffer events = {.events = fired, .capacity = 8};
         ossa_motion motion =
             ossa_animator_advance(&context, graph, animator, 1.0 / 60, &events, scratch);
-        place = ossa_motion_apply(place, motion);
-        placement = ossa_matrix_from_transform(place);
+        ossa_placement_move(&place, motion);
+        placement = ossa_matrix_from_transform(place.transform);
         ossa_animate_graph(&context, graph, animator, &batch, 0, 1, scratch); // ready to skin
 
         for (uint32_t e = 0; e < events.count; e++) {
             if (fired[e].heaviest) { // Walk and run step together; one sound is enough.
                 printf("%.3f s: %s at z = %.2f m\n", frame / 60.0 + fired[e].offset, fired[e].name,
-                       place.translation.z);
+                       place.transform.translation.z);
             }
         }
     }

@@ -14,6 +14,7 @@ ossa_add_program(ossa_tool
     input.c
     main.c
     manual.c
+    matching.c
     output.c
     paths.c
     play.c

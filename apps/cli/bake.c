@@ -1,5 +1,6 @@
 // ossa bake: writes the runtime's own file, and says what each clip costs.
 #include "cli/input.h"
+#include "cli/matching.h"
 #include "cli/output.h"
 #include "cli/player.h"
 
@@ -28,7 +29,8 @@ static void print_sizes(const char *path, const ossa_model *model) {
 
 static int attach_graph(const cli_call *call, ossa_scene *scene) {
     ossa_bytes program;
-    int status = cli_load_graph(call, cli_text(call, "graph"), &program);
+    int status = cli_has(call, "graph") ? cli_load_graph(call, cli_text(call, "graph"), &program)
+                                        : cli_compile_match_graph(call, &program);
     if (status == CLI_DONE) {
         ossa_attachment graph = {OSSA_GRAPH_TAG, OSSA_GRAPH_VERSION, program.data, program.size};
         ossa_scene_set_attachment(scene, &graph);
@@ -97,6 +99,7 @@ static int run(const cli_call *call) {
     ossa_scene *scene = NULL;
     int status = CLI_REFUSE_IDLE(call, {!cli_has(call, "reduce"), "keep", "without --reduce"},
                                  {cli_has(call, "clips-only"), "tangents", "with --clips-only"});
+    status = status == CLI_DONE ? cli_check_match_usage(call) : status;
     if (status == CLI_DONE) {
         status = cli_load_scene(call, &scene);
     }
@@ -104,7 +107,11 @@ static int run(const cli_call *call) {
         status = CLI_REFUSE_IDLE(call, {scene->clip_count == 0, "tolerance", "without clips"},
                                  {scene->mesh_count == 0, "tangents", "without meshes"});
     }
-    if (status == CLI_DONE && cli_has(call, "graph")) {
+    if (status == CLI_DONE && cli_has(call, "match")) {
+        status = cli_add_match_database(call, scene);
+    }
+    bool lacks_graph = scene && ossa_scene_find_attachment(scene, OSSA_GRAPH_TAG) == OSSA_NONE;
+    if (status == CLI_DONE && (cli_has(call, "graph") || (cli_has(call, "match") && lacks_graph))) {
         status = attach_graph(call, scene);
     }
     if (status == CLI_DONE) {
@@ -120,6 +127,9 @@ static const cli_option options[] = {
     {"clips-only", CLI_FLAG, NULL, "leave out all but the skeleton and the clips", CLI_LOSSY},
     {"tangents", CLI_FLAG, NULL, "make tangents for the meshes that have none", CLI_OPTIONAL},
     {"graph", CLI_PATH, "GRAPH.json", "a state machine to carry in the file", CLI_OPTIONAL},
+    {"match", CLI_FLAG, NULL, "add a motion-matching database, and a graph for it if there is none",
+     CLI_LOSSY},
+    CLI_MATCH_OPTIONS,
     {"reduce", CLI_NUMBER, "METRES",
      "leave out the joints that reach less far; 0 takes a human's fingers", CLI_LOSSY},
     {"keep", CLI_TEXT, "JOINT", "a joint that --reduce leaves in", CLI_REPEATABLE},

@@ -1,8 +1,10 @@
 // ossa play: runs a clip or a graph without a window, and can record the run as a clip.
 #include "cli/input.h"
+#include "cli/matching.h"
 #include "cli/output.h"
 #include "cli/player.h"
 
+#include <ossa/edit.h>
 #include <ossa/record.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +73,9 @@ static int save(const cli_call *call, const cli_player *player, ossa_recording r
     if (status != CLI_DONE) {
         return status;
     }
+    if (player->added_root) { // nothing that is seen changes
+        ossa_edit_root_motion(scene, &(ossa_clip_list){&(uint32_t){0}, 1}, NULL, &quiet);
+    }
     char name[CLI_NAME_CAPACITY];
     cli_name_new_clip(scene, "play", name);
     recording.name = name;
@@ -137,6 +142,10 @@ static const cli_option options[] = {
     {"library", CLI_PATH, "CLIPS.ossa", "more clips, bound at run time by joint name",
      CLI_REPEATABLE},
     {"once", CLI_TEXT, "CLIP@S", "play a clip once over the rest, from S seconds", CLI_REPEATABLE},
+    {"match", CLI_FLAG, NULL, "motion matching over all the clips", CLI_OPTIONAL},
+    {"steer", CLI_TEXT, "VX,VZ@S", "the velocity to match from S seconds, in metres a second",
+     CLI_REPEATABLE},
+    CLI_MATCH_OPTIONS,
     {"seconds", CLI_NUMBER, "S", "the length of the run", CLI_REQUIRED},
     {"step", CLI_POSITIVE, "S", "the length of each step", CLI_REQUIRED},
     {"speed", CLI_NUMBER, "X", "1 by default; a clip also plays in reverse", CLI_OPTIONAL},

@@ -27,7 +27,7 @@ static void play_until(cli_player *player, double time) {
     player->now = time;
 }
 
-// A step stops at each --set and --once, so that its size does not move them.
+// A step stops at each --set, --once and --steer, so that its size does not move them.
 void cli_player_advance_to(cli_player *player, double time) {
     const ossa_graph *graph = ossa_character_graph(player->character);
     ossa_animator *animator = ossa_character_animator(player->character);
@@ -37,7 +37,11 @@ void cli_player_advance_to(cli_player *player, double time) {
             break;
         }
         play_until(player, cue->time);
-        if (cue->plays_once) {
+        if (cue->kind == CLI_CUE_STEER) {
+            ossa_steering steering = ossa_steering_defaults();
+            steering.velocity = cue->velocity;
+            ossa_character_steer(player->character, &steering);
+        } else if (cue->kind == CLI_CUE_ONCE) {
             ossa_animator_play_once(graph, animator, cue->index, NULL);
         } else {
             ossa_animator_set(graph, animator, cue->index, (float)cue->value);
@@ -53,8 +57,11 @@ float cli_player_clip_time(const cli_player *player) {
     return playing.time;
 }
 
-void cli_player_pose(const cli_player *player, ossa_pose *pose) {
-    ossa_character_step(player->character, OSSA_STEP_SAMPLE, 0);
+// Only a character that matches has feet to adjust.
+void cli_player_pose(cli_player *player, ossa_pose *pose) {
+    ossa_character_step(player->character, OSSA_STEP_SAMPLE | OSSA_STEP_QUERY | OSSA_STEP_ADJUST,
+                        (player->now - player->last_pose) * fabs(player->speed));
+    player->last_pose = player->now;
     memcpy(pose, ossa_character_pose(player->character), ossa_pose_size(player->model));
     const double *travel = player->travel;
     ossa_motion motion = {{(float)travel[0], (float)travel[1], (float)travel[2]},

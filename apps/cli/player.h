@@ -6,12 +6,15 @@
 #include <ossa/crowd.h>
 #include <ossa/library.h>
 
-// NAME@S or NAME=VALUE@S
+typedef enum cli_cue_kind { CLI_CUE_SET, CLI_CUE_ONCE, CLI_CUE_STEER, CLI_CUE_EVENT } cli_cue_kind;
+
+// NAME@S, NAME=VALUE@S or VX,VZ@S
 typedef struct cli_cue {
     char *name;
     double value, time;
     uint32_t index;
-    bool plays_once; // the name is a clip's, not a parameter's
+    cli_cue_kind kind;
+    ossa_vec3 velocity;
 } cli_cue;
 
 typedef struct cli_cues {
@@ -41,6 +44,8 @@ typedef struct cli_player {
     double yaw;
     cli_cues inputs, added_events;
     uint32_t next_input;
+    bool added_root;          // matching gave the model a root joint that FILE may lack
+    double last_pose;         // seconds since the start
     ossa_event_buffer events; // of the whole run; their offsets count from its start
 } cli_player;
 
@@ -61,7 +66,7 @@ void cli_player_advance_to(cli_player *player, double time);
 float cli_player_clip_time(const cli_player *player);
 
 // The pose as it is now, with all the travel so far in its root joint.
-void cli_player_pose(const cli_player *player, ossa_pose *pose);
+void cli_player_pose(cli_player *player, ossa_pose *pose);
 
 // Reads a graph file, and prints the reason when that fails. Returns an exit status.
 int cli_load_graph(const cli_call *call, const char *path, ossa_bytes *program);

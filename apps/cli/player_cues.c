@@ -1,4 +1,4 @@
-// The options of `ossa play` that happen at a time: --set, --once and --event.
+// The options of `ossa play` that happen at a time: --set, --once, --steer and --event.
 #include "cli/output.h"
 #include "cli/player.h"
 
@@ -27,21 +27,36 @@ static bool parse_cue(const char *text, bool has_value, cli_cue *cue) {
     return *cue->name && (!has_value || (equals && parse_value(equals + 1, &cue->value)));
 }
 
-static int read_cues(const cli_call *call, const char *option, cli_cues *cues) {
-    bool has_value = strcmp(option, "set") == 0;
+static bool parse_velocity(cli_cue *cue) {
+    char *comma = strchr(cue->name, ',');
+    if (!comma) {
+        return false;
+    }
+    *comma = 0;
+    double x, z;
+    if (!cli_parse_number(cue->name, &x) || !cli_parse_number(comma + 1, &z) || hypot(x, z) > 1e6) {
+        return false;
+    }
+    cue->velocity = (ossa_vec3){(float)x, 0, (float)z};
+    return true;
+}
+
+static int read_cues(const cli_call *call, cli_cue_kind kind, cli_cues *cues) {
+    static const char *const options[] = {"set", "once", "steer", "event"};
+    static const char *const forms[] = {"NAME=VALUE", "CLIP", "VX,VZ", "NAME"};
     size_t cursor = 0;
-    for (const char *text; (text = cli_next(call, option, &cursor));) {
-        cli_cue cue = {.plays_once = strcmp(option, "once") == 0};
-        bool valid = parse_cue(text, has_value, &cue);
+    for (const char *text; (text = cli_next(call, options[kind], &cursor));) {
+        cli_cue cue = {.kind = kind};
+        bool valid = parse_cue(text, kind == CLI_CUE_SET, &cue) &&
+                     (kind != CLI_CUE_STEER || parse_velocity(&cue));
         uint32_t place = cues->count++;
         for (; place > 0 && cues->items[place - 1].time > cue.time; place--) {
             cues->items[place] = cues->items[place - 1];
         }
         cues->items[place] = cue;
         if (!valid) {
-            return cli_wrong_usage(call, "--%s takes %s%s@SECONDS, not \"%s\"", option,
-                                   cue.plays_once ? "CLIP" : "NAME", has_value ? "=VALUE" : "",
-                                   text);
+            return cli_wrong_usage(call, "--%s takes %s@SECONDS, not \"%s\"", options[kind],
+                                   forms[kind], text);
         }
     }
     return CLI_DONE;
@@ -50,9 +65,12 @@ static int read_cues(const cli_call *call, const char *option, cli_cues *cues) {
 int cli_read_cues(const cli_call *call, cli_player *player) {
     player->inputs.items = cli_allocate(call->argument_count, sizeof(cli_cue));
     player->added_events.items = cli_allocate(call->argument_count, sizeof(cli_cue));
-    int status = read_cues(call, "set", &player->inputs);
-    status = status == CLI_DONE ? read_cues(call, "once", &player->inputs) : status;
-    return status == CLI_DONE ? read_cues(call, "event", &player->added_events) : status;
+    int status = CLI_DONE;
+    for (cli_cue_kind kind = 0; kind <= CLI_CUE_EVENT && status == CLI_DONE; kind++) {
+        status =
+            read_cues(call, kind, kind == CLI_CUE_EVENT ? &player->added_events : &player->inputs);
+    }
+    return status;
 }
 
 void cli_free_cues(cli_cues *cues) {

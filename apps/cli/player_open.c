@@ -1,8 +1,10 @@
 // Sets a player up from the options of `ossa play`.
 #include "cli/input.h"
+#include "cli/matching.h"
 #include "cli/output.h"
 #include "cli/player.h"
 
+#include <ossa/bake.h>
 #include <ossa/graph_file.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,12 +15,17 @@ static int check_usage(const cli_call *call, cli_player *player) {
     if (cli_has(call, "clip") && (cli_has(call, "graph") || cli_has(call, "set"))) {
         return cli_wrong_usage(call, "--clip goes with neither --graph nor --set");
     }
+    if (cli_has(call, "match") && cli_has(call, "clip")) {
+        return cli_wrong_usage(
+            call, "--match chooses among all the clips, so it does not go with --clip");
+    }
     if (!cli_has(call, "clip") && player->speed < 0) {
         return cli_wrong_usage(call, "a graph cannot run backward; give a state a negative speed");
     }
     int status = CLI_REFUSE_IDLE(
         call, {!cli_has(call, "root-motion"), "root-axes", "without --root-motion"},
         {!cli_has(call, "clip"), "wrap", "without --clip: each state of a graph has its own"});
+    status = status == CLI_DONE ? cli_check_match_usage(call) : status;
     return status == CLI_DONE ? cli_read_cues(call, player) : status;
 }
 
@@ -122,14 +129,18 @@ static int create_character(const cli_call *call, const ossa_bytes *program, cli
 static int open_character(const cli_call *call, cli_player *player) {
     const char *path = cli_text(call, "graph");
     bool has_own = ossa_model_find_attachment(player->model, OSSA_GRAPH_TAG) != OSSA_NONE;
-    if (!path && !has_own && !cli_has(call, "clip") && !cli_has(call, "once")) {
+    bool matches = cli_has(call, "match");
+    if (!path && !has_own && !matches && !cli_has(call, "clip") && !cli_has(call, "once")) {
         return cli_wrong_usage(call, "give --clip or --graph: %s has no graph baked in",
                                call->file);
     }
     ossa_bytes program = {0};
-    int status = path ? cli_load_graph(call, path, &program) : CLI_DONE;
+    int status = path      ? cli_load_graph(call, path, &program)
+                 : matches ? cli_compile_match_graph(call, &program)
+                           : CLI_DONE;
     if (status == CLI_DONE) {
-        status = create_character(call, path || cli_has(call, "clip") ? &program : NULL, player);
+        status = create_character(call, path || matches || cli_has(call, "clip") ? &program : NULL,
+                                  player);
     }
     ossa_bytes_release(&program);
     return status;
@@ -158,14 +169,19 @@ static uint32_t find_clip(const ossa_graph *graph, const char *name) {
     return clip != OSSA_NONE ? clip : read_index(name, ossa_graph_clip_count(graph));
 }
 
-static int find_inputs(cli_player *player) {
+static int find_inputs(const cli_call *call, cli_player *player) {
     const ossa_graph *graph = ossa_character_graph(player->character);
     for (uint32_t i = 0; i < player->inputs.count; i++) {
         cli_cue *cue = &player->inputs.items[i];
-        cue->index = cue->plays_once ? find_clip(graph, cue->name)
-                                     : ossa_graph_find_parameter(graph, cue->name);
+        if (cue->kind == CLI_CUE_STEER && ossa_graph_match_foot_count(graph) == 0) {
+            return cli_wrong_usage(call,
+                                   "--steer needs --match, or a graph with a state that matches");
+        }
+        cue->index = cue->kind == CLI_CUE_STEER  ? 0
+                     : cue->kind == CLI_CUE_ONCE ? find_clip(graph, cue->name)
+                                                 : ossa_graph_find_parameter(graph, cue->name);
         if (cue->index == OSSA_NONE) {
-            return (cue->plays_once ? refuse_clip : refuse_parameter)(graph, cue->name);
+            return (cue->kind == CLI_CUE_ONCE ? refuse_clip : refuse_parameter)(graph, cue->name);
         }
     }
     return CLI_DONE;
@@ -200,11 +216,31 @@ static int start_clip(const cli_call *call, cli_player *player) {
     return CLI_DONE;
 }
 
+// A database that FILE holds is used as it is, unless an option would change it.
+static int load_for_matching(const cli_call *call, cli_player *player) {
+    ossa_scene *scene;
+    int status = cli_load_scene(call, &scene);
+    player->added_root =
+        status == CLI_DONE &&
+        (ossa_scene_find_attachment(scene, OSSA_MATCH_TAG) == OSSA_NONE || cli_has(call, "clips") ||
+         cli_has(call, "foot") || cli_has(call, "tag") || cli_has(call, "exclude"));
+    status = player->added_root ? cli_add_match_database(call, scene) : status;
+    if (status == CLI_DONE) {
+        status = player->added_root
+                     ? cli_check(call, call->file,
+                                 ossa_bake_model(scene, NULL, &player->model, call->report))
+                     : cli_load_model(call, &player->model);
+    }
+    ossa_scene_destroy(scene);
+    return status;
+}
+
 // A file's other clips are not even baked when only one can play.
 static int load(const cli_call *call, cli_player *player) {
     bool only_one = cli_has(call, "clip") && !cli_has(call, "library") && !cli_has(call, "once");
-    int status = only_one ? cli_load_for_clip(call, &player->model, &player->clip)
-                          : cli_load_model(call, &player->model);
+    int status = cli_has(call, "match") ? load_for_matching(call, player)
+                 : only_one             ? cli_load_for_clip(call, &player->model, &player->clip)
+                                        : cli_load_model(call, &player->model);
     status = status == CLI_DONE ? cli_bind_libraries(call, player->model, &player->clips) : status;
     return status == CLI_DONE ? choose_root(call, player->model, &player->root) : status;
 }
@@ -217,7 +253,7 @@ int cli_player_open(const cli_call *call, cli_player *player) {
     status = status == CLI_DONE ? read_axes(call, &player->root.axes) : status;
     status = status == CLI_DONE ? load(call, player) : status;
     status = status == CLI_DONE ? open_character(call, player) : status;
-    status = status == CLI_DONE ? find_inputs(player) : status;
+    status = status == CLI_DONE ? find_inputs(call, player) : status;
     if (status != CLI_DONE) {
         return status;
     }

@@ -9,6 +9,7 @@
 #include <ossa/deform.h>
 #include <ossa/feet.h>
 #include <ossa/graph_control.h>
+#include <ossa/match.h>
 #include <ossa/springs.h>
 
 OSSA_BEGIN_DECLARATIONS
@@ -102,8 +103,16 @@ OSSA_API void ossa_character_stop_once(ossa_character *character, uint32_t one_s
 OSSA_API ossa_one_shot_status ossa_character_one_shot(const ossa_character *character,
                                                       uint32_t one_shot);
 
+// ossa_animator_warp, from the character's placement.
+OSSA_API bool ossa_character_warp(ossa_character *character, uint32_t one_shot,
+                                  const ossa_warp_target *target);
+
 // Sets one of the graph's parameters.
 OSSA_API bool ossa_character_set(ossa_character *character, const char *parameter, float value);
+
+// Tells a matching state where to go; such a character also locks its planted feet. With a capsule,
+// the next update ends within the steering's reach of it, in any state.
+OSSA_API void ossa_character_steer(ossa_character *character, const ossa_steering *steering);
 
 // Holds every morph or curve of that name at a value. NaN gives it back to the clips.
 OSSA_API bool ossa_character_set_curve(ossa_character *character, const char *curve, float value);

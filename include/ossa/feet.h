@@ -75,6 +75,10 @@ typedef struct ossa_feet_options {
     float max_lean;   // radians; 0.7
     float body_pitch; // its share of the slope along the body; 1
     float body_roll;  // and of the slope across it; 0.5
+
+    uint32_t
+        contacts; // a bit for each leg that is known to be planted, whatever its height and speed
+    uint32_t reserved;
 } ossa_feet_options;
 
 // No legs and no callback.

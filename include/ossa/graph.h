@@ -39,7 +39,9 @@ typedef struct ossa_graph_options {
     const ossa_added_event *events; // beside the clips' own and the program's
     uint32_t event_count;
     const ossa_clip *const *clips; // each replaces the model's clip of its name, or an earlier one
-    const ossa_named_mask *masks; // for one-shots
+    const ossa_named_mask *masks;  // for one-shots
+    const ossa_model
+        *match_model; // holds the matching database, if the model or a library does not
     uint32_t clip_count, mask_count;
 } ossa_graph_options;
 

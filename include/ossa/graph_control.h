@@ -89,6 +89,26 @@ OSSA_API ossa_one_shot_status ossa_animator_one_shot(const ossa_graph *graph,
                                                      const ossa_animator *animator,
                                                      uint32_t one_shot);
 
+// Motion warping bends a one-shot's root motion, so that a window of its clip ends on a target.
+typedef struct ossa_warp_target {
+    uint32_t size;
+    uint32_t axes;      // the ossa_root_axis values that are bent; all by default
+    const char *window; // a ranged event of the clip; or NULL for the next two
+    float from, to;     // seconds into the clip; a `to` of 0 is its end
+    ossa_vec3 position; // with the rotation, the placement that the character is to have by then
+    ossa_quat rotation;
+    uint32_t reserved;
+} ossa_warp_target;
+
+OSSA_DEFAULTS(ossa_warp_target, ossa_warp_defaults, ossa_warp_fill_defaults);
+
+// `placement` is the character's, as it is now. Call it again whenever the target moves, or the
+// game moves the character. False when there is no such window still to end, in a one-shot that
+// plays forward and once.
+OSSA_API bool ossa_animator_warp(const ossa_graph *graph, ossa_animator *animator,
+                                 uint32_t one_shot, const ossa_transform *placement,
+                                 const ossa_warp_target *target);
+
 // Keeping phase with another character, as a rider does with the horse
 
 typedef struct ossa_phase {

@@ -44,7 +44,19 @@ typedef struct ossa_motion_source {
     bool mirrored;
 } ossa_motion_source;
 
-// Plays a motion, or is a group of further states and starts in the first of them.
+// Motion matching; see <ossa/match.h>. A number that is left out has its default.
+typedef struct ossa_matching_source {
+    const char *tag;   // only the frames that have it take part; NULL for all
+    float interval;    // seconds between searches, at most 0.25; 0.1
+    float blend;       // seconds over which a jump is inertialized; 0.3
+    float half_life;   // seconds in which the prediction goes half way to the steering; 0.25
+    float jump_cost;   // by how much a frame must beat playing on, in squared deviations; 0.5
+    float turn_rate;   // radians a second that may be added to follow the steering; 1
+    float speed_range; // the share by which clips may be sped up or slowed for that; 0.2
+    bool as_captured;  // does neither
+} ossa_matching_source;
+
+// Plays a motion, matches, or is a group of further states and starts in the first of them.
 typedef struct ossa_state_source {
     const char *name; // unique in its layer
     ossa_motion_source motion;
@@ -55,6 +67,7 @@ typedef struct ossa_state_source {
     const char *on_enter, *on_exit; // events, for when it becomes current and when it ceases to be
     const char *follow;             // a lower layer, whose phase this loop keeps
     bool from_code;                 // the game goes here itself, so no transition has to
+    const ossa_matching_source *match; // in place of a motion; in one layer only
 } ossa_state_source;
 
 typedef enum ossa_comparison {

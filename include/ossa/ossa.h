@@ -30,6 +30,9 @@
 #include <ossa/joint_map.h>
 #include <ossa/library.h>
 #include <ossa/mask.h>
+#include <ossa/match.h>
+#include <ossa/match_database.h>
+#include <ossa/match_source.h>
 #include <ossa/material.h>
 #include <ossa/math.h>
 #include <ossa/mesh.h>

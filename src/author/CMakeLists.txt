@@ -62,4 +62,5 @@ ossa_add_library(ossa_author
     writer.c)
 add_subdirectory(edit)
 add_subdirectory(review)
+add_subdirectory(match)
 target_link_libraries(ossa_author PUBLIC ossa)

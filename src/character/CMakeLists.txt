@@ -7,5 +7,6 @@ target_sources(ossa PRIVATE
     meshes.c
     outfit.c
     sockets.c
+    steer.c
     step.c
     switch.c)

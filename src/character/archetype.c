@@ -20,6 +20,9 @@ static ossa_result bind_libraries(ossa_archetype *a, const ossa_character_option
             return OSSA_FAIL(report, OSSA_ERROR_ARGUMENT, "options.libraries[%u] is NULL", l);
         }
         count += ossa_model_clip_count(options->libraries[l]);
+        if (!graph->match_model && has_attachment(options->libraries[l], OSSA_MATCH_TAG)) {
+            graph->match_model = options->libraries[l];
+        }
     }
     a->libraries = OSSA_ARENA_NEW(&a->arena, ossa_library *, options->library_count);
     const ossa_clip **clips = OSSA_ARENA_NEW(&a->arena, const ossa_clip *, count);

@@ -53,7 +53,8 @@ struct ossa_archetype {
     uint32_t library_count;
     ossa_graph *graph;
 
-    ossa_legs legs; // none without feet
+    ossa_legs legs;                                     // none without feet
+    uint32_t legs_of_matched_feet[OSSA_MAX_MATCH_FEET]; // a bit for each
     ossa_feet_options feet;
     ossa_ground_caster *cast_ground;
     void *user;
@@ -86,6 +87,7 @@ ossa_result ossa_bind_outfit(ossa_archetype *archetype, const ossa_worn_model *w
 
 ossa_result ossa_bind_feet(ossa_archetype *archetype, const ossa_character_options *options,
                            ossa_report *report);
+void ossa_pair_matched_feet(ossa_archetype *archetype);
 size_t ossa_ground_scratch_size(const ossa_archetype *archetype);
 
 ossa_character_layout ossa_lay_out_character(const ossa_archetype *archetype);

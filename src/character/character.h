@@ -18,6 +18,9 @@ typedef struct ossa_character_controls {
     float feet_weight, springs_weight;
     ossa_vec3 wind;
     uint32_t holds_curves;
+    ossa_vec3 capsule; // for the next update, if it is tethered
+    float reach;
+    uint32_t is_tethered, reserved;
 } ossa_character_controls;
 
 // Where a finished pose goes. The palette follows the joints, so one call blends both.
@@ -70,6 +73,9 @@ void ossa_character_start(ossa_character *character);
 
 // Shows the pose as it is, with no time passing and no change to the state.
 void ossa_character_show_pose(ossa_character *character);
+
+// For ossa_feet_options: the legs that are planted in the frame that it matches.
+uint32_t ossa_matched_contacts(const ossa_character *character);
 
 // The steps below take a run of at most OSSA_CROWD_RUN characters of one archetype.
 

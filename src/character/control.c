@@ -41,6 +41,12 @@ ossa_one_shot_status ossa_character_one_shot(const ossa_character *character, ui
     return ossa_animator_one_shot(character->archetype->graph, character->animator, one_shot);
 }
 
+bool ossa_character_warp(ossa_character *character, uint32_t one_shot,
+                         const ossa_warp_target *target) {
+    return ossa_animator_warp(character->archetype->graph, character->animator, one_shot,
+                              &character->controls->placement.transform, target);
+}
+
 bool ossa_character_set(ossa_character *character, const char *parameter, float value) {
     const ossa_graph *graph = character->archetype->graph;
     uint32_t index = ossa_graph_find_parameter(graph, parameter);
@@ -107,6 +113,7 @@ void ossa_character_place(ossa_character *character, ossa_transform placement) {
 
 void ossa_character_teleport(ossa_character *character, ossa_transform placement) {
     character->controls->placement = (ossa_placement){.transform = placement};
+    character->controls->is_tethered = false;
     if (character->feet) {
         memset(character->feet, 0, sizeof *character->feet);
     }
@@ -119,6 +126,7 @@ void ossa_character_shift_origin(ossa_character *character, ossa_vec3 shift) {
     ossa_character_controls *controls = character->controls;
     ossa_placement_shift(&controls->placement, shift);
     controls->look_target = ossa_vec3_add(controls->look_target, shift);
+    controls->capsule = ossa_vec3_add(controls->capsule, shift);
     if (character->feet) {
         ossa_feet_shift_origin(character->feet, shift);
     }

@@ -4,17 +4,40 @@
 #include "base/options.h"
 #include <string.h>
 
+// Jumps between captured frames drag a foot further and faster than a graph's blends do.
+static ossa_feet_options firm_feet(void) {
+    ossa_feet_options feet = ossa_feet_defaults();
+    feet.plant_height = 0.04f;
+    feet.plant_speed = 2;
+    feet.max_slide = 0.2f;
+    feet.half_life = 0.06f;
+    return feet;
+}
+
 ossa_result ossa_bind_feet(ossa_archetype *a, const ossa_character_options *options,
                            ossa_report *report) {
-    if (!options->feet && !options->cast_ground) {
+    bool is_asked_for = options->feet || options->cast_ground;
+    if (!is_asked_for && ossa_graph_match_foot_count(a->graph) == 0) {
         return OSSA_OK;
     }
     a->cast_ground = options->cast_ground;
     a->user = options->user;
-    a->feet = ossa_feet_defaults();
+    a->feet = ossa_graph_match_foot_count(a->graph) > 0 ? firm_feet() : ossa_feet_defaults();
     OSSA_TRY(ossa_read_options(options->feet, &a->feet, sizeof a->feet, report));
     if (a->feet.leg_count == 0) {
-        OSSA_TRY(ossa_find_legs(a->model, &a->arena.allocator, &a->legs, report));
+        ossa_result found =
+            ossa_find_legs(a->model, &a->arena.allocator, &a->legs, is_asked_for ? report : NULL);
+        if (found == OSSA_ERROR_UNSUPPORTED && !is_asked_for) {
+            ossa_warn(
+                report,
+                "no legs were found, so matched feet are not locked: list them in options.feet");
+            a->legs.count = 0;
+            return OSSA_OK;
+        }
+        if (found == OSSA_ERROR_OUT_OF_MEMORY) {
+            return OSSA_OUT_OF_MEMORY(report);
+        }
+        OSSA_TRY(found);
     } else {
         a->legs.pelvis = a->feet.pelvis;
         a->legs.count = ossa_min_u32(a->feet.leg_count, OSSA_MAX_LEGS);
@@ -23,6 +46,7 @@ ossa_result ossa_bind_feet(ossa_archetype *a, const ossa_character_options *opti
     a->feet.pelvis = a->legs.pelvis;
     a->feet.legs = a->legs.legs;
     a->feet.leg_count = a->legs.count;
+    ossa_pair_matched_feet(a);
     return OSSA_OK;
 }
 
@@ -68,6 +92,7 @@ void ossa_query_ground(ossa_character *const *run, uint32_t count, void *scratch
         ossa_character *c = run[i];
         ossa_matrix placement = ossa_matrix_from_transform(c->controls->placement.transform);
         feet.weight = a->feet.weight * c->controls->feet_weight;
+        feet.contacts = ossa_matched_contacts(c);
         c->query_count = ossa_feet_query(a->model, &feet, &placement, (float)c->pace.seconds,
                                          c->feet, c->pose, c->stance, c->queries);
         c->has_stance = true;

@@ -18,6 +18,11 @@ static void advance(ossa_character *c, double seconds, void *scratch) {
     if (a->paced) {
         c->motion = ossa_pacer_travel(pacer, c->motion);
     }
+    if (c->controls->is_tethered) {
+        c->motion = ossa_motion_tether(&c->controls->placement.transform, c->motion,
+                                       c->controls->capsule, c->controls->reach);
+        c->controls->is_tethered = false;
+    }
     ossa_placement_move(&c->controls->placement, c->motion);
 }
 

@@ -16,6 +16,7 @@ target_sources(ossa PRIVATE
     graph/animator.c
     graph/bind_clips.c
     graph/bind_layers.c
+    graph/bind_matching.c
     graph/bind_sources.c
     graph/evaluate.c
     graph/fade.c
@@ -26,6 +27,7 @@ target_sources(ossa PRIVATE
     graph/list_clips.c
     graph/machine.c
     graph/masks.c
+    graph/matching.c
     graph/name_table.c
     graph/notices.c
     graph/one_shot.c
@@ -34,9 +36,11 @@ target_sources(ossa PRIVATE
     graph/root_track.c
     graph/slice.c
     graph/stack.c
+    graph/steering.c
     graph/transfer.c
     graph/transfer_inertia.c
     graph/transition.c
     graph/travel.c
+    graph/warp.c
     graph/voice.c)
 ossa_add_kernels(play lerp_kernels.c)

@@ -35,7 +35,7 @@ static bool is_upright(ossa_quat change) {
     return !(change.y * change.y + change.w * change.w < LEAST_UPRIGHT);
 }
 
-static float twist_of(ossa_quat change) {
+float ossa_twist_about_up(ossa_quat change) {
     return fabsf(change.y) < 1e-7f
                ? 0
                : 2 * ossa_atan2(change.w < 0 ? -change.y : change.y, fabsf(change.w));
@@ -64,15 +64,15 @@ static float find_upright(const ossa_heading *heading, double time, double step,
 static void find_span(ossa_heading *heading, float time, float duration) {
     heading->span_start = find_upright(heading, time, -SEARCH_STEP, duration);
     heading->span_end = find_upright(heading, time, SEARCH_STEP, duration);
-    heading->yaw_before = twist_of(change_at(heading, heading->span_start));
+    heading->yaw_before = ossa_twist_about_up(change_at(heading, heading->span_start));
     ossa_quat after = change_at(heading, heading->span_end);
-    heading->yaw_after = is_upright(after) ? twist_of(after) : heading->yaw_before;
+    heading->yaw_after = is_upright(after) ? ossa_twist_about_up(after) : heading->yaw_before;
 }
 
 float ossa_heading_yaw(ossa_heading *heading, float time, const ossa_matrix *now) {
     ossa_quat change = change_of(heading, now);
     if (is_upright(change)) {
-        return twist_of(change);
+        return ossa_twist_about_up(change);
     }
     float duration = ossa_clip_describe(heading->clip).duration;
     time = ossa_clamp(time, 0, duration);

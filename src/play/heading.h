@@ -16,6 +16,9 @@ typedef struct ossa_heading {
     float yaw_before, yaw_after;
 } ossa_heading;
 
+// The part of a rotation that is about +Y, in radians.
+float ossa_twist_about_up(ossa_quat change);
+
 ossa_heading ossa_heading_of(const ossa_model *model, const ossa_clip *clip, uint32_t joint);
 
 // `now` is the joint's model-space matrix at that time.

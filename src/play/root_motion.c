@@ -19,6 +19,12 @@ ossa_motion ossa_motion_between(ossa_motion from, ossa_motion to) {
         to.yaw - from.yaw};
 }
 
+ossa_matrix ossa_matrix_into_frame(ossa_motion frame) {
+    ossa_motion back = ossa_motion_between(frame, (ossa_motion){0});
+    return ossa_matrix_from_transform(
+        (ossa_transform){back.translation, ossa_quat_from_axis_angle(up, back.yaw), {1, 1, 1}});
+}
+
 ossa_motion ossa_motion_blend(ossa_motion a, ossa_motion b, float amount) {
     amount = ossa_clamp(amount, 0, 1);
     ossa_motion arc = ossa_motion_add_scaled((ossa_motion){0}, ossa_motion_to_arc(a), 1 - amount);

@@ -24,6 +24,9 @@ ossa_motion ossa_motion_over_laps(ossa_motion from, ossa_motion to, ossa_motion 
 // The way from one frame to another, as seen from the first.
 ossa_motion ossa_motion_between(ossa_motion from, ossa_motion to);
 
+// Takes model space to that of a frame.
+ossa_matrix ossa_matrix_into_frame(ossa_motion frame);
+
 // The same angle, from -pi to pi.
 static inline float ossa_wrap_angle(float angle) {
     const double full_turn = 6.283185307179586;

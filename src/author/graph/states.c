@@ -51,7 +51,7 @@ static ossa_result add_motion(ossa_compiler *compiler, motion_queue *queue, uint
     return ossa_table_add(compiler, &compiler->motions, &motion);
 }
 
-static ossa_span event_name(ossa_compiler *compiler, const char *name) {
+static ossa_span optional_text(ossa_compiler *compiler, const char *name) {
     return name ? ossa_writer_text(&compiler->writer, name) : (ossa_span){0};
 }
 
@@ -73,6 +73,29 @@ static ossa_result resolve_leader(ossa_compiler *compiler, const ossa_state_sour
                        source->follow);
 }
 
+static float or_default(float value, float usual) {
+    return value != 0 ? value : usual;
+}
+
+static ossa_result add_matching(ossa_compiler *compiler, const ossa_state_source *source,
+                                ossa_program_state *state) {
+    const ossa_matching_source *match = source->match;
+    if (!is_empty(&source->motion) || source->state_count > 0 || source->speed) {
+        return OSSA_REFUSE(compiler, "%s",
+                           "a state that matches has no clip, blend, states or speed");
+    }
+    state->kind = OSSA_STATE_MATCHES;
+    state->matching = (ossa_program_matching){
+        .tag = optional_text(compiler, match->tag),
+        .interval = or_default(match->interval, 0.1f),
+        .blend = or_default(match->blend, 0.3f),
+        .half_life = or_default(match->half_life, 0.25f),
+        .jump_cost = or_default(match->jump_cost, 0.5f),
+        .turn_rate = match->as_captured ? 0 : or_default(match->turn_rate, 1),
+        .speed_range = match->as_captured ? 0 : or_default(match->speed_range, 0.2f)};
+    return OSSA_OK;
+}
+
 static ossa_result add_state(ossa_compiler *compiler, const ossa_state_source *source,
                              uint32_t parent) {
     ossa_compiler_enter(compiler, "state \"%s\"", source->name);
@@ -83,8 +106,11 @@ static ossa_result add_state(ossa_compiler *compiler, const ossa_state_source *s
                                 .parent = parent,
                                 .motions.first = compiler->motions.count,
                                 .wrap = (uint32_t)source->wrap};
-    state.on_enter = event_name(compiler, source->on_enter);
-    state.on_exit = event_name(compiler, source->on_exit);
+    state.on_enter = optional_text(compiler, source->on_enter);
+    state.on_exit = optional_text(compiler, source->on_exit);
+    if (source->match) {
+        OSSA_TRY(add_matching(compiler, source, &state));
+    }
     OSSA_TRY(resolve_leader(compiler, source, &state.follows));
     OSSA_TRY(ossa_compile_factor(compiler, source->speed, &state.speed));
     motion_queue queue = {.sources = {&source->motion},

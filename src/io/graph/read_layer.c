@@ -1,6 +1,8 @@
 // A graph file's layers: their masks, states, motions and transitions.
 #include "io/graph/reader.h"
 
+#include <float.h>
+
 #define MOTION_KEYS "clip blend points mirrored"
 
 static bool is_of_type(const ossa_json_cursor *at, ossa_json_type type) {
@@ -68,6 +70,30 @@ static void read_point_2d(ossa_graph_reader *reader, const ossa_json_cursor *at,
     ossa_json_floats(at, "at", 2, &point->at);
 }
 
+// In C, 0 asks for the default. Here it is meant, and the least float does as well.
+static float read_limit(const ossa_json_cursor *at, const char *key) {
+    float value = ossa_json_float(at, key, 0);
+    return value == 0 && ossa_json_has(at, key) ? FLT_MIN : value;
+}
+
+static const ossa_matching_source *read_matching(ossa_graph_reader *reader,
+                                                 const ossa_json_cursor *state) {
+    ossa_json_cursor at = ossa_json_member(state, "match");
+    ossa_matching_source *match =
+        at.value ? OSSA_ARENA_NEW(&reader->arena, ossa_matching_source, 1) : NULL;
+    if (match) {
+        ossa_json_check_keys(&at, "tag interval blend half_life jump_cost turn_rate speed_range");
+        *match = (ossa_matching_source){.tag = ossa_json_text(&at, "tag", NULL),
+                                        .interval = read_limit(&at, "interval"),
+                                        .blend = read_limit(&at, "blend"),
+                                        .half_life = read_limit(&at, "half_life"),
+                                        .jump_cost = read_limit(&at, "jump_cost"),
+                                        .turn_rate = read_limit(&at, "turn_rate"),
+                                        .speed_range = read_limit(&at, "speed_range")};
+    }
+    return match;
+}
+
 static void read_state(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
     static const char *const wraps[] = {"loop", "ping-pong", "clamp", NULL};
     ossa_state_source *state = source;
@@ -75,10 +101,11 @@ static void read_state(ossa_graph_reader *reader, const ossa_json_cursor *at, vo
     ossa_json_cursor added =
         is_group ? ossa_graph_check_keys(reader, at, "name states", "on_enter on_exit from_code")
                  : ossa_graph_check_keys(reader, at, "name " MOTION_KEYS " wrap speed states",
-                                         "on_enter on_exit from_code follow");
+                                         "on_enter on_exit from_code follow match");
     state->on_enter = ossa_json_text(&added, "on_enter", NULL);
     state->on_exit = ossa_json_text(&added, "on_exit", NULL);
     state->from_code = ossa_json_bool(&added, "from_code", false);
+    state->match = read_matching(reader, &added);
     state->follow = ossa_json_text(&added, "follow", NULL);
     state->name = ossa_graph_required_text(at, "name");
     state->wrap = (ossa_wrap)ossa_json_choice(at, "wrap", wraps, OSSA_WRAP_LOOP);
@@ -120,7 +147,7 @@ static int32_t read_priority(const ossa_json_cursor *at) {
 static void read_transition(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
     ossa_transition_source *transition = source;
     ossa_json_check_keys(at, "from to when exit_time duration offset priority inertialize sync "
-                              "restart uninterruptible");
+                             "restart uninterruptible");
     transition->from = ossa_json_text(at, "from", NULL);
     transition->to = ossa_graph_required_text(at, "to");
     transition->exit_time = ossa_json_float(at, "exit_time", 0);

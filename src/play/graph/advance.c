@@ -5,7 +5,7 @@
 //
 // While weights change, time is also cut into beats, which the animator counts from the start of
 // the change. Pace and travel follow the weights at the middle of each beat, wherever steps end.
-#include "play/graph/step.h"
+#include "play/graph/matching.h"
 
 #define LONGEST_STEP 1e9
 
@@ -69,6 +69,12 @@ static void plan_slice(const ossa_step *step, bool may_cut, ossa_slice *slice) {
         }
         slice->seconds = may_cut ? slice_for_layer(step, l, slice->seconds) : slice->seconds;
     }
+    if (may_cut && ossa_matching_track(graph, animator)) {
+        slice->seconds = least(slice->seconds, ossa_matcher_of(graph, animator)->until_search);
+    }
+    if (may_cut && animator->slot_count > 0) {
+        slice->seconds = least(slice->seconds, ossa_seconds_to_warp_edge(graph, animator));
+    }
     if (may_cut && animator->is_expiring) {
         slice->seconds = least(slice->seconds, ossa_seconds_to_expiry(graph, animator));
     }
@@ -93,6 +99,9 @@ static double play_slice(const ossa_step *step, double left, bool may_cut, ossa_
         arc = ossa_play_layer(step, &slice, l, arc);
     }
     *motion = ossa_motion_from_arc(arc);
+    if (animator->slot_count > 0) {
+        *motion = ossa_warp_motion(graph, animator, slice.seconds, *motion);
+    }
 
     bool beat_goes_on =
         counts_beats && animator->into_beat + slice.seconds < OSSA_BEAT_SECONDS - 1e-12;
@@ -102,6 +111,9 @@ static double play_slice(const ossa_step *step, double left, bool may_cut, ossa_
     }
     if (animator->is_expiring) {
         ossa_age_triggers(graph, animator, slice.seconds);
+    }
+    if (graph->matching) {
+        ossa_carry_steering(graph, animator, slice.seconds, motion->yaw);
     }
     return slice.seconds;
 }
@@ -128,7 +140,7 @@ static bool is_waiting(const ossa_step *step) {
     return false;
 }
 
-// Makes every change that is due at this moment.
+// Ends the fades and takes the transitions that are due at this moment.
 static void decide(ossa_step *step) {
     const ossa_graph *graph = step->work.graph;
     for (uint32_t l = 0; l < ossa_machine_count(graph, step->animator); l++) {
@@ -138,6 +150,15 @@ static void decide(ossa_step *step) {
     ossa_fire_notices(step);
     bool is_at_rest = ossa_take_transitions(step);
     step->animator->is_decided = is_at_rest && !is_waiting(step);
+}
+
+static inline void make_changes(ossa_step *step) {
+    if (step->work.graph->matching) {
+        ossa_tend_matching(step);
+    }
+    if (!step->animator->is_decided) {
+        decide(step);
+    }
 }
 
 static void stop_following(const ossa_graph *graph, ossa_animator *animator) {
@@ -164,9 +185,7 @@ ossa_motion ossa_animator_advance(const ossa_context *context, const ossa_graph 
     step.seconds = least(seconds, LONGEST_STEP);
     step.elapsed = 0;
     animator->has_advanced = true;
-    if (!animator->is_decided) {
-        decide(&step);
-    }
+    make_changes(&step);
     double left = step.seconds;
     for (uint32_t slice = 0; left > 0; slice++) {
         ossa_motion motion;
@@ -174,9 +193,7 @@ ossa_motion ossa_animator_advance(const ossa_context *context, const ossa_graph 
         step.elapsed = step.seconds - left;
         total = slice > 0 ? ossa_motion_then(total, motion) : motion;
         total.yaw = ossa_wrap_angle(total.yaw);
-        if (!animator->is_decided) {
-            decide(&step);
-        }
+        make_changes(&step);
     }
     if (animator->is_following) {
         stop_following(graph, animator);

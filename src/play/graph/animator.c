@@ -1,5 +1,5 @@
 // An animator's memory, and its scratch.
-#include "play/graph/animator.h"
+#include "play/graph/matching.h"
 
 #include <ossa/mask.h>
 #include <string.h>
@@ -14,7 +14,8 @@ ossa_animator_plan ossa_plan_animator(const ossa_graph *graph) {
     at.machines = at.targets + graph->parameter_count * sizeof(float);
     at.slots = at.machines + machines * sizeof(ossa_machine);
     at.endings = at.slots + OSSA_MAX_ONE_SHOTS * sizeof(ossa_slot);
-    at.farewells = at.endings + OSSA_KEPT_ENDINGS * sizeof(ossa_ending_record);
+    at.matcher = at.endings + OSSA_KEPT_ENDINGS * sizeof(ossa_ending_record);
+    at.farewells = at.matcher + (graph->matching ? sizeof(ossa_matcher) : 0);
     at.poses = at.end = ossa_round_up(at.farewells + farewells * sizeof(ossa_farewell), 16);
     return at;
 }

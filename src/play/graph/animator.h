@@ -8,6 +8,13 @@
 // One-shots play in slots: layers that come and go above the graph's own, each with a machine.
 enum { OSSA_MAX_MACHINES = OSSA_MAX_LAYERS + OSSA_MAX_ONE_SHOTS, OSSA_KEPT_ENDINGS = 8 };
 
+// All zeros when there is none.
+typedef struct ossa_warp {
+    ossa_motion target; // from where the character is now
+    float from, to;     // seconds into the clip
+    uint32_t axes, reserved;
+} ossa_warp;
+
 typedef struct ossa_slot {
     uint32_t mask;           // see masks.h
     uint32_t reference_clip; // of an additive slot; otherwise OSSA_NONE
@@ -15,8 +22,9 @@ typedef struct ossa_slot {
     float weight;
     uint16_t model_space, root_motion;
     float root_share;
-    float fade_out;  // this and the next are the current one-shot's
+    float fade_out;  // this and the rest are the current one-shot's
     float exit_time; // the passes after which it fades out; INFINITY waits to be stopped
+    ossa_warp warp;
 } ossa_slot;
 
 typedef struct ossa_ending_record {
@@ -41,7 +49,7 @@ struct ossa_animator {
     uint32_t last_one_shot;
     uint32_t unfired_endings;
     uint64_t fingerprint; // of its graph
-    double exact[]; // each parameter's eased value, or a trigger's seconds left
+    double exact[];       // each parameter's eased value, or a trigger's seconds left
 };
 
 #define OSSA_CHECK_ANIMATOR(graph, animator)                                                       \
@@ -106,6 +114,20 @@ static inline bool ossa_slot_overrides_all(const ossa_slot *slot) {
     return slot->mask == OSSA_MASK_WHOLE_BODY && slot->reference_clip == OSSA_NONE;
 }
 
+// How much of a layer shows beneath the whole-body one-shots, `ahead` seconds from now.
+static inline float ossa_layer_exposure(const ossa_graph *graph, const ossa_animator *animator,
+                                        uint32_t layer, float ahead) {
+    float shown = 1;
+    for (uint32_t s = 0; s < animator->slot_count; s++) {
+        const ossa_slot *slot = &ossa_slots(graph, animator)[s];
+        if (graph->layer_count + s > layer && ossa_slot_overrides_all(slot)) {
+            const ossa_machine *above = &ossa_machines(graph, animator)[graph->layer_count + s];
+            shown *= 1 - slot->weight * ossa_machine_coverage(graph, above, ahead);
+        }
+    }
+    return shown;
+}
+
 // Without the layers' inertia, which binding them adds.
 ossa_animator_plan ossa_plan_animator(const ossa_graph *graph);
 
@@ -168,7 +190,11 @@ static inline bool ossa_top_is_unseen(const ossa_machine *machine) {
     return machine->track_count > 1 && ossa_top_track(machine)->age == 0;
 }
 
-// A new track for the state, or the group's first: `offset` in, or in step with its leader.
+// A new track for the state, or the group's first, `offset` of the way in.
+ossa_track ossa_track_of_state(const ossa_graph *graph, uint32_t state, float offset, float speed,
+                               const float *values);
+
+// The same, but in step with its leader if it has one.
 ossa_track ossa_start_state(const ossa_graph *graph, const ossa_animator *animator, uint32_t state,
                             float offset, float speed);
 

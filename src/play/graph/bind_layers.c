@@ -118,7 +118,8 @@ static ossa_result bind_layer(ossa_graph *graph, uint32_t index, ossa_report *re
     } else if (graph->root.joint != OSSA_NONE) {
         bound->root_share = bound->mask ? bound->mask[graph->root.joint] : 1;
     }
-    if (!inertializes(&graph->program, layer->transitions)) {
+    if (!inertializes(&graph->program, layer->transitions) &&
+        index != graph->program.matching_layer) {
         return OSSA_OK;
     }
     bound->inertia = ossa_round_up(graph->animator.end, OSSA_CACHE_LINE);

@@ -21,8 +21,10 @@ static void fade_to(const ossa_graph *graph, ossa_animator *animator, uint32_t l
                     ossa_track track, const ossa_fade_options *options) {
     ossa_machine *machine = &ossa_machines(graph, animator)[layer];
     ossa_track *top = ossa_top_track(machine);
-    if (top->source == track.source && !options->restart) {
-        top->speed = track.speed;
+    bool is_playing =
+        top->state == track.state && (track.state != OSSA_NO_STATE || top->source == track.source);
+    if (is_playing && !options->restart) {
+        top->speed = top->flags & OSSA_TRACK_MATCHED ? top->speed : track.speed;
         return;
     }
     bool hides_rest_pose = layer == 0 && !animator->has_advanced && ossa_track_is_empty(graph, top);
@@ -73,8 +75,8 @@ void ossa_animator_seek(const ossa_graph *graph, ossa_animator *animator, uint32
         return;
     }
     ossa_machine *machine = &ossa_machines(graph, animator)[graph->states[state].layer];
-    ossa_track track = ossa_track_of(graph, graph->states[state].entry);
-    ossa_track_seek(graph, &track, ossa_clamp(offset, 0, 1), ossa_animator_values(graph, animator));
+    ossa_track track = ossa_track_of_state(graph, state, ossa_clamp(offset, 0, 1), 1,
+                                           ossa_animator_values(graph, animator));
     ossa_push_track(graph, animator, machine, track);
     machine->voice = (ossa_voice){.source = OSSA_NONE};
 }

@@ -1,5 +1,5 @@
 // Creating a graph: finds in a model all that a program names.
-#include "play/graph/animator.h"
+#include "play/graph/matching.h"
 
 #include "base/hash.h"
 #include "base/options.h"
@@ -72,9 +72,11 @@ static ossa_result bind(ossa_graph *graph, const ossa_bytes *program,
                         const ossa_graph_options *options, ossa_report *report) {
     OSSA_TRY(copy_program(graph, program, report));
     OSSA_TRY(bind_root(graph, options->root, report));
+    OSSA_TRY(ossa_open_matching(graph, options, report));
     OSSA_TRY(ossa_list_clips(graph, options, report));
     OSSA_TRY(ossa_bind_clips(graph, options, report));
     OSSA_TRY(ossa_bind_sources(graph, report));
+    OSSA_TRY(ossa_bind_matching(graph, report));
     OSSA_TRY(bind_mirror(graph, options, report));
     graph->scratch = ossa_plan_scratch(graph);
     graph->animator = ossa_plan_animator(graph);
@@ -138,6 +140,7 @@ ossa_result ossa_graph_create_empty(const ossa_model *model, const ossa_graph_op
 void ossa_graph_destroy(ossa_graph *graph) {
     if (graph) {
         ossa_allocator allocator = graph->arena.allocator;
+        ossa_match_database_destroy(graph->matching ? graph->matching->database : NULL);
         ossa_mirror_destroy(graph->own_mirror);
         for (uint32_t l = 0; l < graph->library_count; l++) {
             ossa_library_destroy(graph->own_libraries[l]);

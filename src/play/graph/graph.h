@@ -71,8 +71,10 @@ typedef struct ossa_scratch_plan {
 
 // Where each part of an animator starts. The layers' inertia follows from `poses` on.
 typedef struct ossa_animator_plan {
-    size_t values, targets, machines, slots, endings, farewells, poses, end;
+    size_t values, targets, machines, slots, endings, matcher, farewells, poses, end;
 } ossa_animator_plan;
+
+typedef struct ossa_bound_matching ossa_bound_matching;
 
 struct ossa_graph {
     ossa_arena arena;
@@ -91,6 +93,7 @@ struct ossa_graph {
     ossa_name_table clip_names;
     ossa_name_table joint_names, curve_names; // these and the next only with inertia
     ossa_pose *no_offset;
+    ossa_bound_matching *matching; // or NULL
     ossa_root root;
     const ossa_mirror *mirror;
     ossa_mirror *own_mirror;

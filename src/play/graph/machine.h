@@ -18,7 +18,8 @@ enum {
     OSSA_TRACK_UNINTERRUPTIBLE = 2,
     OSSA_TRACK_ENTERED = 4,     // its state's event has fired
     OSSA_TRACK_RANGES_OPEN = 8, // the ranged events that it stands in have begun
-    OSSA_TRACK_ENDED = 16       // a one-shot that only fades, and fires nothing
+    OSSA_TRACK_ENDED = 16,      // a one-shot that only fades, and fires nothing
+    OSSA_TRACK_MATCHED = 32     // a matching state's, after its first search
 };
 
 // These have no padding, so that equal states are equal bytes.

@@ -60,25 +60,14 @@ float ossa_animator_eased(const ossa_graph *graph, const ossa_animator *animator
                                               : 0;
 }
 
-// One half to that power. For the part of a half-life that a frame takes, Pade's fraction is as
-// exact as a float.
-static double share_left(double halvings) {
-    double x = 0.6931471805599453 * ossa_clamp_double(halvings, -16, 128);
-    if (fabs(x) > 0.4) {
-        return ossa_exp((float)-x);
-    }
-    double even = 120 + 12 * x * x, odd = x * (60 + x * x);
-    return (even - odd) / (even + odd);
-}
-
 static double value_after(const ossa_graph *graph, const ossa_animator *animator,
                           uint32_t parameter, double seconds) {
     double target = ossa_animator_targets(graph, animator)[parameter];
     double half_life = graph->program.parameters[parameter].half_life;
     double gap = half_life > 0 ? animator->exact[parameter] - target : 0;
     return gap == 0 ? target
-                    : ossa_clamp_double(target + gap * share_left(seconds / half_life), -FLT_MAX,
-                                        FLT_MAX);
+                    : ossa_clamp_double(target + gap * ossa_share_left(seconds / half_life),
+                                        -FLT_MAX, FLT_MAX);
 }
 
 void ossa_foresee_values(const ossa_graph *graph, const ossa_animator *animator, double seconds,

@@ -15,7 +15,7 @@
 
 typedef struct checker {
     ossa_section bytes;
-    const ossa_program *program;
+    ossa_program *program;
     const ossa_program_header *header;
     ossa_arena *arena;
     ossa_report *report;
@@ -115,6 +115,29 @@ static ossa_result check_motions(const checker *c, ossa_run run, const char *sta
     return OSSA_OK;
 }
 
+static ossa_result check_matching(const checker *c, uint32_t layer, const ossa_program_state *state,
+                                  const char *name) {
+    const ossa_program_matching *rules = &state->matching;
+    REQUIRE(state->kind == OSSA_STATE_MATCHES && state->motions.count == 0 && state->follows == 0 &&
+                (rules->tag.count == 0 || ossa_text_fits(c->bytes, rules->tag)),
+            "a state's kind");
+    const char *problem = NULL;
+    if (!(rules->interval >= 0.01f && rules->interval <= 0.25f)) {
+        problem = "its interval must be from 0.01 to 0.25 s";
+    } else if (!(rules->blend >= 0.01f && rules->blend <= 10 && rules->half_life >= 0.01f &&
+                 rules->half_life <= 10)) {
+        problem = "its blend and half-life must be from 0.01 to 10 s";
+    } else if (!is_time(rules->jump_cost) || !is_time(rules->turn_rate) ||
+               !(rules->speed_range >= 0 && rules->speed_range <= 0.5f)) {
+        problem =
+            "its jump cost and turn rate cannot be negative, and its speed range is up to 0.5";
+    } else if (c->program->matching_layer != OSSA_NONE && c->program->matching_layer != layer) {
+        problem = "only one layer of a graph can match";
+    }
+    c->program->matching_layer = layer;
+    return problem ? REFUSE("state \"%s\": %s", name, problem) : OSSA_OK;
+}
+
 static ossa_result check_state(checker *c, uint32_t layer, uint32_t index) {
     ossa_run layer_states = c->program->layers[layer].states;
     const ossa_program_state *state = &c->program->states[index];
@@ -136,7 +159,8 @@ static ossa_result check_state(checker *c, uint32_t layer, uint32_t index) {
     if (state->wrap > OSSA_WRAP_CLAMP || !factor_fits(c, state->speed)) {
         return REFUSE("state \"%s\": its wrap or its speed is not valid", name);
     }
-    return check_motions(c, state->motions, name);
+    return state->kind == OSSA_STATE_PLAYS ? check_motions(c, state->motions, name)
+                                           : check_matching(c, layer, state, name);
 }
 
 static ossa_result check_transition(const checker *c, ossa_run states,
@@ -275,6 +299,7 @@ ossa_result ossa_program_open(ossa_section bytes, ossa_arena *arena, ossa_progra
                          c->header->version, OSSA_GRAPH_VERSION);
     }
     program->header = c->header;
+    program->matching_layer = OSSA_NONE;
     OSSA_TRY(open_tables(c, program));
     return check_tables(c);
 }

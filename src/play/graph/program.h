@@ -61,6 +61,13 @@ typedef struct ossa_program_motion {
     uint32_t mirrored; // of a clip, with that of the spaces around it folded in
 } ossa_program_motion;
 
+enum { OSSA_STATE_PLAYS, OSSA_STATE_MATCHES };
+
+typedef struct ossa_program_matching {
+    ossa_span tag; // no bytes for none
+    float interval, blend, half_life, jump_cost, turn_rate, speed_range;
+} ossa_program_matching;
+
 // A layer's states are a tree too. Its root has the layer's name, and stands for any state.
 typedef struct ossa_program_state {
     ossa_span name;
@@ -71,6 +78,8 @@ typedef struct ossa_program_state {
     // Since version 2
     ossa_span on_enter, on_exit; // no bytes for no event
     uint32_t follows;            // 1 more than the index of a lower layer, or 0
+    uint32_t kind;
+    ossa_program_matching matching; // for that kind
 } ossa_program_state;
 
 // The outcomes of comparing a parameter with a value. A condition lists those that it accepts.
@@ -130,6 +139,7 @@ typedef struct ossa_program {
     const ossa_program_mask_rule *mask_rules;
     const ossa_program_clip *clips;
     const ossa_program_event *events;
+    uint32_t matching_layer; // or OSSA_NONE
 } ossa_program;
 
 static inline const char *ossa_program_text(const ossa_program *program, ossa_span text) {

@@ -1,6 +1,6 @@
 // Plays one layer through one slice of a step: its tracks, their events and their root motion.
 #include "play/graph/inertia.h"
-#include "play/graph/step.h"
+#include "play/graph/matching.h"
 
 typedef struct layer_slice {
     const ossa_step *step;
@@ -18,20 +18,9 @@ typedef struct layer_slice {
     bool moves_root;
 } layer_slice;
 
-// How much of the layer shows beneath the whole-body one-shots, which have not moved yet.
+// The slots above have not moved yet.
 static float exposure(const layer_slice *slice, float ahead) {
-    const ossa_graph *graph = slice->step->work.graph;
-    const ossa_animator *animator = slice->step->animator;
-    float shown = 1;
-    for (uint32_t s = 0; s < animator->slot_count; s++) {
-        const ossa_slot *slot = &ossa_slots(graph, animator)[s];
-        uint32_t layer = graph->layer_count + s;
-        if (layer > slice->layer && ossa_slot_overrides_all(slot)) {
-            const ossa_machine *above = &ossa_machines(graph, animator)[layer];
-            shown *= 1 - slot->weight * ossa_machine_coverage(graph, above, ahead);
-        }
-    }
-    return shown;
+    return ossa_layer_exposure(slice->step->work.graph, slice->step->animator, slice->layer, ahead);
 }
 
 static ossa_event_stamp stamp_of(const layer_slice *slice, uint32_t t,
@@ -163,6 +152,10 @@ ossa_motion ossa_play_layer(const ossa_step *step, const ossa_slice *time, uint3
             motion = ossa_motion_add_scaled(motion, follow_track(&slice, t), share);
             shown -= share;
         }
+    }
+    if (ossa_top_track(machine)->flags & OSSA_TRACK_MATCHED) {
+        float turn_rate = ossa_matcher_of(graph, step->animator)->turn_rate;
+        coasted.yaw += turn_rate * slice.in_beat[machine->track_count - 1] * (float)time->seconds;
     }
     motion = ossa_motion_add_scaled(motion, coasted, root_share);
     return ossa_motion_add_scaled(motion, below, shown);

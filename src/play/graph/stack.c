@@ -1,13 +1,24 @@
 // Adds tracks to a layer and takes them away, for transitions, one-shots and calls from code.
-#include "play/graph/animator.h"
+#include "play/graph/matching.h"
 
 #include <string.h>
 
+ossa_track ossa_track_of_state(const ossa_graph *graph, uint32_t state, float offset, float speed,
+                               const float *values) {
+    ossa_track track = ossa_track_of(graph, graph->states[state].entry);
+    if (ossa_state_matches(graph, track.state)) {
+        ossa_track_play_frame(graph, &track, graph->matching->resting_frames[track.state], 0);
+    } else {
+        track.speed = speed;
+        ossa_track_seek(graph, &track, offset, values);
+    }
+    return track;
+}
+
 ossa_track ossa_start_state(const ossa_graph *graph, const ossa_animator *animator, uint32_t state,
                             float offset, float speed) {
-    ossa_track track = ossa_track_of(graph, graph->states[state].entry);
-    track.speed = speed;
-    ossa_track_seek(graph, &track, offset, ossa_animator_values(graph, animator));
+    ossa_track track =
+        ossa_track_of_state(graph, state, offset, speed, ossa_animator_values(graph, animator));
     uint32_t leader = ossa_state_leader(&graph->program, track.state);
     if (leader != OSSA_NONE) {
         const ossa_track *leading = ossa_top_track(&ossa_machines(graph, animator)[leader]);

@@ -22,6 +22,17 @@ typedef struct ossa_slice {
     float middle; // seconds from the slice's start to the middle of its beat
 } ossa_slice;
 
+// One half to that power. For the part of a half-life that a frame takes, Pade's fraction is as
+// exact as a float.
+static inline double ossa_share_left(double halvings) {
+    double x = 0.6931471805599453 * ossa_clamp_double(halvings, -16, 128);
+    if (fabs(x) > 0.4) {
+        return ossa_exp((float)-x);
+    }
+    double even = 120 + 12 * x * x, odd = x * (60 + x * x);
+    return (even - odd) / (even + odd);
+}
+
 // parameters.c
 
 // Writes the eased values as they are `seconds` from now, which may be in the past.
@@ -42,6 +53,12 @@ bool ossa_take_transitions(ossa_step *step);
 // one_shot.c: fades out the one-shots that near their ends, frees the slots that are done, and
 // writes the `next_exits` of the rest.
 void ossa_tend_slots(ossa_step *step);
+
+// warp.c: the seconds until a window begins or ends; and the motion of a slice that has just been
+// played, bent toward the targets.
+double ossa_seconds_to_warp_edge(const ossa_graph *graph, const ossa_animator *animator);
+ossa_motion ossa_warp_motion(const ossa_graph *graph, ossa_animator *animator, double seconds,
+                             ossa_motion motion);
 
 // follow.c: gives the layer's following tracks their leader's pace. Returns the seconds for which
 // that holds.

@@ -1,7 +1,7 @@
 // Carries an animator from one graph to another, by the names of what it holds.
 #include "play/graph/inertia.h"
 #include "play/graph/masks.h"
-#include "play/graph/step.h"
+#include "play/graph/matching.h"
 
 #include <string.h>
 
@@ -15,6 +15,7 @@ typedef struct animator_room {
     ossa_machine machines[OSSA_MAX_MACHINES];
     ossa_slot slots[OSSA_MAX_ONE_SHOTS];
     ossa_ending_record endings[OSSA_KEPT_ENDINGS];
+    ossa_matcher matcher;
     ossa_farewell farewells[OSSA_MAX_MACHINES][OSSA_MAX_ACTIVE_STATES];
 } animator_room;
 
@@ -83,6 +84,18 @@ static bool is_unchanged(const transfer *pair, uint32_t source) {
     return same;
 }
 
+// A matching state's track goes on only in the same clip, and as the same kind of state.
+static bool track_carries(const transfer *pair, const ossa_track *track) {
+    uint32_t source = match_source(pair, track->source), state = match_state(pair, track->state);
+    bool matches =
+        state != OSSA_NONE && ossa_state_matches(pair->to, pair->to->states[state].entry);
+    if (source == OSSA_NONE || matches != ossa_state_matches(pair->from, track->state)) {
+        return false;
+    }
+    return !matches ||
+           pair->to->matching->takes[ossa_clip_of_source(pair->to, source)] != OSSA_NONE;
+}
+
 // A changed source goes on from the same share of its length.
 static ossa_track carry_track(const transfer *pair, ossa_track track) {
     const ossa_source *old = ossa_track_source(pair->from, &track);
@@ -95,7 +108,8 @@ static ossa_track carry_track(const transfer *pair, ossa_track track) {
         track.flags &= ~(uint32_t)OSSA_TRACK_RANGES_OPEN;
     }
     track.source = source;
-    track.state = ossa_track_of(pair->to, source).state;
+    uint32_t state = match_state(pair, track.state);
+    track.state = state == OSSA_NONE ? OSSA_NO_STATE : (uint16_t)pair->to->states[state].entry;
     track.entered_from = (uint16_t)match_state(pair, track.entered_from);
     return track;
 }
@@ -104,7 +118,7 @@ static ossa_track carry_track(const transfer *pair, ossa_track track) {
 static bool machine_carries(const transfer *pair, const ossa_animator *animator, uint32_t layer) {
     const ossa_graph *from = pair->from;
     const ossa_track *top = ossa_top_track(&ossa_machines(from, animator)[layer]);
-    if (match_source(pair, top->source) == OSSA_NONE) {
+    if (!track_carries(pair, top)) {
         return false;
     }
     if (layer < from->layer_count) {
@@ -121,7 +135,7 @@ static ossa_machine carry_machine(const transfer *pair, const ossa_machine *old)
     machine.track_count = 0;
     memset(machine.tracks, 0, sizeof machine.tracks);
     for (uint32_t t = 0; t < old->track_count; t++) {
-        if (match_source(pair, old->tracks[t].source) != OSSA_NONE) {
+        if (track_carries(pair, &old->tracks[t])) {
             machine.tracks[machine.track_count++] = carry_track(pair, old->tracks[t]);
         }
     }
@@ -173,7 +187,7 @@ static void carry_slots(const transfer *pair, const ossa_animator *old, ossa_ani
         bool carries = machine_carries(pair, old, from->layer_count + s);
         for (const ossa_track *track = machine->tracks; track <= ossa_top_track(machine); track++) {
             if (track->one_shot != 0 && !(track->flags & OSSA_TRACK_ENDED) &&
-                (!carries || match_source(pair, track->source) == OSSA_NONE)) {
+                (!carries || !track_carries(pair, track))) {
                 uint32_t clip = match_clip(pair, ossa_clip_of_source(from, track->source));
                 ossa_record_ending(
                     to, moved, (ossa_ending_record){track->one_shot, clip, OSSA_ENDING_DROPPED});
@@ -220,6 +234,9 @@ ossa_animator *ossa_animator_transfer(const ossa_graph *from, const ossa_animato
     carry_layers(&pair, animator, moved, old_layers);
     carry_notices(&pair, animator, moved);
     carry_slots(&pair, animator, moved);
+    if (from->matching && to->matching) {
+        *ossa_matcher_of(to, moved) = *ossa_matcher_of(from, animator);
+    }
     moved->into_beat = animator->into_beat;
     moved->is_smoothing = animator->is_smoothing;
     moved->is_following = animator->is_following;
@@ -236,7 +253,7 @@ static void end_lost_in_machine(const transfer *pair, const ossa_animator *anima
     bool carries = machine_carries(pair, animator, layer);
     for (const ossa_track *track = machine->tracks; track <= ossa_top_track(machine); track++) {
         if ((track->flags & OSSA_TRACK_RANGES_OPEN) &&
-            !(carries && is_unchanged(pair, track->source))) {
+            !(carries && track_carries(pair, track) && is_unchanged(pair, track->source))) {
             ossa_fire_ranges(from, (ossa_farewell){track->position, track->source, track->one_shot},
                              OSSA_EDGE_END, 0, events);
         }

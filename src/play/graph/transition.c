@@ -1,6 +1,6 @@
 // Chooses the transitions that are due, and takes them.
 #include "play/graph/inertia.h"
-#include "play/graph/step.h"
+#include "play/graph/matching.h"
 
 // Bounds a chain of states that lead to each other without delay.
 enum { MAX_TRANSITIONS_AT_ONCE = 8 };
@@ -85,8 +85,9 @@ static bool is_undone_at_once(const exits *from, const ossa_program_transition *
 // An offset can only be measured between two whole poses; otherwise the transition cross-fades.
 static bool will_inertialize(const ossa_graph *graph, const ossa_machine *machine,
                              const ossa_program_transition *transition) {
+    uint32_t state = graph->states[transition->to].entry;
     return (transition->flags & OSSA_INERTIALIZE) && transition->duration > 0 &&
-           graph->sources[graph->states[transition->to].entry].motion_count > 0 &&
+           (graph->sources[state].motion_count > 0 || ossa_state_matches(graph, state)) &&
            ossa_machine_coverage(graph, machine, 0) == 1;
 }
 
@@ -126,7 +127,9 @@ static void take(const ossa_step *step, uint32_t layer, const ossa_program_trans
     track.fade = transition->duration;
     track.entered_from = (uint16_t)transition->from;
     track.flags |= transition->flags & OSSA_UNINTERRUPTIBLE ? OSSA_TRACK_UNINTERRUPTIBLE : 0;
-    if (transition->flags & OSSA_SYNC) {
+    if (ossa_state_matches(graph, track.state)) {
+        ossa_enter_matching(step, ossa_top_track(machine), &track);
+    } else if (transition->flags & OSSA_SYNC) {
         ossa_track_sync(graph, &track, ossa_top_track(machine));
         track.flags |= OSSA_TRACK_SYNCED;
     }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 void ossa_feet_fill_defaults(ossa_feet_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_feet_options, body_roll, options, size, .pelvis = OSSA_NONE,
+    OSSA_FILL_OPTIONS(ossa_feet_options, reserved, options, size, .pelvis = OSSA_NONE,
                       .max_step = 0.5f, .max_tilt = 0.7f, .plant_height = 0.02f, .plant_speed = 1,
                       .max_slide = 0.15f, .half_life = 0.04f, .weight = 1, .max_lean = 0.7f,
                       .body_pitch = 1, .body_roll = 0.5f);

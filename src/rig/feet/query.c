@@ -39,7 +39,10 @@ SIMD_INLINE void plant(const ossa_stance *stance, vfloat was_planted, lanes3 las
         stance->continues ? ossa_max(options->plant_speed * stance->seconds + 1e-4f, 0) : INFINITY;
     vmask slow = vf_less(lanes3_dot(moved, moved), lanes_square(quad_scale(group->length, most)));
     vmask low = vf_less(group->clearance, quad_scale(group->length, options->plant_height));
-    group->planted = vf_keep(slow, vf_keep(low, vf_set(1)));
+    uint32_t known = options->contacts >> (group - stance->groups) * LANES;
+    group->planted = vf_max(vf_keep(slow, vf_keep(low, vf_set(1))),
+                            quad_make((float)(known & 1), (float)(known >> 1 & 1),
+                                      (float)(known >> 2 & 1), (float)(known >> 3 & 1)));
 
     vfloat kept = quad_lerp(group->planted, vf_set(1), 1 - stance->smoothing);
     lanes3 slide = lanes3_sub(lanes3_scale(last_slide, kept),

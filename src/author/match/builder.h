@@ -1,0 +1,49 @@
+// A motion-matching database on its way from a scene's clips to an attachment.
+#ifndef OSSA_AUTHOR_MATCH_BUILDER_H
+#define OSSA_AUTHOR_MATCH_BUILDER_H
+
+#include "author/edit/body.h"
+#include "match/features.h"
+#include <ossa/match_source.h>
+
+typedef struct ossa_match_take {
+    uint32_t clip;
+    uint32_t original; // the clip that ranges name: this one, or the one that it mirrors
+    uint32_t first_frame, frame_count;
+} ossa_match_take;
+
+typedef struct ossa_match_builder {
+    ossa_scene *scene;
+    ossa_match_options options;
+    ossa_report *report;
+    ossa_arena arena;
+    ossa_match_take *takes;
+    uint32_t take_count, frame_count, feature_count;
+
+    ossa_body body;
+    uint32_t root, foot_count;
+    uint32_t points[OSSA_MAX_MATCH_FEET + 1]; // joints: the feet, and then the hips
+    const char *tags[OSSA_MAX_MATCH_TAGS];
+    uint32_t tag_count;
+
+    ossa_stored_frame *frames;
+    float *measures; // [frame * feature_count + feature], in metres and seconds
+    float forward, travel;
+} ossa_match_builder;
+
+// Fills a take's measures and planted feet, and adds to `travel`.
+ossa_result ossa_measure_take(ossa_match_builder *builder, const ossa_match_take *take);
+
+// Turns the measures into features, and attaches the database to the scene.
+ossa_result ossa_store_database(ossa_match_builder *builder);
+
+typedef struct ossa_match_tree {
+    ossa_tree_shape shape;
+    uint32_t *slot_frames, *leaves, *nodes;
+} ossa_match_tree;
+
+// `codes` has a byte for each measure. Also writes the frames' slots. False when memory runs out.
+bool ossa_build_match_tree(ossa_match_builder *builder, const uint8_t *codes,
+                           ossa_match_tree *tree);
+
+#endif
