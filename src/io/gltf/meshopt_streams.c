@@ -32,7 +32,7 @@ static bool read_group(stream_reader *stream, uint32_t bits, uint8_t *deltas) {
     uint32_t ones = (1U << bits) - 1;
     for (uint32_t i = 0; codes && bits > 0 && i < GROUP_SIZE; i++) {
         uint32_t shift = bits == 1 ? i % 8 : 8 - bits - i * bits % 8;
-        deltas[i] = (uint8_t)(codes[i * bits / 8] >> shift & ones);
+        deltas[i] = (uint8_t)((uint32_t)codes[i * bits / 8] >> shift & ones);
         const uint8_t *whole = bits < 8 && deltas[i] == ones ? take(stream, 1) : &deltas[i];
         if (!whole) {
             return false;
