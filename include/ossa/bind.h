@@ -77,7 +77,8 @@ typedef struct ossa_bone {
 typedef enum ossa_bind_role {
     OSSA_ROLE_DEFORMS,
     OSSA_ROLE_HELPER, // gets no weight: its flesh goes to the deforming joint above it
-    OSSA_ROLE_GUESS   // deforms, unless it is a root or a spur that lies outside the mesh
+    OSSA_ROLE_GUESS,  // deforms, unless it is a root or a spur that lies outside the mesh
+    OSSA_ROLE_END     // marks where a chain ends: a helper, unless much flesh lies beyond it
 } ossa_bind_role;
 
 typedef struct ossa_bind_joint {

@@ -9,6 +9,10 @@
 // A child within 25 degrees of a joint's direction is ahead of it.
 #define AHEAD_COSINE 0.9f
 
+// An end deforms when the bone that it would grow carries on this far, beside the one that
+// reaches it.
+#define LEAST_END_GROWTH 0.4f
+
 typedef struct joint_state {
     ossa_vec3 position, direction; // in unit space
     ossa_vec3 growth;              // from the joint to the tail of the bone that it grows
@@ -17,7 +21,7 @@ typedef struct joint_state {
     uint32_t child_count;
     uint32_t ahead;             // the child that lies best in its direction, or OSSA_NONE
     uint32_t given_child_count; // linked or not
-    bool guessed, deforms;
+    bool guessed, is_end, deforms;
     bool linked;   // its parent has a bone that reaches it
     bool leads_on; // to a grandchild
 } joint_state;
@@ -49,7 +53,8 @@ static ossa_result read_joints(skeleton *s, const ossa_bind_joint *joints) {
                           .direction = ossa_vec3_normalize(joint.direction, (ossa_vec3){0}),
                           .parent = joint.parent,
                           .ahead = OSSA_NONE,
-                          .guessed = joint.role == OSSA_ROLE_GUESS,
+                          .guessed = joint.role == OSSA_ROLE_GUESS || joint.role == OSSA_ROLE_END,
+                          .is_end = joint.role == OSSA_ROLE_END,
                           .deforms = joint.role != OSSA_ROLE_HELPER};
     }
     return OSSA_OK;
@@ -116,6 +121,10 @@ static void link_joints(skeleton *s) {
         joint_state *joint = &s->joints[s->order[i]];
         uint32_t above = joint->parent == OSSA_NONE ? OSSA_NONE : s->joints[joint->parent].owner;
         joint->owner = joint->deforms ? s->order[i] : above;
+        joint->growth = (ossa_vec3){0};
+        joint->child_count = 0;
+        joint->ahead = OSSA_NONE;
+        joint->linked = joint->leads_on = false;
     }
     for (uint32_t i = s->count; i-- > 0;) {
         joint_state *joint = &s->joints[s->order[i]];
@@ -179,13 +188,13 @@ static void grow_into(joint_state *joint, ossa_flesh flesh) {
 }
 
 // A bone that has grown is nearest to more flesh, so it is measured twice.
-static ossa_result grow_bones(skeleton *s, const ossa_rays *rays) {
+static ossa_result grow_bones(skeleton *s, const ossa_rays *rays, float done_before) {
     ossa_flesh *flesh = OSSA_ARENA_NEW(&s->job->arena, ossa_flesh, s->count);
     if (!flesh) {
         return OSSA_OUT_OF_MEMORY(s->job->report);
     }
     for (int round = 1; round <= 2; round++) {
-        ossa_job_stage(s->job, (float)round / 2);
+        ossa_job_stage(s->job, ossa_lerp(done_before, 1, (float)round / 2));
         list_bones(s);
         OSSA_TRY(ossa_measure_flesh(s->job, rays, &s->patches, s->bones, s->bone_count, flesh,
                                     s->count));
@@ -195,6 +204,51 @@ static ossa_result grow_bones(skeleton *s, const ossa_rays *rays) {
     }
     list_bones(s);
     return ossa_job_progress(s->job, 1, 1);
+}
+
+// Returns whether any end became a helper.
+static bool drop_bare_ends(skeleton *s) {
+    bool any = false;
+    for (uint32_t j = 0; j < s->count; j++) {
+        joint_state *joint = &s->joints[j];
+        if (joint->is_end && joint->deforms && joint->linked && joint->child_count == 0) {
+            ossa_vec3 before = ossa_vec3_sub(joint->position, s->joints[joint->parent].position);
+            joint->deforms = ossa_vec3_dot(joint->growth, before) >
+                             LEAST_END_GROWTH * ossa_vec3_dot(before, before);
+            any |= !joint->deforms;
+        }
+    }
+    return any;
+}
+
+// The mesh is one unit long, so the skeleton's length is its ratio to the mesh's. Open sheets
+// enclose nothing, so a skeleton is astray only if it also sticks out of the mesh's box.
+static void warn_of_misfit(const skeleton *s) {
+    enum { MOST_TRIED = 32 };
+    ossa_bounds mesh = ossa_bounds_empty(), joints = ossa_bounds_empty();
+    for (uint32_t v = 0; v < s->surface.vertex_count; v++) {
+        mesh = ossa_bounds_add_point(mesh, s->surface.positions[v]);
+    }
+    uint32_t count = 0, tried = 0, outside = 0, beyond = 0;
+    for (const joint_state *joint = s->joints; joint < s->joints + s->count; joint++) {
+        joints = joint->deforms ? ossa_bounds_add_point(joints, joint->position) : joints;
+        if (joint->deforms && count++ % (s->count / MOST_TRIED + 1) == 0) {
+            ossa_vec3 held = ossa_vec3_min(ossa_vec3_max(joint->position, mesh.min), mesh.max);
+            outside += ossa_is_outside(&s->patches, joint->position);
+            beyond += ossa_vec3_distance(held, joint->position) > 0.05f;
+            tried++;
+        }
+    }
+    ossa_vec3 size = ossa_vec3_sub(joints.max, joints.min);
+    float ratio = fmaxf(size.x, fmaxf(size.y, size.z));
+    if (count >= 3 && (ratio > 15 || (count >= 8 && ratio < 0.04f))) {
+        ossa_warn(s->job->report,
+                  "the skeleton is %.3g times as long as the mesh: they may be in different units",
+                  ratio);
+    } else if (count >= 3 && 3 * outside > 2 * tried && 3 * beyond > tried) {
+        ossa_warn(s->job->report, "most of the skeleton lies outside the mesh: unless that is only "
+                                  "part of a figure, put them in the same place and pose");
+    }
 }
 
 static ossa_result find_bones(skeleton *s, const ossa_bind_mesh *mesh,
@@ -210,12 +264,17 @@ static ossa_result find_bones(skeleton *s, const ossa_bind_mesh *mesh,
     OSSA_TRY(read_joints(s, joints));
     OSSA_TRY(sort_joints(s));
     OSSA_TRY(ossa_patches_create(job, &s->surface, &s->patches));
+    warn_of_misfit(s);
     drop_outer_joints(s);
     link_joints(s);
     ossa_rays rays;
     ossa_result result = ossa_rays_create(job, &s->surface, NULL, &rays);
     if (result == OSSA_OK) {
-        result = grow_bones(s, &rays);
+        result = grow_bones(s, &rays, 0);
+    }
+    if (result == OSSA_OK && drop_bare_ends(s)) {
+        link_joints(s);
+        result = grow_bones(s, &rays, 1);
     }
     ossa_rays_destroy(&rays);
     return result;

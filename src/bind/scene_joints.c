@@ -5,8 +5,10 @@
 #include <string.h>
 
 // Words that riggers put in the names of joints that are not meant to carry skin.
-static bool names_a_helper(const char *name) {
-    return ossa_name_has_word(name, "ik pole target ctrl control end nub slot socket");
+static ossa_bind_role role_by_name(const char *name) {
+    return ossa_name_has_word(name, "ik pole target ctrl control slot socket") ? OSSA_ROLE_HELPER
+           : ossa_name_has_word(name, "end nub")                               ? OSSA_ROLE_END
+                                                                               : OSSA_ROLE_GUESS;
 }
 
 static uint32_t parent_joint(const ossa_figure *figure, uint32_t joint) {
@@ -77,13 +79,14 @@ ossa_result ossa_describe_joints(ossa_bind_job *job, const ossa_figure *figure, 
     uint32_t deforming_count = 0;
     for (uint32_t j = 0; j < figure->joint_count; j++) {
         uint32_t node = figure->nodes[j];
-        bool helper = named ? !named[node] : names_a_helper(figure->pose->scene->nodes[node].name);
-        ossa_bind_role otherwise = named ? OSSA_ROLE_DEFORMS : OSSA_ROLE_GUESS;
+        ossa_bind_role role = !named        ? role_by_name(figure->pose->scene->nodes[node].name)
+                              : named[node] ? OSSA_ROLE_DEFORMS
+                                            : OSSA_ROLE_HELPER;
         joints[j] =
             (ossa_bind_joint){.position = ossa_matrix_column(&figure->pose->frames[node], 3),
                               .parent = parent_joint(figure, j),
-                              .role = helper ? OSSA_ROLE_HELPER : otherwise};
-        deforming_count += !helper;
+                              .role = role};
+        deforming_count += role != OSSA_ROLE_HELPER;
     }
     // A word that nearly every name has, such as a prefix, tells no joint from another.
     for (uint32_t j = 0;

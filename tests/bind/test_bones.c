@@ -91,11 +91,56 @@ TEST(bad_hierarchies_are_refused) {
     assert_contains(report.message, "joints[1].parent is 2");
 }
 
+TEST(an_end_deforms_only_with_flesh_beyond_it) {
+    shape *s = shape_create();
+    shape_add_tube(s, V(0, 0, 0), V(0, 3, 0), 12, 0.2f, true);
+    ossa_bind_joint joints[] = {{{0, 0.1f, 0}, OSSA_NONE, OSSA_ROLE_GUESS, {0, 0, 0}},
+                                {{0, 1, 0}, 0, OSSA_ROLE_GUESS, {0, 0, 0}},
+                                {{0, 2, 0}, 1, OSSA_ROLE_END, {0, 0, 0}}};
+    found f = find(s, joints, COUNT(joints));
+    assert_int_equal(count_bones(&f, 2), 1);
+    joints[2].position.y = 2.9f;
+    f = find(s, joints, COUNT(joints));
+    assert_int_equal(count_bones(&f, 2), 0);
+    assert_int_equal(count_bones(&f, 1), 1);
+    test_free(s);
+}
+
+TEST(a_skeleton_that_does_not_fit_is_named) {
+    static const struct {
+        float scale, aside;
+        const char *warning;
+    } cases[] = {{1, 0, ""},
+                 {100, 0, "different units"},
+                 {0.01f, 0, "different units"},
+                 {1, 1, "outside the mesh"}};
+    shape *s = shape_create();
+    shape_add_tube(s, V(0, 0, 0), V(0, 2, 0), 8, 0.2f, true);
+    ossa_bind_mesh mesh = shape_mesh(s);
+    for (uint32_t c = 0; c < COUNT(cases); c++) {
+        ossa_bind_joint joints[8];
+        for (uint32_t j = 0; j < COUNT(joints); j++) {
+            joints[j] = (ossa_bind_joint){
+                .position = V(cases[c].aside, cases[c].scale * (float)j / 4, 0), .parent = j - 1};
+        }
+        found f;
+        ossa_report *report = test_report_init(&s->log);
+        assert_ok(
+            ossa_bind_find_bones(&mesh, joints, COUNT(joints), NULL, f.bones, &f.count, report),
+            report);
+        assert_int_equal(report->warning_count, cases[c].warning[0] ? 1 : 0);
+        assert_contains(s->log.warnings, cases[c].warning);
+    }
+    test_free(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_end_turns_into_its_flesh),
         cmocka_unit_test(a_head_keeps_its_skull_from_its_eyes),
         cmocka_unit_test(helpers_give_their_flesh_to_the_joint_above),
+        cmocka_unit_test(an_end_deforms_only_with_flesh_beyond_it),
+        cmocka_unit_test(a_skeleton_that_does_not_fit_is_named),
         cmocka_unit_test(bad_hierarchies_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -128,11 +128,12 @@ TEST(skins_are_bound_together_in_their_bind_pose) {
     ossa_scene_destroy(scene);
 }
 
+// Most of the tube lies beyond the joint, which outranks "End" but not the name of a control.
 TEST(controls_are_known_by_their_names) {
     static const struct {
         const char *name;
         bool deforms;
-    } cases[] = {{"handIK.l", false}, {"IKTarget", false}, {"ik_hand", false}, {"Head_End", false},
+    } cases[] = {{"handIK.l", false}, {"IKTarget", false}, {"ik_hand", false}, {"Tail_End", true},
                  {"spike", true},     {"Bend", true},      {"TENDON", true},   {"", true}};
     for (uint32_t c = 0; c < COUNT(cases); c++) {
         ossa_scene *scene = create_arm();
