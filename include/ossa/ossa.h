@@ -13,7 +13,9 @@
 #include <ossa/constraints.h>
 #include <ossa/crowd.h>
 #include <ossa/deform.h>
+#include <ossa/drivers.h>
 #include <ossa/edit.h>
+#include <ossa/face.h>
 #include <ossa/feet.h>
 #include <ossa/full_body.h>
 #include <ossa/gpu.h>

@@ -7,7 +7,7 @@ FILES = DATA / "gltf"
 
 
 def takes(count):
-    """Clips "take0" on, whose keys all lie in one view, as Maya's and Unity's exporters put them."""
+    """Clips "take0" on, whose keys all lie in one view, as Maya and Unity export them."""
     document = triangle()
     keys = [[[take + 0.25, 7, 7], [take + 0.75, 8, 8]] for take in range(count)]
     view = document.view(b"".join(map(pack, keys)))

@@ -106,7 +106,8 @@ class WholeAssets(GltfTest):
         document = triangle()
         document.update(materials=[{}], extensions={"VRM": {"materialProperties": [{
             "shader": "VRM/MToon", "vectorProperties": {"_ShadeColor": [0.5, 1, 0, 1]},
-            "floatProperties": {"_ShadeToony": 0.5, "_OutlineWidth": 25, "_OutlineWidthMode": 1}}]}})
+            "floatProperties": {"_ShadeToony": 0.5, "_OutlineWidth": 25,
+                                "_OutlineWidthMode": 1}}]}})
         written = self.through_baking(self.save(document))
         mtoon = written["materials"][0]["extensions"]["VRMC_materials_mtoon"]
         self.assert_positions([mtoon["shadeColorFactor"]], [[0.21404, 1, 0]], 1e-5)
