@@ -35,7 +35,7 @@ set_target_properties(ossa_tool PROPERTIES
     OUTPUT_NAME ossa RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(TARGET ossa_bind)
-    target_sources(ossa_tool PRIVATE bind.c)
+    target_sources(ossa_tool PRIVATE bind.c rig.c)
     target_link_libraries(ossa_tool PRIVATE ossa::bind)
     target_compile_definitions(ossa_tool PRIVATE CLI_HAS_BIND)
 endif()

@@ -17,6 +17,7 @@ extern const cli_command cli_pose_command;
 extern const cli_command cli_ragdoll_command;
 extern const cli_command cli_retarget_command;
 extern const cli_command cli_render_command;
+extern const cli_command cli_rig_command;
 extern const cli_command cli_view_command;
 
 const cli_command *const cli_commands[] = {
@@ -36,6 +37,7 @@ const cli_command *const cli_commands[] = {
     &cli_retarget_command, //
     &cli_edit_command,     //
 #ifdef CLI_HAS_BIND
+    &cli_rig_command,  //
     &cli_bind_command, //
 #endif
 #ifdef CLI_HAS_ODE

@@ -57,12 +57,12 @@ char *cli_remedy(const cli_call *call, const ossa_scene *scene, const ossa_findi
                                               [OSSA_FINDING_LOOP_PAUSES] = {"edit", " --loop"},
                                               [OSSA_FINDING_JOINT_FLIPS] = {"edit", " --unflip"},
                                               [OSSA_FINDING_ODD_HEIGHT] = {"edit", " --resize"},
-                                              [OSSA_FINDING_SKELETON_OUTSIDE] = {"rig", ""},
+                                              [OSSA_FINDING_SKELETON_OUTSIDE] = {NULL, NULL},
                                               [OSSA_FINDING_DISTANT_WEIGHT] = {"bind", ""}};
     const char *const *remedy = REMEDIES[finding->kind];
     char *text = NULL;
     size_t size;
-    FILE *line = has_command(remedy[0]) ? open_memstream(&text, &size) : NULL;
+    FILE *line = remedy[0] && has_command(remedy[0]) ? open_memstream(&text, &size) : NULL;
     if (!line) {
         return NULL;
     }

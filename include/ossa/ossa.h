@@ -17,6 +17,7 @@
 #include <ossa/edit.h>
 #include <ossa/face.h>
 #include <ossa/feet.h>
+#include <ossa/fit.h>
 #include <ossa/full_body.h>
 #include <ossa/gpu.h>
 #include <ossa/gpu_animation.h>

@@ -10,6 +10,9 @@ ossa_add_library(ossa_bind
     diffuse.c
     factor.c
     field.c
+    fit/humanoid.c
+    fit/landmarks.c
+    fit/solid.c
     flesh.c
     grid.c
     heat.c

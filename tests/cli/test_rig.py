@@ -1,0 +1,69 @@
+"""`ossa rig` on the built-in character's bare surface, whose own joints are known."""
+import json
+import math
+
+import gltf_builder
+from commands import commands
+from tool import ToolTest, main
+
+OWN = {"head": (0, 1.49, -0.005), "leftUpperArm": (0.155, 1.345, -0.01),
+       "leftLowerArm": (0.339, 1.161, -0.02), "leftHand": (0.509, 0.991, -0.01),
+       "rightUpperLeg": (-0.085, 0.91, 0), "rightLowerLeg": (-0.085, 0.5, 0.015),
+       "rightFoot": (-0.085, 0.085, -0.01)}
+
+
+class Rig(ToolTest):
+    def setUp(self):
+        super().setUp()
+        if not {"demo", "rig"} <= set(commands()):
+            self.skipTest("this build has no demo character, or no binder")
+        self.ossa("demo", "-o", "demo.glb")
+        self.ossa("pose", "demo.glb", "-o", "bare.obj")
+
+    def joints(self, *words):
+        self.ossa("rig", *words, "-o", "rigged.glb")
+        nodes = gltf_builder.read(self.scratch / "rigged.glb")["nodes"]
+        parents = {child: node for node in nodes for child in node.get("children", [])}
+
+        def place(node):
+            above = parents.get(nodes.index(node))
+            return [a + b for a, b in zip(node.get("translation", [0] * 3),
+                                          place(above) if above else [0] * 3)]
+
+        return {node.get("name"): place(node) for node in nodes}
+
+    def assert_fits(self, joints, turn):
+        errors = [math.dist(joints[name], turn(*place)) for name, place in OWN.items()]
+        self.assertLess(sum(errors) / len(errors), 0.04 * 1.75, errors)
+
+    def test_an_a_pose_is_fitted_and_takes_clips(self):
+        self.assert_fits(self.joints("bare.obj"), lambda *place: place)
+        done = self.ossa("retarget", "demo.glb", "--clip", "walk", "--onto", "rigged.glb",
+                         "-o", "walks.glb")
+        self.assertIn("humanoids", done.stdout)
+
+    def test_z_up_and_markers(self):
+        def turn(x, y, z):
+            return -x, z, y
+
+        lines = (self.scratch / "bare.obj").read_text().splitlines()
+        (self.scratch / "turned.obj").write_text("\n".join(
+            "v %f %f %f" % turn(*map(float, line.split()[1:])) if line[:2] == "v " else line
+            for line in lines))
+        (self.scratch / "m.json").write_text(json.dumps({"leftHand": turn(*OWN["leftHand"])}))
+        joints = self.joints("turned.obj", "--markers", "m.json")
+        self.assert_fits(joints, turn)
+        self.assertLess(math.dist(joints["leftHand"], turn(*OWN["leftHand"])), 1e-5)
+        self.assertLess(math.dist(joints["rightHand"], turn(-0.509, 0.991, -0.01)), 0.02)
+
+    def test_refusals(self):
+        (self.scratch / "wedge.obj").write_text(
+            "v -1 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")
+        (self.scratch / "m.json").write_text('{"tail": [0, 0, 0]}')
+        for *words, message in [("wedge.obj", "two legs"), ("demo.glb", "skeleton already"),
+                                ("bare.obj", "--markers", "m.json", '"tail"')]:
+            self.assertIn(message, self.ossa("rig", *words, "-o", "x.glb", status=1).stderr)
+
+
+if __name__ == "__main__":
+    main()
