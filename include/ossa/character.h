@@ -35,6 +35,13 @@ typedef struct ossa_worn_model {
 typedef void ossa_ground_caster(void *user, const ossa_ground_query *queries, uint32_t count,
                                 ossa_ground_hit *hits);
 
+// Named zones around the steps of an update, for the engine's profiler. Names are constants.
+typedef struct ossa_profiler {
+    void (*begin)(void *user, const char *name);
+    void (*end)(void *user);
+    void *user;
+} ossa_profiler;
+
 // The models that these point to must outlive the character, and so must what a graph borrows from
 // its options. The rest is copied.
 typedef struct ossa_character_options {
@@ -63,6 +70,8 @@ typedef struct ossa_character_options {
 
     const ossa_gaze *gaze;            // NULL finds the head
     const ossa_spring_setup *springs; // NULL for the model's own
+
+    ossa_profiler profiler; // optional
 
     bool model_space; // leaves the placement out of the joints, palettes and vertices
     bool paced;       // makes room for ossa_character_set_interval

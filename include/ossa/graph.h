@@ -29,6 +29,13 @@ typedef struct ossa_named_mask {
     const float *factors; // ossa_mask_count of them, which the graph copies
 } ossa_named_mask;
 
+typedef struct ossa_taken_transition {
+    const struct ossa_animator *animator;
+    const char *layer, *from, *to;
+    double offset;  // seconds into the step
+    float duration; // seconds
+} ossa_taken_transition;
+
 typedef struct ossa_graph_options {
     uint32_t size;
     ossa_allocator allocator;
@@ -43,6 +50,10 @@ typedef struct ossa_graph_options {
     const ossa_model
         *match_model; // holds the matching database, if the model or a library does not
     uint32_t clip_count, mask_count;
+
+    // Optional: a log, called on the thread that advances.
+    void (*on_transition)(void *user, const ossa_taken_transition *taken);
+    void *user;
 } ossa_graph_options;
 
 OSSA_DEFAULTS(ossa_graph_options, ossa_graph_defaults, ossa_graph_fill_defaults);

@@ -15,6 +15,7 @@
 #include <ossa/deform.h>
 #include <ossa/drivers.h>
 #include <ossa/edit.h>
+#include <ossa/explain.h>
 #include <ossa/face.h>
 #include <ossa/feet.h>
 #include <ossa/fit.h>
@@ -27,11 +28,14 @@
 #include <ossa/graph_control.h>
 #include <ossa/graph_file.h>
 #include <ossa/graph_source.h>
+#include <ossa/history.h>
+#include <ossa/hitboxes.h>
 #include <ossa/humanoid.h>
 #include <ossa/ik.h>
 #include <ossa/io.h>
 #include <ossa/joint_map.h>
 #include <ossa/library.h>
+#include <ossa/lines.h>
 #include <ossa/mask.h>
 #include <ossa/match.h>
 #include <ossa/match_database.h>
@@ -51,6 +55,7 @@
 #include <ossa/retarget.h>
 #include <ossa/review.h>
 #include <ossa/root_motion.h>
+#include <ossa/save.h>
 #include <ossa/scene.h>
 #include <ossa/springs.h>
 #include <ossa/stride.h>

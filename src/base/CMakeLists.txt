@@ -12,7 +12,8 @@ target_sources(ossa PRIVATE
     names.c
     options.c
     report.c
-    rotation.c)
+    rotation.c
+    wire.c)
 if(NOT MSVC)
     target_link_libraries(ossa PUBLIC m)
 endif()

@@ -4,7 +4,16 @@ target_sources(ossa PRIVATE
     control.c
     finish.c
     ground.c
+    lines.c
     meshes.c
+    online/casts.c
+    online/history.c
+    online/hitboxes.c
+    online/journal.c
+    online/playout.c
+    online/ranges.c
+    online/save.c
+    online/snapshot.c
     outfit.c
     sockets.c
     steer.c

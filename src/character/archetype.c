@@ -2,6 +2,7 @@
 #include "character/archetype.h"
 
 #include "base/options.h"
+#include "play/graph/restore.h"
 
 void ossa_character_fill_defaults(ossa_character_options *options, size_t size) {
     OSSA_FILL_OPTIONS(ossa_character_options, reserved, options, size, .event_capacity = 32);
@@ -133,6 +134,7 @@ static ossa_result allocate_work(ossa_archetype *a, ossa_report *report) {
 static ossa_result bind_all(ossa_archetype *a, const ossa_character_options *options,
                             ossa_report *report) {
     OSSA_TRY(bind_graph(a, options, report));
+    a->fingerprint = ossa_snapshot_fingerprint(a->graph) + a->curve_count;
     OSSA_TRY(ossa_bind_feet(a, options, report));
     OSSA_TRY(bind_gaze(a, options->gaze, report));
     OSSA_TRY(bind_secondary_motion(a, options->springs, report));
@@ -162,6 +164,7 @@ ossa_result ossa_archetype_create(const ossa_model *model, const ossa_character_
     a->event_capacity = options.event_capacity;
     a->model_space = options.model_space;
     a->paced = options.paced;
+    a->profiler = options.profiler;
     ossa_result result = bind_all(a, &options, report);
     if (result == OSSA_OK) {
         *archetype = a;

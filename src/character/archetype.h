@@ -37,13 +37,14 @@ typedef struct ossa_outfit_mesh {
 
 // Byte offsets. The state comes first, and starts with an ossa_character_controls.
 typedef struct ossa_character_layout {
-    size_t animator, feet, springs, held_curves, hidden, keys[2], state_end;
+    size_t animator, journal, feet, springs, held_curves, hidden, keys[2], state_end;
     size_t joints, curves, pose, stance, queries, hits, events, eased_slots, end;
 } ossa_character_layout;
 
 struct ossa_archetype {
     ossa_arena arena;
     ossa_context context;
+    ossa_profiler profiler;
     const ossa_model *model;
     uint32_t joint_count, slot_count, curve_count; // the model's
     uint32_t event_capacity;
@@ -52,6 +53,7 @@ struct ossa_archetype {
     ossa_library **libraries;
     uint32_t library_count;
     ossa_graph *graph;
+    uint64_t fingerprint; // for snapshots
 
     ossa_legs legs;                                     // none without feet
     uint32_t legs_of_matched_feet[OSSA_MAX_MATCH_FEET]; // a bit for each

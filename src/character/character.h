@@ -3,6 +3,7 @@
 #define OSSA_CHARACTER_CHARACTER_H
 
 #include "character/archetype.h"
+#include "character/online/journal.h"
 #include <ossa/pacer.h>
 
 // How long the gaze and a change of detail take.
@@ -20,8 +21,16 @@ typedef struct ossa_character_controls {
     uint32_t holds_curves;
     ossa_vec3 capsule; // for the next update, if it is tethered
     float reach;
-    uint32_t is_tethered, reserved;
+    uint32_t is_tethered;
+    uint32_t teleport_count;
 } ossa_character_controls;
+
+// The gaze's weight, `seconds` from now.
+static inline float ossa_eased_gaze(const ossa_character_controls *controls, double seconds) {
+    float most = (float)seconds / OSSA_EASING_SECONDS;
+    return ossa_clamp(controls->wanted_look_weight, controls->look_weight - most,
+                      controls->look_weight + most);
+}
 
 // Where a finished pose goes. The palette follows the joints, so one call blends both.
 typedef struct ossa_posed {
@@ -36,6 +45,7 @@ struct ossa_character {
     // The state, at the start of that memory
     ossa_character_controls *controls;
     ossa_animator *animator;
+    ossa_journal *journal;
     ossa_feet_state *feet;
     ossa_springs_state *springs;
     float *held_curves; // NaN where the clips have their say
@@ -76,6 +86,17 @@ void ossa_character_show_pose(ossa_character *character);
 
 // For ossa_feet_options: the legs that are planted in the frame that it matches.
 uint32_t ossa_matched_contacts(const ossa_character *character);
+
+// Lets go of planted feet, and takes the hair along: the character has been put somewhere else.
+void ossa_character_forget_surroundings(ossa_character *character);
+
+// What tells a mesh again in another outfit or model.
+typedef struct ossa_mesh_names {
+    const char *mesh, *node;
+} ossa_mesh_names;
+
+ossa_mesh_names ossa_name_mesh(const ossa_character *character, uint32_t mesh);
+bool ossa_hide_mesh(ossa_character *character, ossa_mesh_names names);
 
 // The steps below take a run of at most OSSA_CROWD_RUN characters of one archetype.
 

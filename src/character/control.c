@@ -111,8 +111,7 @@ void ossa_character_place(ossa_character *character, ossa_transform placement) {
     own->transform = placement;
 }
 
-void ossa_character_teleport(ossa_character *character, ossa_transform placement) {
-    character->controls->placement = (ossa_placement){.transform = placement};
+void ossa_character_forget_surroundings(ossa_character *character) {
     character->controls->is_tethered = false;
     if (character->feet) {
         memset(character->feet, 0, sizeof *character->feet);
@@ -120,6 +119,12 @@ void ossa_character_teleport(ossa_character *character, ossa_transform placement
     if (character->springs) {
         ossa_springs_teleport(character->springs);
     }
+}
+
+void ossa_character_teleport(ossa_character *character, ossa_transform placement) {
+    character->controls->placement = (ossa_placement){.transform = placement};
+    character->controls->teleport_count++;
+    ossa_character_forget_surroundings(character);
 }
 
 void ossa_character_shift_origin(ossa_character *character, ossa_vec3 shift) {

@@ -20,13 +20,28 @@ ossa_character_mesh_info ossa_character_mesh(const ossa_character *character, ui
                                       a->meshes[mesh].mesh, character->hidden[mesh]};
 }
 
+ossa_mesh_names ossa_name_mesh(const ossa_character *character, uint32_t mesh) {
+    ossa_character_mesh_info own = ossa_character_mesh(character, mesh);
+    ossa_mesh_info info = ossa_model_mesh(own.model, own.mesh);
+    return (ossa_mesh_names){info.name, ossa_model_joint(own.model, info.joint).name};
+}
+
+bool ossa_hide_mesh(ossa_character *character, ossa_mesh_names names) {
+    bool found = false;
+    for (uint32_t m = 0; m < character->archetype->mesh_count; m++) {
+        ossa_mesh_names own = ossa_name_mesh(character, m);
+        if (strcmp(own.mesh, names.mesh) == 0 && strcmp(own.node, names.node) == 0) {
+            character->hidden[m] = found = true;
+        }
+    }
+    return found;
+}
+
 bool ossa_character_show(ossa_character *character, const char *name, bool shown) {
     bool found = false;
     for (uint32_t m = 0; *name && m < character->archetype->mesh_count; m++) {
-        ossa_character_mesh_info own = ossa_character_mesh(character, m);
-        ossa_mesh_info mesh = ossa_model_mesh(own.model, own.mesh);
-        if (strcmp(mesh.name, name) == 0 ||
-            strcmp(ossa_model_joint(own.model, mesh.joint).name, name) == 0) {
+        ossa_mesh_names own = ossa_name_mesh(character, m);
+        if (strcmp(own.mesh, name) == 0 || strcmp(own.node, name) == 0) {
             character->hidden[m] = !shown;
             found = true;
         }

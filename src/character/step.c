@@ -15,6 +15,7 @@ static void advance(ossa_character *c, double seconds, void *scratch) {
     c->events.dropped = 0;
     c->motion =
         ossa_animator_advance(&a->context, a->graph, c->animator, seconds, &c->events, scratch);
+    ossa_journal_note(c->journal, a->graph, &c->events, seconds);
     if (a->paced) {
         c->motion = ossa_pacer_travel(pacer, c->motion);
     }
@@ -34,9 +35,7 @@ static bool is_looking(const ossa_character *c) {
 static void look(ossa_character *c) {
     const ossa_archetype *a = c->archetype;
     ossa_character_controls *controls = c->controls;
-    float most = (float)c->pace.seconds / OSSA_EASING_SECONDS;
-    float weight = controls->look_weight = ossa_clamp(
-        controls->wanted_look_weight, controls->look_weight - most, controls->look_weight + most);
+    float weight = controls->look_weight = ossa_eased_gaze(controls, c->pace.seconds);
 
     const ossa_transform *placement = &controls->placement.transform;
     ossa_matrix to_world = ossa_matrix_from_transform(*placement), to_model;
@@ -96,16 +95,34 @@ static bool needs_pose(const ossa_character *c, uint32_t steps) {
            (steps & OSSA_STEP_ADJUST && (is_looking(c) || c->has_stance));
 }
 
+static void begin_zone(const ossa_archetype *a, const char *name) {
+    if (a->profiler.begin) {
+        a->profiler.begin(a->profiler.user, name);
+    }
+}
+
+static void end_zone(const ossa_archetype *a) {
+    if (a->profiler.end) {
+        a->profiler.end(a->profiler.user);
+    }
+}
+
 static void pose_run(ossa_character *const *run, uint32_t count, uint32_t steps, void *scratch) {
+    const ossa_archetype *a = run[0]->archetype;
+    begin_zone(a, "ossa sample");
     for (uint32_t i = 0; i < count; i++) {
         run[i]->pose_is_stale |= (steps & OSSA_STEP_SAMPLE) != 0;
         if (needs_pose(run[i], steps)) {
             sample(run[i], scratch);
         }
     }
+    end_zone(a);
     if (steps & OSSA_STEP_QUERY && run[0]->feet) {
+        begin_zone(a, "ossa ground");
         ossa_query_ground(run, count, scratch);
+        end_zone(a);
     }
+    begin_zone(a, "ossa adjust");
     for (uint32_t i = 0; i < count; i++) {
         if (steps & OSSA_STEP_ADJUST) {
             ossa_stand_on_ground(run[i]);
@@ -117,8 +134,11 @@ static void pose_run(ossa_character *const *run, uint32_t count, uint32_t steps,
             add_secondary_motion(run[i], scratch);
         }
     }
+    end_zone(a);
     if (steps & OSSA_STEP_FINISH) {
+        begin_zone(a, "ossa compose");
         ossa_compose_run(run, count, scratch);
+        end_zone(a);
     }
 }
 
@@ -126,6 +146,7 @@ static void step_run(ossa_character *const *run, uint32_t count, uint32_t steps,
                      void *scratch) {
     ossa_character *due[OSSA_CROWD_RUN];
     uint32_t due_count = 0;
+    begin_zone(run[0]->archetype, "ossa advance");
     for (uint32_t i = 0; i < count; i++) {
         ossa_character *c = run[i];
         if (!c->archetype->paced) {
@@ -141,11 +162,16 @@ static void step_run(ossa_character *const *run, uint32_t count, uint32_t steps,
             due[due_count++] = c;
         }
     }
+    end_zone(run[0]->archetype);
     if (due_count > 0 && steps & ~(uint32_t)OSSA_STEP_ADVANCE) {
         pose_run(due, due_count, steps, scratch);
     }
-    for (uint32_t i = 0; steps & OSSA_STEP_FINISH && i < count; i++) {
-        ossa_present(run[i], seconds);
+    if (steps & OSSA_STEP_FINISH) {
+        begin_zone(run[0]->archetype, "ossa present");
+        for (uint32_t i = 0; i < count; i++) {
+            ossa_present(run[i], seconds);
+        }
+        end_zone(run[0]->archetype);
     }
 }
 

@@ -17,14 +17,6 @@ static uint32_t find_joint_again(const ossa_model *old, const char *name, uint32
     return OSSA_NONE;
 }
 
-static bool is_same_mesh(ossa_character_mesh_info a, ossa_character_mesh_info b) {
-    ossa_mesh_info first = ossa_model_mesh(a.model, a.mesh);
-    ossa_mesh_info second = ossa_model_mesh(b.model, b.mesh);
-    return strcmp(first.name, second.name) == 0 &&
-           strcmp(ossa_model_joint(a.model, first.joint).name,
-                  ossa_model_joint(b.model, second.joint).name) == 0;
-}
-
 static void carry_looks(const ossa_character *old, ossa_character *c) {
     const ossa_archetype *from = old->archetype;
     for (uint32_t i = 0; old->controls->holds_curves && i < from->curve_count; i++) {
@@ -33,8 +25,8 @@ static void carry_looks(const ossa_character *old, ossa_character *c) {
         }
     }
     for (uint32_t i = 0; i < from->mesh_count; i++) {
-        for (uint32_t m = 0; old->hidden[i] && m < c->archetype->mesh_count; m++) {
-            c->hidden[m] |= is_same_mesh(ossa_character_mesh(old, i), ossa_character_mesh(c, m));
+        if (old->hidden[i]) {
+            ossa_hide_mesh(c, ossa_name_mesh(old, i));
         }
     }
 }
@@ -45,6 +37,9 @@ static void carry_state(const ossa_character *old, ossa_character *c) {
     if (to->gaze.joint_count == 0) {
         c->controls->look_weight = c->controls->wanted_look_weight = 0;
     }
+    // Entries of the journal hold indices, which only a graph of the same fingerprint can read.
+    *c->journal = *old->journal;
+    c->journal->kept = from->fingerprint == to->fingerprint ? old->journal->kept : 0;
     ossa_animator_end_lost(from->graph, old->animator, to->graph, &c->events);
     ossa_animator_transfer(from->graph, old->animator, to->graph, c->animator);
     if (old->feet && c->feet) {

@@ -19,6 +19,7 @@ target_sources(ossa PRIVATE
     graph/bind_matching.c
     graph/bind_sources.c
     graph/evaluate.c
+    graph/explain.c
     graph/fade.c
     graph/follow.c
     graph/graph.c
@@ -33,7 +34,10 @@ target_sources(ossa PRIVATE
     graph/one_shot.c
     graph/parameters.c
     graph/program.c
+    graph/restore.c
     graph/root_track.c
+    graph/save.c
+    graph/snapshot.c
     graph/slice.c
     graph/stack.c
     graph/steering.c

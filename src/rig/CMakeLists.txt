@@ -29,6 +29,7 @@ target_sources(ossa PRIVATE
     ragdoll/fit_parts.c
     ragdoll/fit_shapes.c
     ragdoll/fit_surface.c
+    ragdoll/sweep.c
     springs/collide.c
     springs/create.c
     springs/setup.c

@@ -6,7 +6,7 @@
 #include <string.h>
 
 void ossa_graph_fill_defaults(ossa_graph_options *options, size_t size) {
-    OSSA_FILL_OPTIONS(ossa_graph_options, mask_count, options, size, 0);
+    OSSA_FILL_OPTIONS(ossa_graph_options, user, options, size, 0);
 }
 
 static ossa_result copy_program(ossa_graph *graph, const ossa_bytes *given, ossa_report *report) {
@@ -99,6 +99,8 @@ ossa_result ossa_graph_create(const ossa_model *model, const ossa_bytes *program
     }
     made->arena.allocator = options.allocator;
     made->model = model;
+    made->on_transition = options.on_transition;
+    made->user = options.user;
     made->pose_size = ossa_pose_size(model);
     ossa_result result = bind(made, program, &options, report);
     if (result == OSSA_OK) {

@@ -95,6 +95,8 @@ struct ossa_graph {
     ossa_pose *no_offset;
     ossa_bound_matching *matching; // or NULL
     ossa_root root;
+    void (*on_transition)(void *user, const ossa_taken_transition *taken);
+    void *user;
     const ossa_mirror *mirror;
     ossa_mirror *own_mirror;
     ossa_library **own_libraries; // NULL where a library needed no binding

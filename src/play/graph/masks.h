@@ -4,6 +4,22 @@
 
 #include "play/graph/graph.h"
 
+// Saves store these kinds.
+enum { OSSA_MASK_KIND_NAMED = 1, OSSA_MASK_KIND_SUBTREE, OSSA_MASK_KIND_KEYED };
+enum { OSSA_MASK_KIND_SHIFT = 28 };
+
+static inline uint32_t ossa_mask_of(uint32_t kind, uint32_t index) {
+    return index == OSSA_NONE ? OSSA_NONE : kind << OSSA_MASK_KIND_SHIFT | index;
+}
+
+static inline uint32_t ossa_mask_kind(uint32_t mask) {
+    return mask >> OSSA_MASK_KIND_SHIFT;
+}
+
+static inline uint32_t ossa_mask_index(uint32_t mask) {
+    return mask & ((1U << OSSA_MASK_KIND_SHIFT) - 1);
+}
+
 // The number for all that a clip keys.
 uint32_t ossa_mask_of_clip(uint32_t clip);
 

@@ -49,6 +49,7 @@ void ossa_age_triggers(const ossa_graph *graph, ossa_animator *animator, double 
 // transition.c: takes every transition that is due now, and writes the layers' `next_exits`.
 // Returns false when it gave up with more to take.
 bool ossa_take_transitions(ossa_step *step);
+double ossa_passes_until_exit(const ossa_graph *graph, const ossa_track *track, float exit_time);
 
 // one_shot.c: fades out the one-shots that near their ends, frees the slots that are done, and
 // writes the `next_exits` of the rest.

@@ -16,7 +16,7 @@ static bool conditions_hold(const ossa_graph *graph, ossa_run run, const float *
 }
 
 // A clamped state may leave at any time after the exit; a repeating one only as it passes it.
-static double passes_until_exit(const ossa_graph *graph, const ossa_track *track, float exit_time) {
+double ossa_passes_until_exit(const ossa_graph *graph, const ossa_track *track, float exit_time) {
     double left = exit_time - track->played;
     if (exit_time == 0 || left >= -OSSA_EXIT_TOLERANCE) {
         return exit_time == 0 ? 0 : left;
@@ -109,7 +109,7 @@ static const ossa_program_transition *choose(ossa_step *step, uint32_t layer) {
     }
     exits from = exits_of(graph, ossa_animator_targets(graph, step->animator), top->state);
     for (const ossa_program_transition *way = next_exit(&from); way; way = next_exit(&from)) {
-        double wait = passes_until_exit(graph, top, way->exit_time);
+        double wait = ossa_passes_until_exit(graph, top, way->exit_time);
         if (wait > OSSA_EXIT_TOLERANCE) {
             step->next_exits[layer] = ossa_clamp_double(wait, 0, step->next_exits[layer]);
         } else if (!is_undone_at_once(&from, way)) {
@@ -117,6 +117,21 @@ static const ossa_program_transition *choose(ossa_step *step, uint32_t layer) {
         }
     }
     return NULL;
+}
+
+static void log_transition(const ossa_step *step, uint32_t layer,
+                           const ossa_program_transition *transition) {
+    const ossa_graph *graph = step->work.graph;
+    const ossa_program *program = &graph->program;
+    uint32_t left = ossa_top_track(&ossa_machines(graph, step->animator)[layer])->state;
+    ossa_taken_transition taken = {
+        step->animator,
+        ossa_program_layer_name(program, layer),
+        ossa_program_state_name(program, left),
+        ossa_program_state_name(program, graph->states[transition->to].entry),
+        step->elapsed,
+        transition->duration};
+    graph->on_transition(graph->user, &taken);
 }
 
 static void take(const ossa_step *step, uint32_t layer, const ossa_program_transition *transition) {
@@ -162,6 +177,9 @@ bool ossa_take_transitions(ossa_step *step) {
         }
         for (uint32_t l = 0; any && l < graph->layer_count; l++) {
             if (chosen[l]) {
+                if (graph->on_transition) {
+                    log_transition(step, l, chosen[l]);
+                }
                 take(step, l, chosen[l]);
                 clear_triggers(graph, step->animator, chosen[l]->conditions);
             }

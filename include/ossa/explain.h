@@ -1,0 +1,31 @@
+// Says what holds a transition back. ossa_graph_options can also log those that are taken.
+#ifndef OSSA_EXPLAIN_H
+#define OSSA_EXPLAIN_H
+
+#include <ossa/graph.h>
+
+OSSA_BEGIN_DECLARATIONS
+
+typedef enum ossa_hold {
+    OSSA_HOLD_NONE,      // it is due, unless one before it is too
+    OSSA_HOLD_CONDITION, // the first that does not hold
+    OSSA_HOLD_EXIT_TIME,
+    OSSA_HOLD_UNINTERRUPTIBLE, // the current state's own fade
+    OSSA_HOLD_ALREADY_THERE
+} ossa_hold;
+
+typedef struct ossa_way_out {
+    const char *from, *to; // `from` is the state, a group around it, or the layer
+    ossa_hold hold;
+    uint32_t parameter; // of the condition; otherwise OSSA_NONE
+    char reason[120];   // printable, as in "speed is 0, and must be > 0.1"
+} ossa_way_out;
+
+// Writes up to `capacity` of the transitions that may leave the layer's current state, the highest
+// priority first, and returns how many there are. A clip that code asked for has none.
+OSSA_API uint32_t ossa_animator_explain(const ossa_graph *graph, const ossa_animator *animator,
+                                        uint32_t layer, ossa_way_out *ways, uint32_t capacity);
+
+OSSA_END_DECLARATIONS
+
+#endif
