@@ -23,6 +23,7 @@ ossa_add_program(ossa_tool
     player_cues.c
     player_open.c
     player_print.c
+    player_state.c
     pose.c
     pose_gpu.c
     remedy.c

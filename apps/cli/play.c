@@ -120,12 +120,18 @@ static int run_command(const cli_call *call) {
     }
     cli_player player;
     status = cli_player_open(call, &player);
+    if (status == CLI_DONE && cli_has(call, "load-state")) {
+        status = cli_player_load_state(call, &player);
+    }
     if (status == CLI_DONE && cli_has(call, "output")) {
         status = play_and_record(call, &player, &run);
     } else if (status == CLI_DONE) {
         for (uint32_t step = 1; step <= run.count; step++) {
             cli_player_advance_to(&player, time_after(&run, step));
         }
+    }
+    if (status == CLI_DONE && cli_has(call, "save-state")) {
+        status = cli_player_save_state(call, &player);
     }
     if (status == CLI_DONE) {
         status = cli_player_print(&player, cli_has(call, "json"));
@@ -154,6 +160,10 @@ static const cli_option options[] = {
     {"root-motion", CLI_TEXT, "NODE", "take the travel of this node, a name or an index",
      CLI_OPTIONAL},
     {"root-axes", CLI_TEXT, "x,y,z,yaw", "which of its travel; x,z,yaw by default", CLI_OPTIONAL},
+    {"load-state", CLI_PATH, "IN", "start from a save or a snapshot", CLI_HELD},
+    {"save-state", CLI_OUTPUT, "OUT", "write the character's state at the end", CLI_OPTIONAL},
+    {"compact", CLI_FLAG, NULL, "write it as a snapshot, for the same graph and clips",
+     CLI_OPTIONAL},
     {"json", CLI_FLAG, NULL, "print the root motion and the events as JSON", CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
     {"output", CLI_OUTPUT, "OUT.glb", "write FILE with the run added as the clip \"play\"",

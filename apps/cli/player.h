@@ -60,6 +60,10 @@ void cli_free_clips(cli_clips *clips);
 int cli_player_open(const cli_call *call, cli_player *player);
 void cli_player_close(cli_player *player);
 
+// Each returns an exit status.
+int cli_player_load_state(const cli_call *call, cli_player *player);
+int cli_player_save_state(const cli_call *call, const cli_player *player);
+
 void cli_player_advance_to(cli_player *player, double time);
 
 // Seconds into the clip, when one plays.

@@ -24,6 +24,7 @@ static int check_usage(const cli_call *call, cli_player *player) {
     }
     int status = CLI_REFUSE_IDLE(
         call, {!cli_has(call, "root-motion"), "root-axes", "without --root-motion"},
+        {!cli_has(call, "save-state"), "compact", "without --save-state"},
         {!cli_has(call, "clip"), "wrap", "without --clip: each state of a graph has its own"});
     status = status == CLI_DONE ? cli_check_match_usage(call) : status;
     return status == CLI_DONE ? cli_read_cues(call, player) : status;
@@ -130,7 +131,8 @@ static int open_character(const cli_call *call, cli_player *player) {
     const char *path = cli_text(call, "graph");
     bool has_own = ossa_model_find_attachment(player->model, OSSA_GRAPH_TAG) != OSSA_NONE;
     bool matches = cli_has(call, "match");
-    if (!path && !has_own && !matches && !cli_has(call, "clip") && !cli_has(call, "once")) {
+    if (!path && !has_own && !matches && !cli_has(call, "clip") && !cli_has(call, "once") &&
+        !cli_has(call, "load-state")) {
         return cli_wrong_usage(call, "give --clip or --graph: %s has no graph baked in",
                                call->file);
     }
@@ -237,7 +239,9 @@ static int load_for_matching(const cli_call *call, cli_player *player) {
 
 // A file's other clips are not even baked when only one can play.
 static int load(const cli_call *call, cli_player *player) {
-    bool only_one = cli_has(call, "clip") && !cli_has(call, "library") && !cli_has(call, "once");
+    bool only_one = cli_has(call, "clip") && !cli_has(call, "library") &&
+                    !cli_has(call, "load-state") && !cli_has(call, "save-state") &&
+                    !cli_has(call, "once");
     int status = cli_has(call, "match") ? load_for_matching(call, player)
                  : only_one             ? cli_load_for_clip(call, &player->model, &player->clip)
                                         : cli_load_model(call, &player->model);
