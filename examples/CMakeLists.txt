@@ -10,6 +10,7 @@ if(UNIX AND NOT APPLE) # for POSIX barriers
     ossa_add_program(example_threads threads.c LIBRARIES ossa::io Threads::Threads)
     target_compile_definitions(example_threads PRIVATE _POSIX_C_SOURCE=200809L)
 endif()
+ossa_add_program(example_online online.c LIBRARIES ossa::io)
 ossa_add_program(example_retarget retarget.c LIBRARIES ossa::io)
 if(TARGET ossa_ode AND TARGET ossa_render)
     ossa_add_program(example_tumble tumble/main.c tumble/walker.c tumble/world.c

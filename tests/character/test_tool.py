@@ -1,9 +1,10 @@
-"""`ossa play --library` and `--once`."""
+"""`ossa play` with libraries, one-shots and saved states; and the online example."""
 import json
 import math
 import struct
+import subprocess
 
-from tool import DATA, SHARED, ToolTest, main, needs_shared
+from tool import BUILD, DATA, SHARED, ToolTest, main, needs_shared
 
 RELEASED = DATA / "release-0.1"
 KNIGHT = SHARED / "models/kaykit/Knight/Knight.glb"
@@ -60,6 +61,42 @@ class Play(ToolTest):
         done = self.ossa("play", RELEASED / "demo.ossa", "--once", "jump@1", "--seconds", 1,
                          "--step", 0.1, status=1)
         self.assertIn("get_up", done.stderr)
+
+    def test_a_run_goes_on_from_either_form_of_its_state(self):
+        demo, start = RELEASED / "demo.ossa", ["--set", "speed=2@0", "--once", "wave@0.8"]
+        whole = self.play(demo, *start, "-o", "whole.glb", seconds=3)
+        for form in ([], ["--compact"]):
+            first = self.play(demo, *start, "--save-state", "state", *form, seconds=1)
+            second = self.play(demo, "--load-state", "state", "--save-state", "state", *form,
+                               "-o", "second.glb", seconds=2)
+            self.assertEqual([event["name"] for event in first["events"] + second["events"]],
+                             [event["name"] for event in whole["events"]])
+            behind = first["root"]["translation"][2] if form else 0
+            posed = [(x, y, z + behind)
+                     for x, y, z in self.pose("second.glb", "--clip", "play", "--time", 1)]
+            wanted = self.pose("whole.glb", "--clip", "play", "--time", 2)
+            self.assertLess(max(map(math.dist, posed, wanted)), 0.01 if form else 1e-3)
+        self.assertLess((self.scratch / "state").stat().st_size, 40)
+        done = self.ossa("play", demo, "--clip", "walk", "--load-state", "state", "--seconds", 1,
+                         "--step", 0.1, status=1)
+        self.assertIn("another graph", done.stderr)
+
+    def test_motion_matching_goes_on_from_either_form(self):
+        self.ossa("convert", RELEASED / "demo.ossa", "-o", "demo.glb")
+        start = ["demo.glb", "--match", "--steer", "0,1.3@0"]
+        whole = self.play(*start, seconds=3)["root"]["translation"][2]
+        for form in ([], ["--compact"]):
+            first = self.play(*start, "--save-state", "state", *form, seconds=1.5)
+            second = self.play(*start, "--load-state", "state", seconds=1.5)
+            travel = first["root"]["translation"][2] + second["root"]["translation"][2]
+            self.assertAlmostEqual(travel, whole, delta=0.1 if form else 1e-3)
+
+    def test_the_online_example_lands_its_shots(self):
+        lines = subprocess.check_output([BUILD / "examples/example_online", RELEASED / "demo.ossa"],
+                                        text=True).splitlines()
+        landed, _, shots = lines[2].split()[:3]
+        self.assertGreater(int(shots), 50)
+        self.assertEqual(landed, shots)
 
 
 if __name__ == "__main__":
