@@ -82,6 +82,12 @@ static ossa_result load_model(loader *load) {
     return result;
 }
 
+static void log_transition(void *user, const ossa_taken_transition *taken) {
+    viewer_document *document = user;
+    memmove(document->log + 1, document->log, sizeof document->log - sizeof *taken);
+    document->log[0] = *taken;
+}
+
 static ossa_result create_archetype(loader *load) {
     viewer_document *document = load->document;
     const viewer_source *source = &document->source;
@@ -94,7 +100,11 @@ static ossa_result create_archetype(loader *load) {
     }
     document->has_graph =
         program.data || ossa_model_find_attachment(document->model, OSSA_GRAPH_TAG) != OSSA_NONE;
+    ossa_graph_options graph = ossa_graph_defaults();
+    graph.on_transition = log_transition;
+    graph.user = document;
     ossa_character_options options = ossa_character_defaults();
+    options.graph_options = &graph;
     options.graph = program.data ? &program : NULL;
     ossa_result result =
         ossa_archetype_create(document->model, &options, &document->archetype, &load->report);

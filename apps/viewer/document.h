@@ -9,7 +9,7 @@
 #include <ossa/io.h>
 #include <ossa/ragdoll.h>
 
-enum { VIEWER_PATH_CAPACITY = 4096 };
+enum { VIEWER_PATH_CAPACITY = 4096, VIEWER_LOG_LENGTH = 4 };
 
 typedef enum viewer_weights {
     VIEWER_WEIGHTS_OWN,
@@ -34,8 +34,9 @@ typedef struct viewer_document {
     ossa_model *model;
     ossa_archetype *archetype;
     bool has_graph;
-    ossa_spring_setup spring_setup; // of no bones, unless the model has some
-    ossa_ragdoll *ragdoll;          // NULL until viewer_document_fit_ragdoll
+    ossa_taken_transition log[VIEWER_LOG_LENGTH]; // the latest first
+    ossa_spring_setup spring_setup;               // of no bones, unless the model has some
+    ossa_ragdoll *ragdoll;                        // NULL until viewer_document_fit_ragdoll
     uint32_t vertex_count, triangle_count;
     ossa_matrix
         *bind_joints;       // the pose in which the skins were bound, standing where the model does

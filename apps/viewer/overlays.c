@@ -1,6 +1,7 @@
 // The overlays that are lines and solids.
 #include "viewer/scene.h"
 
+#include <ossa/lines.h>
 #include <string.h>
 
 enum {
@@ -42,72 +43,19 @@ static void add_normals(viewer_scene *scene, uint32_t count, float length) {
     }
 }
 
-// Outlines, so that the mesh shows through them.
-static void outline_capsule(render_shapes *shapes, ossa_vec3 from, ossa_vec3 to, float radius,
-                            uint32_t color) {
-    enum { SPANS = 12 };
-    ossa_vec3 along = ossa_vec3_normalize(ossa_vec3_sub(to, from), ossa_vec3_make(0, 1, 0));
-    ossa_vec3 spoke = ossa_vec3_scale(ossa_vec3_perpendicular(along), radius);
-    ossa_vec3 tip = ossa_vec3_scale(along, radius);
-    for (int side = 0; side < 4; side++) {
-        ossa_vec3 next = ossa_vec3_cross(along, spoke);
-        render_add_line(shapes, ossa_vec3_add(from, spoke), ossa_vec3_add(to, spoke), color);
-        const ossa_vec3 quarters[4][2] = {
-            {from, next}, {to, next}, {from, ossa_vec3_scale(tip, -1)}, {to, tip}};
-        for (int quarter = 0; quarter < 4; quarter++) {
-            ossa_vec3 last = ossa_vec3_add(quarters[quarter][0], spoke);
-            for (int span = 1; span <= SPANS; span++) {
-                float angle = OSSA_PI / 2 * (float)span / SPANS;
-                ossa_vec3 point = ossa_vec3_add_scaled(
-                    ossa_vec3_add_scaled(quarters[quarter][0], spoke, cosf(angle)),
-                    quarters[quarter][1], sinf(angle));
-                render_add_line(shapes, last, point, color);
-                last = point;
-            }
-        }
-        spoke = next;
-    }
+static void add_debug_line(void *shapes, ossa_vec3 from, ossa_vec3 to, ossa_line_kind kind) {
+    render_add_line(shapes, from, to, kind == OSSA_LINES_BODIES ? BODY_COLOR : OBSTACLE_COLOR);
 }
 
-static void add_body(render_shapes *shapes, ossa_shape shape, ossa_frame frame) {
-    if (shape.kind == OSSA_SHAPE_BOX) {
-        ossa_matrix placement =
-            ossa_matrix_from_transform((ossa_transform){frame.position, frame.rotation, {1, 1, 1}});
-        uint32_t first = shapes->lines.count;
-        render_add_bounds(
-            shapes, (ossa_bounds){ossa_vec3_scale(shape.half_extents, -1), shape.half_extents},
-            BODY_COLOR);
-        for (uint32_t i = first; i < shapes->lines.count; i++) {
-            ossa_vec3 *end = &shapes->lines.vertices[i].position;
-            *end = ossa_matrix_apply_point(&placement, *end);
-        }
-        return;
-    }
-    float half_height = shape.kind == OSSA_SHAPE_CAPSULE ? shape.half_height : 0;
-    ossa_vec3 axis = ossa_quat_rotate(frame.rotation, ossa_vec3_make(0, half_height, 0));
-    outline_capsule(shapes, ossa_vec3_sub(frame.position, axis),
-                    ossa_vec3_add(frame.position, axis), shape.radius, BODY_COLOR);
-}
-
-// The ragdoll's bodies, and what spring bones collide with.
+// The ragdoll's bodies, and spring bones with what they collide with.
 static void add_colliders(render_shapes *shapes, const viewer_actor *actor) {
-    const viewer_document *document = actor->document;
-    for (uint32_t i = 0; document->ragdoll && i < ossa_ragdoll_body_count(document->ragdoll); i++) {
-        add_body(shapes, ossa_ragdoll_scaled_body(document->ragdoll, actor->bodies, i).shape,
-                 actor->bodies[i].frame);
+    const ossa_ragdoll *ragdoll = actor->document->ragdoll;
+    const ossa_line_sink sink = {add_debug_line, shapes};
+    for (uint32_t i = 0; ragdoll && i < ossa_ragdoll_body_count(ragdoll); i++) {
+        ossa_shape_draw_lines(ossa_ragdoll_scaled_body(ragdoll, actor->bodies, i).shape,
+                              actor->bodies[i].frame, sink);
     }
-    for (uint32_t i = 0; i < document->spring_setup.collider_count; i++) {
-        const ossa_spring_collider *collider = &document->spring_setup.colliders[i];
-        const uint32_t *kinds = document->spring_setup.collider_kinds;
-        if (kinds && kinds[i] == OSSA_COLLIDER_PLANE) {
-            continue;
-        }
-        const ossa_matrix *joint =
-            &actor->joints[ossa_model_joint_of_node(document->model, collider->node)];
-        outline_capsule(shapes, ossa_matrix_apply_point(joint, collider->start),
-                        ossa_matrix_apply_point(joint, collider->end), collider->radius,
-                        OBSTACLE_COLOR);
-    }
+    ossa_character_draw_lines(actor->playback.character, NULL, OSSA_LINES_SPRINGS, sink);
 }
 
 // A tube, since a line would be one pixel wide.

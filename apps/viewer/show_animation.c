@@ -1,6 +1,7 @@
 // The clips and their blend, the graph, and the morphs.
 #include "viewer/controls.h"
 
+#include <ossa/explain.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -105,6 +106,29 @@ static void show_blend(const viewer_playback *playback, uint32_t layer) {
     ui_meter(line[0] ? line : "no clip", "", 0);
 }
 
+static void show_ways_out(const viewer_playback *playback, uint32_t layer) {
+    enum { CAPACITY = 16 };
+    ossa_way_out ways[CAPACITY];
+    uint32_t count =
+        ossa_animator_explain(ossa_character_graph(playback->character),
+                              ossa_character_animator(playback->character), layer, ways, CAPACITY);
+    for (uint32_t i = 0; i < count && i < CAPACITY; i++) {
+        ui_text(UI_DIM, "to %s: %s", ways[i].to, ways[i].hold ? ways[i].reason : "due");
+    }
+}
+
+static void show_why(const viewer_playback *playback) {
+    const viewer_document *document = playback->document;
+    for (uint32_t l = 0; l < ossa_graph_layer_count(ossa_character_graph(playback->character));
+         l++) {
+        show_ways_out(playback, l);
+    }
+    for (uint32_t i = 0; i < VIEWER_LOG_LENGTH && document->log[i].layer; i++) {
+        ui_text(UI_DIM, "%s went from %s to %s", document->log[i].layer, document->log[i].from,
+                document->log[i].to);
+    }
+}
+
 static void show_layer(const viewer_playback *playback, uint32_t layer) {
     const ossa_graph *graph = ossa_character_graph(playback->character);
     ossa_layer_status status =
@@ -133,6 +157,9 @@ static void show_graph(viewer_playback *playback) {
     }
     for (uint32_t layer = 0; layer < ossa_graph_layer_count(graph); layer++) {
         show_layer(playback, layer);
+    }
+    if (ui_section("Transitions")) {
+        show_why(playback);
     }
 }
 
