@@ -1,3 +1,7 @@
 ossa_add_test(math)
 ossa_add_test(options)
 ossa_add_test(names)
+if(OSSA_CHECKED AND UNIX)
+    ossa_add_test(checked)
+    target_compile_definitions(test_base_checked PRIVATE _POSIX_C_SOURCE=200809L)
+endif()
