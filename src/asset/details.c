@@ -78,8 +78,9 @@ ossa_attribute_info ossa_mesh_attribute(const ossa_model *model, uint32_t mesh,
 }
 
 uint32_t ossa_mesh_find_attribute(const ossa_model *model, uint32_t mesh, const char *name) {
-    for (uint32_t a = 0; a < ossa_mesh_attribute_count(model, mesh); a++) {
-        if (strcmp(ossa_mesh_attribute(model, mesh, a).name, name) == 0) {
+    const ossa_baked_attribute *baked;
+    for (uint32_t a = 0; (baked = ossa_find_attribute(model, mesh, a)) != NULL; a++) {
+        if (strcmp(OSSA_DETAIL_DATA(model, char, baked->name), name) == 0) {
             return a;
         }
     }

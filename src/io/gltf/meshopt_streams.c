@@ -125,7 +125,8 @@ void ossa_meshopt_unfilter_colors(void *elements, size_t count, size_t stride) {
         const int32_t out[] = {luma + orange - green, luma + green, luma - orange - green,
                                alpha * 2 + alpha % 2};
         for (size_t byte = 0; byte < stride; byte++) {
-            float level = fminf(fmaxf((float)out[byte / size] / (float)one, 0), 1);
+            int32_t channel = out[byte / size];
+            float level = fminf(fmaxf((float)channel / (float)one, 0), 1);
             at[byte] = (uint8_t)((uint32_t)(level * (float)largest + 0.5f) >> byte % size * 8);
         }
     }

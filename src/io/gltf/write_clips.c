@@ -129,12 +129,10 @@ static void sort_old_channels(clip_writer *job, const ossa_json *list) {
         ossa_json_status status = {0}; // fails when the node has been removed
         ossa_json_cursor cursor = ossa_json_root(object, &status);
         ossa_gltf_target old = ossa_gltf_read_target(&cursor, writer->given->node_count);
-        if (old.kind == OSSA_GLTF_WHOLE_PATH &&
-            ossa_gltf_is_face_track(writer->source, old.node, old.path)) {
-            keep_unplayed(job, object);
-        } else if (old.kind == OSSA_GLTF_WHOLE_PATH) {
+        bool whole = old.kind == OSSA_GLTF_WHOLE_PATH;
+        if (whole && !ossa_gltf_is_face_track(writer->source, old.node, old.path)) {
             target_at(job, old.node, old.path)->old = object;
-        } else if (status.result == OSSA_OK && !ossa_gltf_plays(writer->source, old)) {
+        } else if (whole || (status.result == OSSA_OK && !ossa_gltf_plays(writer->source, old))) {
             keep_unplayed(job, object);
         }
     }

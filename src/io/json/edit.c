@@ -39,7 +39,7 @@ ossa_json *ossa_json_new_string(ossa_arena *arena, const char *text) {
     if (!value || !copy) {
         return NULL;
     }
-    ossa_make_printable(memcpy(copy + size + 1, text, size)); // marks each stray byte with '?'
+    ossa_make_printable(memcpy(copy + size + 1, text, size + 1)); // marks each stray byte with '?'
     for (size_t i = 0; i < size; i++) {
         unsigned char byte = (unsigned char)text[i];
         bool stray = byte >= 0x80 && copy[size + 1 + i] == '?';

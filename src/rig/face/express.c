@@ -20,7 +20,7 @@ void ossa_face_express(const ossa_face *face, float *curves) {
     }
     for (const ossa_bound_expression *e = first; e < end; e++) {
         float share = shares[e->group];
-        curves[e->curve] *= share < (e->binary ? 1 : 0) ? 0 : share;
+        curves[e->curve] *= share < (e->binary ? 1.0f : 0.0f) ? 0 : share;
     }
     for (uint32_t b = 0; b < face->bind_count; b++) {
         const ossa_expression_bind *bind = &face->binds[b];
