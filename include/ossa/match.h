@@ -38,6 +38,9 @@ OSSA_API ossa_motion ossa_motion_tether(const ossa_transform *placement, ossa_mo
 OSSA_API uint32_t ossa_graph_match_foot_count(const ossa_graph *graph);
 OSSA_API uint32_t ossa_graph_match_foot(const ossa_graph *graph, uint32_t foot);
 
+// The middle of where that foot goes, in model space, which tells its side when its name does not.
+OSSA_API ossa_vec3 ossa_graph_match_foot_place(const ossa_graph *graph, uint32_t foot);
+
 // A bit for each of those that is planted in the frame that plays, for locking it. 0 when no
 // matching state is current, or a whole-body one-shot hides it.
 OSSA_API uint32_t ossa_animator_planted_feet(const ossa_graph *graph,

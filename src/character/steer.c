@@ -2,6 +2,7 @@
 #include "character/character.h"
 
 #include "base/options.h"
+#include "play/root_motion.h"
 
 void ossa_character_steer(ossa_character *character, const ossa_steering *given) {
     ossa_steering steering = ossa_steering_defaults();
@@ -24,7 +25,25 @@ static bool is_in_leg(const ossa_model *model, const ossa_leg *leg, uint32_t joi
     return joint != OSSA_NONE;
 }
 
+static ossa_vec3 rest_place(const ossa_model *model, uint32_t joint) {
+    ossa_matrix rest = ossa_sample_joint_matrix(model, NULL, 0, joint);
+    return ossa_matrix_column(&rest, 3);
+}
+
+// A retargeted biped has other names, but each foot is on the same side.
+static void pair_by_side(ossa_archetype *a) {
+    ossa_vec3 feet = ossa_vec3_sub(ossa_graph_match_foot_place(a->graph, 0), ossa_graph_match_foot_place(a->graph, 1));
+    ossa_vec3 across = ossa_vec3_sub(rest_place(a->model, a->legs.legs[0].limb.root),
+                                     rest_place(a->model, a->legs.legs[1].limb.root));
+    float agreement = ossa_vec3_dot(feet, across);
+    a->legs_of_matched_feet[0] = agreement > 0 ? 1 : 2;
+    a->legs_of_matched_feet[1] = agreement > 0 ? 2 : 1;
+}
+
 void ossa_pair_matched_feet(ossa_archetype *a) {
+    if (a->legs.count == 2 && ossa_graph_match_foot_count(a->graph) == 2 && ossa_graph_match_foot(a->graph, 0) == OSSA_NONE) {
+        pair_by_side(a);
+    }
     for (uint32_t foot = 0; foot < ossa_graph_match_foot_count(a->graph); foot++) {
         for (uint32_t leg = 0; leg < a->legs.count; leg++) {
             if (is_in_leg(a->model, &a->legs.legs[leg], ossa_graph_match_foot(a->graph, foot))) {

@@ -309,6 +309,43 @@ TEST(the_same_database_drives_a_character_of_twice_the_size) {
     ossa_scene_destroy(scene);
 }
 
+// With no height or speed that would plant a foot, only the database's contacts hold the toes.
+TEST(a_renamed_skeletons_planted_toes_hold_still_while_it_is_turned) {
+    ossa_report report = {0};
+    ossa_scene *scene = demo_scene(NULL);
+    assert_ok(ossa_add_match_database(scene, NULL, &report), &report);
+    scene->nodes[ossa_scene_find_node(scene, "left_toes")].name = "LeftToeBase";
+    scene->nodes[ossa_scene_find_node(scene, "right_toes")].name = "RightToeBase";
+    ossa_model *renamed;
+    assert_ok(ossa_bake_model(scene, NULL, &renamed, &report), &report);
+    ossa_graph_options graph = ossa_graph_defaults();
+    graph.match_model = model;
+    ossa_feet_options feet = ossa_feet_defaults();
+    feet.plant_height = -1;
+    ossa_character_options options = ossa_character_defaults();
+    options.graph_options = &graph;
+    options.feet = &feet;
+    float slides[2] = {0};
+    for (int locks = 0; locks < 2; locks++) {
+        ossa_character *character;
+        assert_ok(create(renamed, options, NULL, &character, &report), &report);
+        ossa_character_set_feet_weight(character, (float)locks);
+        ossa_matrix before = {0}, now;
+        for (uint32_t frame = 0, held = 0; frame < 400; frame++, before = now) {
+            float way = (float)frame / 60;
+            steer(character, (ossa_vec3){1.3f * sinf(way), 0, 1.3f * cosf(way)}, 1);
+            ossa_character_socket(character, "LeftToeBase", &now);
+            uint32_t planted = ossa_animator_planted_feet(ossa_character_graph(character), ossa_character_animator(character));
+            held = planted & 1 ? held + 1 : 0;
+            slides[locks] += held > 1 ? hypotf(now.m[0][3] - before.m[0][3], now.m[2][3] - before.m[2][3]) : 0;
+        }
+        ossa_character_destroy(character);
+    }
+    assert_true(slides[1] < slides[0] / 2);
+    ossa_model_destroy(renamed);
+    ossa_scene_destroy(scene);
+}
+
 static void assert_refused(ossa_scene *scene, ossa_match_options options, const char *words) {
     ossa_report report = {0};
     assert_true(ossa_add_match_database(scene, &options, &report) != OSSA_OK);
@@ -376,10 +413,10 @@ int main(void) {
         cmocka_unit_test(a_tag_keeps_a_state_to_its_frames),
         cmocka_unit_test(the_games_own_path_and_capsule_lead_it),
         cmocka_unit_test(it_is_one_state_among_others_and_takes_over_in_step),
-        cmocka_unit_test(
-            it_rolls_back_to_the_same_bytes_in_every_deterministic_context_and_allocates_nothing),
+        cmocka_unit_test(it_rolls_back_to_the_same_bytes_in_every_deterministic_context_and_allocates_nothing),
         cmocka_unit_test(a_crowds_searches_are_spread_over_the_frames),
         cmocka_unit_test(the_same_database_drives_a_character_of_twice_the_size),
+        cmocka_unit_test(a_renamed_skeletons_planted_toes_hold_still_while_it_is_turned),
         cmocka_unit_test(what_is_lacking_is_named),
         cmocka_unit_test(a_damaged_database_is_refused_or_safe_to_play),
     };
