@@ -9,6 +9,7 @@ ossa_add_program(ossa_bench
     growth.c
     ik.c
     main.c
+    match.c
     morph.c
     play.c
     pose.c

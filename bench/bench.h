@@ -68,6 +68,7 @@ void bench_pose(bench *b);
 void bench_skin(bench *b);
 void bench_morph(bench *b);
 void bench_play(bench *b);
+void bench_match(bench *b);
 void bench_character(bench *b);
 void bench_ik(bench *b);
 void bench_rig(bench *b);

@@ -13,6 +13,7 @@ static void (*const suites[])(bench *b) = {
     bench_skin,      //
     bench_morph,     //
     bench_play,      //
+    bench_match,     //
     bench_character, //
     bench_ik,        //
     bench_rig,       //

@@ -32,7 +32,8 @@ static ossa_vec3 rest_place(const ossa_model *model, uint32_t joint) {
 
 // A retargeted biped has other names, but each foot is on the same side.
 static void pair_by_side(ossa_archetype *a) {
-    ossa_vec3 feet = ossa_vec3_sub(ossa_graph_match_foot_place(a->graph, 0), ossa_graph_match_foot_place(a->graph, 1));
+    ossa_vec3 feet = ossa_vec3_sub(ossa_graph_match_foot_place(a->graph, 0),
+                                   ossa_graph_match_foot_place(a->graph, 1));
     ossa_vec3 across = ossa_vec3_sub(rest_place(a->model, a->legs.legs[0].limb.root),
                                      rest_place(a->model, a->legs.legs[1].limb.root));
     float agreement = ossa_vec3_dot(feet, across);
@@ -41,7 +42,8 @@ static void pair_by_side(ossa_archetype *a) {
 }
 
 void ossa_pair_matched_feet(ossa_archetype *a) {
-    if (a->legs.count == 2 && ossa_graph_match_foot_count(a->graph) == 2 && ossa_graph_match_foot(a->graph, 0) == OSSA_NONE) {
+    if (a->legs.count == 2 && ossa_graph_match_foot_count(a->graph) == 2 &&
+        ossa_graph_match_foot(a->graph, 0) == OSSA_NONE) {
         pair_by_side(a);
     }
     for (uint32_t foot = 0; foot < ossa_graph_match_foot_count(a->graph); foot++) {

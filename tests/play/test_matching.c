@@ -335,9 +335,11 @@ TEST(a_renamed_skeletons_planted_toes_hold_still_while_it_is_turned) {
             float way = (float)frame / 60;
             steer(character, (ossa_vec3){1.3f * sinf(way), 0, 1.3f * cosf(way)}, 1);
             ossa_character_socket(character, "LeftToeBase", &now);
-            uint32_t planted = ossa_animator_planted_feet(ossa_character_graph(character), ossa_character_animator(character));
+            uint32_t planted = ossa_animator_planted_feet(ossa_character_graph(character),
+                                                          ossa_character_animator(character));
             held = planted & 1 ? held + 1 : 0;
-            slides[locks] += held > 1 ? hypotf(now.m[0][3] - before.m[0][3], now.m[2][3] - before.m[2][3]) : 0;
+            slides[locks] +=
+                held > 1 ? hypotf(now.m[0][3] - before.m[0][3], now.m[2][3] - before.m[2][3]) : 0;
         }
         ossa_character_destroy(character);
     }
@@ -413,7 +415,8 @@ int main(void) {
         cmocka_unit_test(a_tag_keeps_a_state_to_its_frames),
         cmocka_unit_test(the_games_own_path_and_capsule_lead_it),
         cmocka_unit_test(it_is_one_state_among_others_and_takes_over_in_step),
-        cmocka_unit_test(it_rolls_back_to_the_same_bytes_in_every_deterministic_context_and_allocates_nothing),
+        cmocka_unit_test(
+            it_rolls_back_to_the_same_bytes_in_every_deterministic_context_and_allocates_nothing),
         cmocka_unit_test(a_crowds_searches_are_spread_over_the_frames),
         cmocka_unit_test(the_same_database_drives_a_character_of_twice_the_size),
         cmocka_unit_test(a_renamed_skeletons_planted_toes_hold_still_while_it_is_turned),

@@ -160,7 +160,8 @@ ossa_vec3 ossa_graph_match_foot_place(const ossa_graph *graph, uint32_t foot) {
         return (ossa_vec3){0};
     }
     const ossa_feature_scale *axes = graph->matching->database->scales + 3 * (size_t)foot;
-    return ossa_vec3_scale((ossa_vec3){axes[0].middle, axes[1].middle, axes[2].middle}, graph->matching->scale);
+    return ossa_vec3_scale((ossa_vec3){axes[0].middle, axes[1].middle, axes[2].middle},
+                           graph->matching->scale);
 }
 
 uint32_t ossa_animator_planted_feet(const ossa_graph *graph, const ossa_animator *animator) {
