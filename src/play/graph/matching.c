@@ -166,6 +166,20 @@ static uint32_t choose(const ossa_step *step, const ossa_track *track, uint32_t 
     return is_same_motion ? OSSA_NONE : found;
 }
 
+// Clips with no start or stop leave every moving pose too far from every standing one. So the
+// query's feet and hips are given the wanted velocity, as if the change had begun.
+static void get_unstuck(const ossa_graph *graph, query *q) {
+    const ossa_match_database *database = graph->matching->database;
+    ossa_vec3 leg = ossa_vec3_sub(q->wanted.positions[2], q->wanted.positions[1]);
+    ossa_vec3 velocity = ossa_vec3_scale(leg, OSSA_PATH_POINTS / graph->matching->scale);
+    const float axes[] = {velocity.x, 0, velocity.z};
+    uint32_t foot_count = database->header->feet.count;
+    for (uint32_t f = ossa_first_feature(foot_count, OSSA_FEATURE_FOOT_VELOCITIES);
+         f < ossa_first_feature(foot_count, OSSA_FEATURE_PATH); f++) {
+        q->features[f] = ossa_encode_feature(database->scales[f], axes[f % 3]);
+    }
+}
+
 static void search_again(const ossa_step *step, ossa_machine *machine) {
     const ossa_graph *graph = step->work.graph;
     const ossa_match_database *database = graph->matching->database;
@@ -176,6 +190,10 @@ static void search_again(const ossa_step *step, ossa_machine *machine) {
     ossa_read_features(database, frame, chosen);
     memcpy(q.features, chosen, database->header->scales.count * sizeof *chosen);
     aim(step, top, &q);
+    ossa_path playing = ossa_scale_path(ossa_decode_path(database, chosen), graph->matching->scale);
+    if (ossa_is_stuck(graph, &q.wanted, &playing)) {
+        get_unstuck(graph, &q);
+    }
     bool may_jump = machine->track_count == 1 || (!may_play_on(graph, top, frame) &&
                                                   ossa_machine_coverage(graph, machine, 0) == 1);
     uint32_t found = may_jump ? choose(step, top, frame, &q, chosen) : OSSA_NONE;

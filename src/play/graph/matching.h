@@ -80,6 +80,9 @@ void ossa_tend_matching(const ossa_step *step);
 // The path that the steering asks for.
 ossa_path ossa_predict_path(const ossa_graph *graph, const ossa_matcher *matcher, float half_life);
 
+// Whether the steering has long asked to move and the playing path stands, or the reverse.
+bool ossa_is_stuck(const ossa_graph *graph, const ossa_path *wanted, const ossa_path *playing);
+
 // Sets the turn and the speed that take the matched path toward the wanted one.
 void ossa_correct_course(const ossa_graph *graph, const ossa_path *wanted, const ossa_path *matched,
                          ossa_matcher *matcher, ossa_track *track);

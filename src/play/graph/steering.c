@@ -86,14 +86,29 @@ static ossa_vec3 last_leg(const ossa_path *path) {
                          path->positions[OSSA_PATH_POINTS - 2]);
 }
 
+// The mean over the database.
+static float usual_leg_of(const ossa_graph *graph) {
+    const ossa_database_header *header = graph->matching->database->header;
+    return header->travel * graph->matching->scale * OSSA_FRAMES_A_PATH_POINT /
+           (float)header->frames.count;
+}
+
+// A wanted path whose last two legs are nearly alike is past its change of speed.
+bool ossa_is_stuck(const ossa_graph *graph, const ossa_path *wanted, const ossa_path *playing) {
+    float wanted_length = ossa_vec3_length(last_leg(wanted)),
+          length = ossa_vec3_length(last_leg(playing));
+    float longer = fmaxf(wanted_length, length);
+    ossa_vec3 middle_leg = ossa_vec3_sub(wanted->positions[1], wanted->positions[0]);
+    return longer > usual_leg_of(graph) / 2 && fminf(wanted_length, length) < longer / 4 &&
+           ossa_vec3_distance(middle_leg, last_leg(wanted)) < longer / 12;
+}
+
 // No capture holds every angle and speed. Both corrections fade as the character comes to stand,
 // where they would show.
 void ossa_correct_course(const ossa_graph *graph, const ossa_path *wanted, const ossa_path *matched,
                          ossa_matcher *matcher, ossa_track *track) {
     const ossa_program_matching *rules = ossa_matching_rules(graph, track);
-    const ossa_match_database *database = graph->matching->database;
-    float usual_leg = database->header->travel * graph->matching->scale * OSSA_FRAMES_A_PATH_POINT /
-                      (float)database->header->frames.count;
+    float usual_leg = usual_leg_of(graph);
     float wanted_length = ossa_vec3_length(last_leg(wanted)),
           length = ossa_vec3_length(last_leg(matched));
     float first_leg = ossa_vec3_length(matched->positions[0]);
