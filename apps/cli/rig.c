@@ -1,4 +1,4 @@
-// ossa rig: a skeleton and weights for a bare humanoid mesh.
+// ossa rig: a skeleton and weights for a bare mesh.
 #include "cli/input.h"
 #include "cli/output.h"
 
@@ -29,10 +29,16 @@ static bool show_progress(void *unused, float done) {
 
 static int rig(const cli_call *call, ossa_scene *scene, const ossa_fit_marker *markers,
                uint32_t count) {
-    ossa_scene *skeleton;
+    ossa_scene *skeleton = NULL;
+    const char *path = cli_text(call, "template");
+    int status = path ? cli_load_other_scene(call, path, &skeleton) : CLI_DONE;
+    if (status != CLI_DONE) {
+        return status;
+    }
     ossa_bind_options options = ossa_bind_defaults();
     options.on_progress = show_progress;
-    ossa_result result = ossa_fit_humanoid(scene, markers, count, &skeleton, call->report);
+    ossa_result result = path ? ossa_fit_template(scene, skeleton, markers, count, call->report)
+                              : ossa_fit_humanoid(scene, markers, count, &skeleton, call->report);
     result = result == OSSA_OK ? ossa_bind_add_skeleton(scene, skeleton, call->report) : result;
     result = result == OSSA_OK ? ossa_bind_scene(scene, NULL, 0, &options, call->report) : result;
     cli_end_progress();
@@ -61,11 +67,13 @@ static int run(const cli_call *call) {
 }
 
 static const cli_option options[] = {
+    {"template", CLI_PATH, "FILE", "fits this character's skeleton and clips, not a humanoid's",
+     CLI_OPTIONAL},
     {"markers", CLI_PATH, "FILE.json", "pins joints, as {\"leftHand\": [x, y, z]}", CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
     {"output", CLI_OUTPUT, "OUT.glb", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},
 };
 
-const cli_command cli_rig_command = {
-    "rig", "MESH", "Fit a humanoid skeleton to a bare mesh, and bind it", options, run};
+const cli_command cli_rig_command = {"rig", "MESH", "Fit a skeleton to a bare mesh, and bind it",
+                                     options, run};

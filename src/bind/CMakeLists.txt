@@ -10,9 +10,12 @@ ossa_add_library(ossa_bind
     diffuse.c
     factor.c
     field.c
+    fit/gather.c
     fit/humanoid.c
     fit/landmarks.c
     fit/solid.c
+    fit/template.c
+    fit/warp.c
     flesh.c
     grid.c
     heat.c

@@ -32,6 +32,12 @@ class Rig(ToolTest):
 
         return {node.get("name"): place(node) for node in nodes}
 
+    def reshape(self, turn):
+        lines = (self.scratch / "bare.obj").read_text().splitlines()
+        (self.scratch / "turned.obj").write_text("\n".join(
+            "v %f %f %f" % turn(*map(float, line.split()[1:])) if line[:2] == "v " else line
+            for line in lines))
+
     def assert_fits(self, joints, turn):
         errors = [math.dist(joints[name], turn(*place)) for name, place in OWN.items()]
         self.assertLess(sum(errors) / len(errors), 0.04 * 1.75, errors)
@@ -46,21 +52,32 @@ class Rig(ToolTest):
         def turn(x, y, z):
             return -x, z, y
 
-        lines = (self.scratch / "bare.obj").read_text().splitlines()
-        (self.scratch / "turned.obj").write_text("\n".join(
-            "v %f %f %f" % turn(*map(float, line.split()[1:])) if line[:2] == "v " else line
-            for line in lines))
+        self.reshape(turn)
         (self.scratch / "m.json").write_text(json.dumps({"leftHand": turn(*OWN["leftHand"])}))
         joints = self.joints("turned.obj", "--markers", "m.json")
         self.assert_fits(joints, turn)
         self.assertLess(math.dist(joints["leftHand"], turn(*OWN["leftHand"])), 1e-5)
         self.assertLess(math.dist(joints["rightHand"], turn(-0.509, 0.991, -0.01)), 0.02)
 
+    def test_a_template_follows_a_mesh_of_other_proportions(self):
+        def change(x, y, z):
+            """Longer legs under a shorter trunk, at twice the size."""
+            return 2 * x, 2 * (y + 0.1 * math.sin(y / 1.75 * math.pi)), 2 * z
+
+        self.reshape(change)
+        joints = self.joints("turned.obj", "--template", "demo.glb")
+        for name, own in (("right_upper_leg", "rightUpperLeg"), ("left_hand", "leftHand")):
+            self.assertLess(math.dist(joints[name], change(*OWN[own])), 0.08)  # a box is 0.2 off
+        done = self.ossa("play", "rigged.glb", "--clip", "walk", "--root-motion", "root",
+                         "--seconds", 1, "--step", 1, "--json")
+        self.assertAlmostEqual(json.loads(done.stdout)["root"]["translation"][2], 2.6, delta=0.01)
+
     def test_refusals(self):
         (self.scratch / "wedge.obj").write_text(
             "v -1 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")
         (self.scratch / "m.json").write_text('{"tail": [0, 0, 0]}')
         for *words, message in [("wedge.obj", "two legs"), ("demo.glb", "skeleton already"),
+                                ("wedge.obj", "--template", "demo.glb", "too unlike"),
                                 ("bare.obj", "--markers", "m.json", '"tail"')]:
             self.assertIn(message, self.ossa("rig", *words, "-o", "x.glb", status=1).stderr)
 

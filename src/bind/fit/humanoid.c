@@ -1,5 +1,6 @@
 // From a scene's meshes to a skeleton: voxels, landmarks, the user's markers, and then nodes.
 #include "author/scene.h"
+#include "bind/fit/gather.h"
 #include "bind/fit/solid.h"
 
 #include <ossa/fit.h>
@@ -42,51 +43,6 @@ static uint32_t twin_of(uint32_t joint) {
                                      : joint - SIDED;
 }
 
-// Counts the triangles and vertices, and with arrays to fill also copies them.
-static void gather(const ossa_scene *scene, const ossa_matrix *worlds, ossa_bind_mesh *mesh,
-                   ossa_vec3 *positions, uint32_t *indices) {
-    *mesh = (ossa_bind_mesh){.positions = positions, .indices = indices};
-    for (uint32_t n = 0; n < scene->node_count; n++) {
-        const ossa_scene_node *node = &scene->nodes[n];
-        for (uint32_t p = 0; node->mesh != OSSA_NONE && !node->hidden &&
-                             p < scene->meshes[node->mesh].primitive_count;
-             p++) {
-            const ossa_scene_primitive *part = &scene->meshes[node->mesh].primitives[p];
-            for (uint32_t v = 0; positions && v < part->vertex_count; v++) {
-                positions[mesh->vertex_count + v] =
-                    ossa_matrix_apply_point(&worlds[n], part->positions[v]);
-            }
-            for (size_t i = 0; indices && i < 3 * (size_t)part->triangle_count; i++) {
-                indices[3 * (size_t)mesh->triangle_count + i] =
-                    mesh->vertex_count + part->indices[i];
-            }
-            mesh->vertex_count += part->vertex_count;
-            mesh->triangle_count += part->triangle_count;
-        }
-    }
-}
-
-static ossa_result voxelise(ossa_bind_job *job, const ossa_scene *scene, ossa_surface *surface,
-                            ossa_grid *grid) {
-    ossa_bind_mesh mesh;
-    gather(scene, NULL, &mesh, NULL, NULL);
-    if (scene->skin_count > 0 || mesh.triangle_count == 0) {
-        return OSSA_FAIL(job->report, OSSA_ERROR_UNSUPPORTED, "%s",
-                         scene->skin_count > 0 ? "it has a skeleton already: export the mesh alone"
-                                               : "it has no triangles");
-    }
-    ossa_matrix *worlds = OSSA_ARENA_NEW(&job->arena, ossa_matrix, scene->node_count);
-    ossa_vec3 *positions = OSSA_ARENA_NEW(&job->arena, ossa_vec3, mesh.vertex_count);
-    uint32_t *indices = ossa_arena_allocate(&job->arena, mesh.triangle_count, sizeof(uint32_t[3]));
-    if (job->arena.failed) {
-        return OSSA_OUT_OF_MEMORY(job->report);
-    }
-    OSSA_TRY(ossa_scene_compose(scene, NULL, worlds, job->report));
-    gather(scene, worlds, &mesh, positions, indices);
-    OSSA_TRY(ossa_surface_build(job, &mesh, "mesh", NULL, surface));
-    return ossa_grid_build(job, surface, grid);
-}
-
 static ossa_result pin(fit *f, const ossa_fit_marker *marker, ossa_report *report) {
     for (uint32_t joint = 0; joint < JOINT_COUNT && ossa_is_finite_point(marker->place); joint++) {
         if (strcmp(f->names[joint], marker->joint) == 0) {
@@ -127,7 +83,10 @@ static ossa_result place_joints(ossa_bind_job *job, const ossa_scene *scene,
     ossa_grid grid;
     ossa_solid solid;
     ossa_landmarks found;
-    OSSA_TRY(voxelise(job, scene, &surface, &grid));
+    ossa_bind_mesh mesh;
+    OSSA_TRY(ossa_gather_meshes(job, scene, false, &mesh));
+    OSSA_TRY(ossa_surface_build(job, &mesh, "mesh", NULL, &surface));
+    OSSA_TRY(ossa_grid_build(job, &surface, &grid));
     OSSA_TRY(ossa_solid_stand(job, &grid, &solid));
     OSSA_TRY(ossa_find_landmarks(job, &solid, &found));
     if (!solid.front_is_clear) {

@@ -124,5 +124,5 @@ ossa_result ossa_solid_stand(ossa_bind_job *job, const ossa_grid *grid, ossa_sol
     }
     return OSSA_FAIL(job->report, OSSA_ERROR_UNSUPPORTED,
                      "the mesh is no symmetric figure on two legs: stand it along an axis with its "
-                     "legs apart, or give it a skeleton and bind that");
+                     "legs apart, or fit a template of its kind");
 }
