@@ -1,7 +1,6 @@
 """Normal maps, roughness, emission, unlit materials, and morphs of UVs and colours."""
 import base64
 import math
-import os
 
 from gltf_builder import Document, png
 from test_commands import VALIDATED, read_png
@@ -32,13 +31,11 @@ def unlit(*images, **members):
 
 
 class Materials(ToolTest):
-    flags = ("--ray-traced",) if os.environ.get("OSSA_RAY_TRACED") else ()
-
     def picture(self, file, *flags):
         if isinstance(file, dict):
             (self.scratch / "card.gltf").write_text(file.text())
             file = "card.gltf"
-        done = self.ossa("render", file, *flags, *self.flags, "--size", "24x24", "-o", "a.png",
+        done = self.ossa("render", file, *flags, "--size", "24x24", "-o", "a.png",
                          env=VALIDATED)
         self.assertEqual(done.stdout + done.stderr, "")
         return read_png(self.scratch / "a.png")
