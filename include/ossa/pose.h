@@ -61,7 +61,8 @@ OSSA_API void ossa_blend(const ossa_context *context, const ossa_model *model,
 OSSA_API void ossa_blend_override(const ossa_context *context, const ossa_pose_layer *layer,
                                   ossa_pose *pose);
 
-// Replaces `pose` by what must be added to `reference` to get it.
+// Replaces `pose` by what must be added to `reference` to get it. Its scales become ratios, which
+// are 1 where the reference's is 0.
 OSSA_API void ossa_blend_subtract(const ossa_context *context, const ossa_pose *reference,
                                   ossa_pose *pose);
 
