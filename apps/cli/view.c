@@ -10,6 +10,7 @@ static int run(const cli_call *call) {
                               .graph_path = cli_text(call, "graph"),
                               .scale = (float)cli_number(call, "scale", 0),
                               .root = cli_text(call, "root"),
+                              .matches = cli_has(call, "match"),
                               .width = 1280,
                               .height = 800,
                               .validation = cli_has(call, "validate")};
@@ -30,6 +31,8 @@ static int run(const cli_call *call) {
 
 static const cli_option options[] = {
     {"graph", CLI_PATH, "G.json", "a state machine to drive the model with", CLI_OPTIONAL},
+    {"match", CLI_FLAG, NULL, "steers it with the arrow keys or a gamepad, by motion matching",
+     CLI_OPTIONAL},
     {"size", CLI_TEXT, "WxH", "of the window; 1280x800 by default", CLI_OPTIONAL},
     {"validate", CLI_FLAG, NULL, "runs Vulkan's validation layer, and fails on any message",
      CLI_OPTIONAL},

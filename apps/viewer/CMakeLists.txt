@@ -26,6 +26,7 @@ ossa_add_app_library(ossa_viewer
     show_display.c
     show_joints.c
     show_timeline.c
+    steering.c
     swapchain.c
     ui/backend.cpp
     ui/controls.cpp

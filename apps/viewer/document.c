@@ -6,6 +6,7 @@
 #include <ossa/attach.h>
 #include <ossa/bind.h>
 #include <ossa/graph_file.h>
+#include <ossa/match_source.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,30 @@ static ossa_result attach_clips(loader *load, ossa_scene *scene, const char *pat
     return result;
 }
 
+// The built-in character also waves and gets up, which steering should not choose.
+static ossa_result add_match_database(loader *load, ossa_scene *scene) {
+    const uint32_t gaits[] = {ossa_scene_find_clip(scene, "idle"),
+                              ossa_scene_find_clip(scene, "walk"),
+                              ossa_scene_find_clip(scene, "run")};
+    const ossa_clip_list list = {gaits, sizeof gaits / sizeof *gaits};
+    ossa_match_options options = ossa_match_defaults();
+    if (!load->document->source.path[0]) {
+        options.clips = &list;
+        options.weights[OSSA_FEATURE_PATH] *= 4; // it has no starts or stops to ease the way
+    }
+    return ossa_add_match_database(scene, &options, &load->report);
+}
+
+// The built-in clips have no turns, so all the turning is added to them.
+static ossa_result compile_match_graph(bool built_in, ossa_bytes *program, ossa_report *report) {
+    const ossa_state_source state = {
+        "match", .match = &(ossa_matching_source){.turn_rate = built_in ? 5 : 0}};
+    ossa_graph_source graph = ossa_graph_source_defaults();
+    graph.layers = &(ossa_layer_source){"body", .states = &state, .state_count = 1};
+    graph.layer_count = 1;
+    return ossa_compile_graph(&graph, program, report);
+}
+
 static ossa_result edit_and_bake(loader *load, ossa_scene *scene) {
     const viewer_source *source = &load->document->source;
     for (uint32_t i = 0; i < source->clip_path_count; i++) {
@@ -65,13 +90,17 @@ static ossa_result edit_and_bake(loader *load, ossa_scene *scene) {
         options.method = METHODS[source->weights];
         GPU_TRY(ossa_bind_scene(scene, NULL, 0, &options, &load->report));
     }
+    if (source->matches && ossa_scene_find_attachment(scene, OSSA_MATCH_TAG) == OSSA_NONE) {
+        GPU_TRY(add_match_database(load, scene));
+    }
     return ossa_bake_model(scene, NULL, &load->document->model, &load->report);
 }
 
 static ossa_result load_model(loader *load) {
     const viewer_source *source = &load->document->source;
     load->path = source->path;
-    if (source->path[0] && source->weights == VIEWER_WEIGHTS_OWN && source->clip_path_count == 0) {
+    if (source->path[0] && source->weights == VIEWER_WEIGHTS_OWN && source->clip_path_count == 0 &&
+        !source->matches) {
         return ossa_load_model(source->path, &load->options, &load->document->model, &load->report);
     }
     ossa_scene *scene;
@@ -95,6 +124,8 @@ static ossa_result create_archetype(loader *load) {
     if (source->graph_path[0]) {
         load->path = source->graph_path;
         GPU_TRY(ossa_load_graph(source->graph_path, &load->options, &program, &load->report));
+    } else if (source->matches) {
+        GPU_TRY(compile_match_graph(!source->path[0], &program, &load->report));
     } else if (!source->path[0]) {
         GPU_TRY(demo_compile_graph(&program, &load->report));
     }

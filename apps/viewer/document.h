@@ -27,6 +27,7 @@ typedef struct viewer_source {
     float scale;      // as in ossa_load_options; 0 for its default
     const char *root; // likewise, and borrowed; or NULL
     viewer_weights weights;
+    bool matches; // over all its clips, unless it has a database already
 } viewer_source;
 
 typedef struct viewer_document {

@@ -1,5 +1,6 @@
 // The keyboard, and the list that explains it.
 #include "viewer/controls.h"
+#include "viewer/steering.h"
 
 #include <GLFW/glfw3.h>
 
@@ -14,6 +15,7 @@ void viewer_show_help(void) {
                                            {"Previous or next clip", "Up, Down"},
                                            {"Overlays", "1 to 8"},
                                            {"IK target, ragdoll, graph", "I, D, G"},
+                                           {"Motion matching; steer, run", "M; arrows, Shift"},
                                            {"Dual quaternion, CPU, ray-traced", "Q, C, T"},
                                            {"Halve or double the crowd", "[ ]"},
                                            {"This list", "H"},
@@ -99,6 +101,9 @@ static void handle_display(viewer_session *session, int key) {
 
 void viewer_handle_key(viewer_session *session, viewer_controls *controls, int key) {
     viewer_actor *actor = session->actor;
+    if (key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP && viewer_is_steered(&actor->playback)) {
+        return; // the arrows steer for as long as they are held
+    }
     switch (key) {
     case GLFW_KEY_I:
         viewer_actor_reach_with(actor, actor->reach.joint == OSSA_NONE ? session->settings.joint
@@ -106,6 +111,9 @@ void viewer_handle_key(viewer_session *session, viewer_controls *controls, int k
         break;
     case GLFW_KEY_D:
         viewer_session_set_limp(session, !actor->physics);
+        break;
+    case GLFW_KEY_M:
+        viewer_session_match(session, !session->document->source.matches);
         break;
     case GLFW_KEY_H:
     case GLFW_KEY_F1:

@@ -1,5 +1,6 @@
 // The overlays that are lines and solids.
 #include "viewer/scene.h"
+#include "viewer/steering.h"
 
 #include <ossa/lines.h>
 #include <string.h>
@@ -151,6 +152,7 @@ void viewer_add_overlays(viewer_scene *scene, const viewer_actor *actor,
     if (shown[VIEWER_COLLIDERS]) {
         add_colliders(&scene->overlay, actor);
     }
+    viewer_add_match_paths(&scene->shapes, &actor->playback, size);
     if (actor->playback.uses_graph) {
         extend_trail(scene, actor->playback.ground.translation, size);
     } else {

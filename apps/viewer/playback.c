@@ -24,7 +24,7 @@ bool viewer_playback_init(viewer_playback *playback, const viewer_document *docu
         first++;
     }
     viewer_playback_choose(playback, first < ossa_model_clip_count(model) ? first : 0);
-    playback->uses_graph = document->source.graph_path[0] != '\0';
+    playback->uses_graph = document->source.graph_path[0] != '\0' || document->source.matches;
     return playback->second_pose &&
            ossa_character_spawn(document->archetype, &playback->character, NULL) == OSSA_OK;
 }
@@ -56,7 +56,9 @@ void viewer_playback_resume(viewer_playback *playback, viewer_playback *old) {
     const viewer_document *document = playback->document;
     uint32_t first = find_again(document->model, old->document->model, old->clips[0]);
     bool was_empty = ossa_model_clip_count(old->document->model) == 0;
-    bool graph_is_new = strcmp(document->source.graph_path, old->document->source.graph_path) != 0;
+    bool graph_is_new =
+        strcmp(document->source.graph_path, old->document->source.graph_path) != 0 ||
+        document->source.matches != old->document->source.matches;
     if (first != OSSA_NONE || (old->clips[0] == OSSA_NONE && !was_empty)) {
         viewer_playback_choose(playback, first);
     }
@@ -158,6 +160,7 @@ void viewer_playback_step(viewer_playback *playback, double seconds) {
     if (playback->uses_graph) {
         ossa_character_place(playback->character, playback->ground);
         ossa_character_step(playback->character, OSSA_STEP_ADVANCE, seconds);
+        playback->unposed_seconds += seconds;
         playback->ground = ossa_character_placement(playback->character);
         return;
     }
@@ -197,7 +200,9 @@ ossa_pose *viewer_playback_pose(viewer_playback *playback) {
     ossa_character *character = playback->character;
     if (playback->uses_graph) {
         ossa_character_place(character, playback->ground);
-        ossa_character_step(character, OSSA_STEP_SAMPLE, 0);
+        ossa_character_step(character, OSSA_STEP_SAMPLE | OSSA_STEP_QUERY | OSSA_STEP_ADJUST,
+                            playback->unposed_seconds);
+        playback->unposed_seconds = 0;
         return ossa_character_pose(character);
     }
     const ossa_context *context = &playback->context;

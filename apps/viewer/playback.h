@@ -13,6 +13,7 @@ typedef struct viewer_playback {
     float blend;                      // the second clip's weight; it keeps pace with the first
     ossa_playhead playhead; // in the first clip; its speed and pause hold for the graph too
     bool uses_graph;
+    double unposed_seconds; // by which the graph has advanced since it was posed
 
     // The point on the floor that the camera follows. A clip that travels goes on from lap to lap.
     ossa_transform ground;

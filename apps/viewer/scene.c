@@ -1,4 +1,5 @@
 #include "viewer/scene.h"
+#include "viewer/steering.h"
 
 #include <ossa/raycast.h>
 #include <stdlib.h>
@@ -103,6 +104,11 @@ ossa_bounds viewer_scene_subject(const viewer_actor *actor, const viewer_setting
     ossa_bounds subject = render_crowd_bounds(extent, settings->character_count);
     if (settings->overlays[VIEWER_BIND_POSE]) {
         subject = ossa_bounds_union(subject, bind_figure(actor, extent, &(ossa_vec3){0}));
+    }
+    if (viewer_is_steered(&actor->playback)) { // room for the paths
+        float reach = 0.6f * ossa_bounds_diagonal(extent);
+        subject = ossa_bounds_union(
+            subject, (ossa_bounds){{-reach, floor_height, -reach}, {reach, floor_height, reach}});
     }
     if (actor->physics && total_count(settings) == 1) {
         ossa_vec3 middle =

@@ -43,6 +43,12 @@ void viewer_session_bind(viewer_session *session, viewer_weights weights) {
     session->must_load = true;
 }
 
+void viewer_session_match(viewer_session *session, bool matches) {
+    session->wanted = session->document->source;
+    session->wanted.matches = matches;
+    session->must_load = true;
+}
+
 // The parts of a session that are made for each document, and replace the old ones all at once.
 typedef struct cast {
     viewer_document *document;

@@ -30,6 +30,7 @@ void viewer_session_release(viewer_session *session);
 // These ask for a load. A .json is a graph for the open model, and anything else a model.
 void viewer_session_drop(viewer_session *session, const char *path);
 void viewer_session_bind(viewer_session *session, viewer_weights weights);
+void viewer_session_match(viewer_session *session, bool matches);
 
 // Opens what is wanted. The same file goes on playing where it was. A failure leaves its message in
 // `error`, and what was open stays open; at first the built-in character stands in.

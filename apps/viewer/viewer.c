@@ -55,7 +55,8 @@ static ossa_result load_first(viewer *app, const viewer_options *options, ossa_r
     *source = (viewer_source){.clip_paths = options->clip_paths,
                               .clip_path_count = options->clip_path_count,
                               .scale = options->scale,
-                              .root = options->root};
+                              .root = options->root,
+                              .matches = options->matches};
     snprintf(source->path, sizeof source->path, "%s", options->path ? options->path : "");
     snprintf(source->graph_path, sizeof source->graph_path, "%s",
              options->graph_path ? options->graph_path : "");
@@ -101,6 +102,9 @@ static ossa_result run_frame(viewer *app, ossa_report *report) {
     ui_rect area = viewer_show_panels(session, &app->controls);
     viewer_lens lens = lens_of(session, area);
     viewer_handle_mouse(session, &app->controls, &lens);
+    if (viewer_is_steered(&session->actor->playback)) {
+        viewer_steer(&session->actor->playback, viewer_window_sticks(&app->window), &lens.axes);
+    }
     bool moving = viewer_session_advance(session, seconds);
     lens = lens_of(session, area);
     viewer_draw_handles(session, &app->controls, &lens);

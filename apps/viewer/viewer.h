@@ -12,6 +12,7 @@ typedef struct viewer_options {
     float scale;            // as in ossa_load_options; 0 for its default
     const char *root;       // likewise; or NULL
     uint32_t width, height; // of the window
+    bool matches;           // steers the model by motion matching over its clips
     bool validation;        // runs Vulkan's validation layer, and fails if that had any message
 } viewer_options;
 

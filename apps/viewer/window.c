@@ -105,6 +105,37 @@ uint32_t viewer_window_close(viewer_window *window) {
     return message_count;
 }
 
+static float held(const viewer_window *window, int key) {
+    return glfwGetKey(window->handle, key) == GLFW_PRESS && !ui_is_typing() ? 1.0f : 0.0f;
+}
+
+// A stick at rest is never quite centred. Its y points down.
+static ossa_vec2 past_dead_zone(float x, float y) {
+    const float dead_zone = 0.2f, length = hypotf(x, y);
+    float factor = length > dead_zone ? (length - dead_zone) / ((1 - dead_zone) * length) : 0;
+    return (ossa_vec2){x * factor, -y * factor};
+}
+
+viewer_sticks viewer_window_sticks(const viewer_window *window) {
+    float x = held(window, GLFW_KEY_RIGHT) - held(window, GLFW_KEY_LEFT);
+    float y = held(window, GLFW_KEY_UP) - held(window, GLFW_KEY_DOWN);
+    if (x != 0 || y != 0) {
+        bool runs = held(window, GLFW_KEY_LEFT_SHIFT) + held(window, GLFW_KEY_RIGHT_SHIFT) > 0;
+        float factor = (runs ? 1 : VIEWER_WALKING_STICK) / hypotf(x, y);
+        return (viewer_sticks){.move = {x * factor, y * factor}};
+    }
+    for (int joystick = GLFW_JOYSTICK_1; joystick <= GLFW_JOYSTICK_LAST; joystick++) {
+        GLFWgamepadstate pad;
+        if (glfwGetGamepadState(joystick, &pad)) {
+            return (viewer_sticks){past_dead_zone(pad.axes[GLFW_GAMEPAD_AXIS_LEFT_X],
+                                                  pad.axes[GLFW_GAMEPAD_AXIS_LEFT_Y]),
+                                   past_dead_zone(pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_X],
+                                                  pad.axes[GLFW_GAMEPAD_AXIS_RIGHT_Y])};
+        }
+    }
+    return (viewer_sticks){{0, 0}, {0, 0}};
+}
+
 static VkExtent2D size_in_pixels(const viewer_window *window) {
     int width = 0;
     int height = 0;

@@ -3,6 +3,7 @@
 #define VIEWER_WINDOW_H
 
 #include "viewer/pointer.h"
+#include "viewer/steering.h"
 #include "viewer/swapchain.h"
 
 #include <GLFW/glfw3.h>
@@ -30,6 +31,9 @@ ossa_result viewer_window_open(viewer_window *window, uint32_t width, uint32_t h
 
 // Returns the number of validation messages that there were.
 uint32_t viewer_window_close(viewer_window *window);
+
+// The arrow keys with Shift, or else the first gamepad.
+viewer_sticks viewer_window_sticks(const viewer_window *window);
 
 // The pixels that a part of the interface covers; at least one.
 VkRect2D viewer_window_pixels(const viewer_window *window, ui_rect area);

@@ -2,6 +2,7 @@
 #include "demo/demo.h"
 #include "support/support.h"
 #include "viewer/controls.h"
+#include "viewer/steering.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -259,6 +260,33 @@ TEST(each_overlay_shows_and_the_switches_agree) {
     assert_int_equal(redraw() > 20, gpu->ray_tracing);
 }
 
+// The camera looks along -Z, so the screen's right is +X.
+TEST(a_matched_character_goes_where_it_is_steered) {
+    viewer_session_match(&session, true);
+    assert_true(viewer_session_load(&session));
+    viewer_playback *playback = &session.actor->playback;
+    assert_true(viewer_is_steered(playback));
+    const render_axes view = render_axes_along(ossa_vec3_make(0, -0.3f, -1));
+    const ossa_vec2 moves[] = {{VIEWER_WALKING_STICK, 0}, {0, 1}, {0, 0}};
+    const ossa_vec3 velocities[] = {{1.32f, 0, 0}, {0, 0, -3.3f}, {0, 0, 0}};
+    for (int i = 0; i < 3; i++) {
+        ossa_vec3 from = {0, 0, 0};
+        for (int step = 0; step < 80; step++) {
+            from = step == 60 ? playback->ground.translation : from;
+            viewer_steer(playback, (viewer_sticks){.move = moves[i]}, &view);
+            viewer_session_advance(&session, 0.05f);
+        }
+        assert_vec3_near(ossa_vec3_sub(playback->ground.translation, from), velocities[i], 0.25);
+    }
+    render_shapes paths = {0};
+    viewer_add_match_paths(&paths, playback, 2);
+    assert_true(paths.triangles.count > 0);
+    render_shapes_release(&paths);
+    viewer_session_match(&session, false);
+    assert_true(viewer_session_load(&session));
+    assert_false(viewer_is_steered(&session.actor->playback));
+}
+
 #define SESSION_TEST(name) cmocka_unit_test_setup_teardown(name, start_afresh, expect_no_messages)
 
 int main(void) {
@@ -282,6 +310,7 @@ int main(void) {
         SESSION_TEST(a_hand_holds_its_target_while_she_walks),
         SESSION_TEST(a_runner_falls_forward_and_gets_up_again),
         SESSION_TEST(each_overlay_shows_and_the_switches_agree),
+        SESSION_TEST(a_matched_character_goes_where_it_is_steered),
         SESSION_TEST(binding_afresh_keeps_the_moment),
         SESSION_TEST(a_dropped_graph_drives_the_open_model),
         SESSION_TEST(a_dropped_file_is_watched_through_damage_and_repair),
