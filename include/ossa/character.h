@@ -75,7 +75,8 @@ typedef struct ossa_character_options {
 
     bool model_space; // leaves the placement out of the joints, palettes and vertices
     bool paced;       // makes room for ossa_character_set_interval
-    uint8_t reserved[6];
+    bool driven;      // finds the legs, and makes room for ossa_character_drive
+    uint8_t reserved[5];
 } ossa_character_options;
 
 OSSA_DEFAULTS(ossa_character_options, ossa_character_defaults, ossa_character_fill_defaults);
@@ -149,6 +150,10 @@ OSSA_API ossa_transform ossa_character_placement(const ossa_character *character
 
 // Moves it there, as the game's own movement does: planted feet hold on, and hair swings.
 OSSA_API void ossa_character_place(ossa_character *character, ossa_transform placement);
+
+// From now on it travels at this velocity instead of its clips', and its stride is warped to agree:
+// see <ossa/stride.h>. A weight of 0 gives it back to them. False unless it was created `driven`.
+OSSA_API bool ossa_character_drive(ossa_character *character, ossa_vec3 velocity, float weight);
 
 // Puts it there, with no trace of the way.
 OSSA_API void ossa_character_teleport(ossa_character *character, ossa_transform placement);

@@ -2,6 +2,7 @@ target_sources(ossa PRIVATE
     archetype.c
     character.c
     control.c
+    drive.c
     finish.c
     ground.c
     lines.c

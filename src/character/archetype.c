@@ -136,6 +136,7 @@ static ossa_result bind_all(ossa_archetype *a, const ossa_character_options *opt
     OSSA_TRY(bind_graph(a, options, report));
     a->fingerprint = ossa_snapshot_fingerprint(a->graph) + a->curve_count;
     OSSA_TRY(ossa_bind_feet(a, options, report));
+    OSSA_TRY(options->driven ? ossa_bind_stride(a, report) : OSSA_OK);
     OSSA_TRY(bind_gaze(a, options->gaze, report));
     OSSA_TRY(bind_secondary_motion(a, options->springs, report));
     OSSA_TRY(ossa_bind_sockets(a, options->sockets, options->socket_count, report));

@@ -7,6 +7,7 @@
 #include <ossa/crowd.h>
 #include <ossa/face.h>
 #include <ossa/library.h>
+#include <ossa/stride.h>
 
 // Characters go through the steps this many at a time: enough to fill the widest kernels and to
 // batch rays, and few enough that their poses stay in cache.
@@ -37,7 +38,7 @@ typedef struct ossa_outfit_mesh {
 
 // Byte offsets. The state comes first, and starts with an ossa_character_controls.
 typedef struct ossa_character_layout {
-    size_t animator, journal, feet, springs, held_curves, hidden, keys[2], state_end;
+    size_t animator, journal, feet, drive, springs, held_curves, hidden, keys[2], state_end;
     size_t joints, curves, pose, stance, queries, hits, events, eased_slots, end;
 } ossa_character_layout;
 
@@ -60,6 +61,7 @@ struct ossa_archetype {
     ossa_feet_options feet;
     ossa_ground_caster *cast_ground;
     void *user;
+    ossa_stride_options stride;    // without legs unless it is driven
     ossa_gaze gaze;                // of no joints without a head
     ossa_face *face;               // or NULL
     ossa_constraints *constraints; // or NULL
@@ -90,6 +92,7 @@ ossa_result ossa_bind_outfit(ossa_archetype *archetype, const ossa_worn_model *w
 ossa_result ossa_bind_feet(ossa_archetype *archetype, const ossa_character_options *options,
                            ossa_report *report);
 void ossa_pair_matched_feet(ossa_archetype *archetype);
+ossa_result ossa_bind_stride(ossa_archetype *archetype, ossa_report *report);
 size_t ossa_ground_scratch_size(const ossa_archetype *archetype);
 
 ossa_character_layout ossa_lay_out_character(const ossa_archetype *archetype);

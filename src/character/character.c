@@ -20,6 +20,7 @@ ossa_character_layout ossa_lay_out_character(const ossa_archetype *a) {
     at.journal = take(&end, 1, sizeof(ossa_journal));
     at.animator = take(&end, 1, ossa_animator_size(a->graph));
     at.feet = take(&end, a->legs.count > 0, sizeof(ossa_feet_state));
+    at.drive = take(&end, a->stride.legs != NULL, sizeof(ossa_character_drive_state));
     at.springs = take(&end, 1, a->springs ? ossa_springs_state_size(a->springs) : 0);
     at.held_curves = take(&end, a->curve_count, sizeof(float));
     at.hidden = take(&end, a->mesh_count, sizeof(bool));
@@ -50,6 +51,7 @@ void ossa_character_lay_out(ossa_character *c, ossa_archetype *a, uint8_t *memor
     c->animator = (void *)(memory + at->animator);
     c->journal = (void *)(memory + at->journal);
     c->feet = a->legs.count > 0 ? (void *)(memory + at->feet) : NULL;
+    c->drive = a->stride.legs ? (void *)(memory + at->drive) : NULL;
     c->springs = a->springs ? (void *)(memory + at->springs) : NULL;
     c->held_curves = (void *)(memory + at->held_curves);
     c->hidden = (void *)(memory + at->hidden);

@@ -32,6 +32,14 @@ static inline float ossa_eased_gaze(const ossa_character_controls *controls, dou
                       controls->look_weight + most);
 }
 
+// The part of the state that only a driven character has.
+typedef struct ossa_character_drive_state {
+    ossa_vec3 velocity; // in the world
+    float weight;
+    ossa_vec3 clip_velocity; // in model space
+    ossa_stride_state stride;
+} ossa_character_drive_state;
+
 // Where a finished pose goes. The palette follows the joints, so one call blends both.
 typedef struct ossa_posed {
     ossa_matrix *joints, *palette;
@@ -47,6 +55,7 @@ struct ossa_character {
     ossa_animator *animator;
     ossa_journal *journal;
     ossa_feet_state *feet;
+    ossa_character_drive_state *drive;
     ossa_springs_state *springs;
     float *held_curves; // NaN where the clips have their say
     bool *hidden;
@@ -100,7 +109,15 @@ bool ossa_hide_mesh(ossa_character *character, ossa_mesh_names names);
 
 // The steps below take a run of at most OSSA_CROWD_RUN characters of one archetype.
 
-void ossa_query_ground(ossa_character *const *run, uint32_t count, void *scratch);
+// Starts fetching memory that is about to be used: a crowd's is far out of the cache.
+void ossa_prefetch(const void *memory, size_t size);
+
+// The level travel that a driven character takes in place of its clips'.
+ossa_motion ossa_drive_motion(ossa_character *character, ossa_motion motion, double seconds);
+void ossa_warp_driven_pose(ossa_character *character);
+
+// Casts their rays, and if `adjusts` places their feet at once.
+void ossa_ground_run(ossa_character *const *run, uint32_t count, bool adjusts, void *scratch);
 void ossa_stand_on_ground(ossa_character *character);
 
 // Composes each one's pose, or else its clips where the pose is stale.

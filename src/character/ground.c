@@ -2,6 +2,7 @@
 #include "character/character.h"
 
 #include "base/options.h"
+#include "base/simd.h"
 #include <string.h>
 
 // Jumps between captured frames drag a foot further and faster than a graph's blends do.
@@ -56,52 +57,66 @@ static size_t most_rays(const ossa_archetype *a) {
 
 size_t ossa_ground_scratch_size(const ossa_archetype *a) {
     return ossa_scratch_size(most_rays(a), sizeof(ossa_ground_query)) +
-           ossa_scratch_size(most_rays(a), sizeof(ossa_ground_hit)) + OSSA_CACHE_LINE;
+           ossa_scratch_size(most_rays(a), sizeof(ossa_ground_hit)) +
+           ossa_scratch_size(OSSA_CROWD_RUN, ossa_stance_size(a->legs.count)) + OSSA_CACHE_LINE;
 }
 
-static void cast_together(ossa_character *const *run, uint32_t count, void *scratch) {
+static void cast(const ossa_archetype *a, const ossa_ground_query *queries, uint32_t count,
+                 ossa_ground_hit *hits) {
+    memset(hits, 0, count * sizeof *hits);
+    if (a->cast_ground) {
+        a->cast_ground(a->user, queries, count, hits);
+        return;
+    }
+    for (uint32_t q = 0; a->feet.cast_ray && q < count; q++) {
+        ossa_ground_hit hit;
+        if (a->feet.cast_ray(a->feet.user, queries[q].origin, queries[q].direction,
+                             queries[q].length, &hit)) {
+            hits[q] = hit;
+        }
+    }
+}
+
+void ossa_prefetch(const void *memory, size_t size) {
+    for (size_t at = 0; at < size; at += OSSA_CACHE_LINE) {
+        simd_prefetch((uintptr_t)memory + at);
+    }
+}
+
+static uint32_t query(ossa_character *c, ossa_stance *stance, ossa_ground_query *queries) {
+    ossa_feet_options feet = c->archetype->feet;
+    ossa_matrix placement = ossa_matrix_from_transform(c->controls->placement.transform);
+    feet.weight *= c->controls->feet_weight;
+    feet.contacts = ossa_matched_contacts(c);
+    return ossa_feet_query(c->archetype->model, &feet, &placement, (float)c->pace.seconds, c->feet,
+                           c->pose, stance, queries);
+}
+
+// Stances and rays stay in the scratch, which is in the cache, unless a later call needs them.
+void ossa_ground_run(ossa_character *const *run, uint32_t count, bool adjusts, void *scratch) {
     const ossa_archetype *a = run[0]->archetype;
+    const size_t stance_size = ossa_stance_size(a->legs.count);
     ossa_ground_query *queries = ossa_scratch_take(&scratch, most_rays(a), sizeof *queries);
     ossa_ground_hit *hits = ossa_scratch_take(&scratch, most_rays(a), sizeof *hits);
+    uint8_t *stances = ossa_scratch_take(&scratch, OSSA_CROWD_RUN, stance_size);
     uint32_t total = 0;
     for (uint32_t i = 0; i < count; total += run[i++]->query_count) {
-        memcpy(queries + total, run[i]->queries, run[i]->query_count * sizeof *queries);
-    }
-    memset(hits, 0, total * sizeof *hits);
-    a->cast_ground(a->user, queries, total, hits);
-    for (uint32_t i = 0; i < count; hits += run[i++]->query_count) {
-        memcpy(run[i]->hits, hits, run[i]->query_count * sizeof *hits);
-    }
-}
-
-static void cast_one_by_one(const ossa_feet_options *feet, ossa_character *c) {
-    memset(c->hits, 0, c->query_count * sizeof *c->hits);
-    for (uint32_t q = 0; feet->cast_ray && q < c->query_count; q++) {
-        const ossa_ground_query *ray = &c->queries[q];
-        ossa_ground_hit hit;
-        if (feet->cast_ray(feet->user, ray->origin, ray->direction, ray->length, &hit)) {
-            c->hits[q] = hit;
-        }
-    }
-}
-
-void ossa_query_ground(ossa_character *const *run, uint32_t count, void *scratch) {
-    const ossa_archetype *a = run[0]->archetype;
-    ossa_feet_options feet = a->feet;
-    for (uint32_t i = 0; i < count; i++) {
         ossa_character *c = run[i];
-        ossa_matrix placement = ossa_matrix_from_transform(c->controls->placement.transform);
-        feet.weight = a->feet.weight * c->controls->feet_weight;
-        feet.contacts = ossa_matched_contacts(c);
-        c->query_count = ossa_feet_query(a->model, &feet, &placement, (float)c->pace.seconds,
-                                         c->feet, c->pose, c->stance, c->queries);
-        c->has_stance = true;
-        if (!a->cast_ground) {
-            cast_one_by_one(&feet, c);
-        }
+        ossa_prefetch(run[i + 1 < count ? i + 1 : i]->feet, sizeof *c->feet);
+        c->query_count =
+            query(c, adjusts ? (void *)(stances + i * stance_size) : c->stance, queries + total);
+        c->has_stance = !adjusts;
     }
-    if (a->cast_ground) {
-        cast_together(run, count, scratch);
+    cast(a, queries, total, hits);
+    for (uint32_t i = 0, first = 0; i < count; first += run[i++]->query_count) {
+        ossa_character *c = run[i];
+        if (adjusts) {
+            ossa_feet_apply(a->model, (void *)(stances + i * stance_size), hits + first, c->feet,
+                            c->pose);
+        } else {
+            memcpy(c->queries, queries + first, c->query_count * sizeof *queries);
+            memcpy(c->hits, hits + first, c->query_count * sizeof *hits);
+        }
     }
 }
 

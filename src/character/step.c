@@ -7,6 +7,7 @@
 static void advance(ossa_character *c, double seconds, void *scratch) {
     const ossa_archetype *a = c->archetype;
     ossa_pacer *pacer = &c->controls->pacer;
+    const double elapsed = seconds;
     if (a->paced) {
         c->pace = ossa_pacer_step(pacer, seconds, c->controls->interval);
         seconds = c->pace.is_due ? c->pace.seconds : ossa_pacer_catch_up(pacer);
@@ -16,8 +17,14 @@ static void advance(ossa_character *c, double seconds, void *scratch) {
     c->motion =
         ossa_animator_advance(&a->context, a->graph, c->animator, seconds, &c->events, scratch);
     ossa_journal_note(c->journal, a->graph, &c->events, seconds);
+    if (c->drive && seconds > 1e-6) {
+        c->drive->clip_velocity = ossa_vec3_scale(c->motion.translation, (float)(1 / seconds));
+    }
     if (a->paced) {
         c->motion = ossa_pacer_travel(pacer, c->motion);
+    }
+    if (c->drive) {
+        c->motion = ossa_drive_motion(c, c->motion, elapsed);
     }
     if (c->controls->is_tethered) {
         c->motion = ossa_motion_tether(&c->controls->placement.transform, c->motion,
@@ -90,8 +97,8 @@ static void sample(ossa_character *c, void *scratch) {
 // When nothing comes between the clips and the palette, no pose is written out.
 static bool needs_pose(const ossa_character *c, uint32_t steps) {
     const ossa_archetype *a = c->archetype;
-    return !(steps & OSSA_STEP_FINISH) || a->springs || a->constraints || a->face ||
-           (steps & OSSA_STEP_QUERY && c->feet) ||
+    return !(steps & OSSA_STEP_FINISH) || a->springs || a->constraints ||
+           (c->drive && c->drive->weight > 0) || a->face || (steps & OSSA_STEP_QUERY && c->feet) ||
            (steps & OSSA_STEP_ADJUST && (is_looking(c) || c->has_stance));
 }
 
@@ -113,13 +120,17 @@ static void pose_run(ossa_character *const *run, uint32_t count, uint32_t steps,
     for (uint32_t i = 0; i < count; i++) {
         run[i]->pose_is_stale |= (steps & OSSA_STEP_SAMPLE) != 0;
         if (needs_pose(run[i], steps)) {
+            ossa_prefetch(run[i + 1 < count ? i + 1 : i]->pose, ossa_pose_size(a->model));
             sample(run[i], scratch);
+        }
+        if (run[i]->drive && steps & OSSA_STEP_SAMPLE) {
+            ossa_warp_driven_pose(run[i]);
         }
     }
     end_zone(a);
     if (steps & OSSA_STEP_QUERY && run[0]->feet) {
         begin_zone(a, "ossa ground");
-        ossa_query_ground(run, count, scratch);
+        ossa_ground_run(run, count, steps & OSSA_STEP_ADJUST, scratch);
         end_zone(a);
     }
     begin_zone(a, "ossa adjust");

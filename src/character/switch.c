@@ -46,6 +46,9 @@ static void carry_state(const ossa_character *old, ossa_character *c) {
         memcpy(c->feet, old->feet, sizeof *c->feet);
         ossa_feet_carry_over(from->model, &from->legs, to->model, &to->legs, c->feet);
     }
+    if (old->drive && c->drive) {
+        *c->drive = *old->drive;
+    }
     if (old->springs && c->springs) {
         ossa_springs_carry_over(from->springs, old->springs, to->springs, c->springs);
     }

@@ -1,5 +1,6 @@
 #include "demo/demo.h"
 #include "rig/figure.h"
+#include <ossa/crowd.h>
 #include <ossa/stride.h>
 
 #define FRAME (1.0f / 60)
@@ -102,10 +103,40 @@ TEST(a_clip_that_stands_or_already_agrees_is_left_alone) {
     figure_destroy(&subject);
 }
 
+// It faces +X, and is driven along the world's +Z: to its right.
+TEST(a_driven_character_travels_as_told_without_skating) {
+    figure subject = figure_demo(1);
+    ossa_legs legs;
+    assert_int_equal(ossa_find_legs(subject.model, NULL, &legs, NULL), OSSA_OK);
+    ossa_character_options options = ossa_character_defaults();
+    options.root_joint = "root";
+    options.driven = true;
+    ossa_character *hero;
+    ossa_report report = {0};
+    assert_ok(ossa_character_create(subject.model, &options, &hero, &report), &report);
+    ossa_character_teleport(
+        hero, (ossa_transform){{0, 0, 0},
+                               ossa_quat_from_axis_angle((ossa_vec3){0, 1, 0}, OSSA_PI / 2),
+                               {1, 1, 1}});
+    assert_true(ossa_character_play(hero, "walk", NULL) &&
+                ossa_character_drive(hero, (ossa_vec3){0.5f, 0, 0.7f}, 1));
+    skating feet = {{0, 1, 0}, 0, 0};
+    for (int frame = 0; frame < 180; frame++) {
+        ossa_character_update(hero, FRAME);
+        watch(&feet, ball_of(ossa_character_joints(hero), &legs.legs[1]), frame > 60);
+    }
+    assert_vec3_near(ossa_character_placement(hero).translation, ossa_vec3_make(1.5f, 0, 2.1f),
+                     1e-3);
+    assert_true(feet.seconds > 0.3f && feet.distance / feet.seconds < 0.05f);
+    ossa_character_destroy(hero);
+    figure_destroy(&subject);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(planted_feet_stay_still_at_any_speed_and_direction),
         cmocka_unit_test(a_clip_that_stands_or_already_agrees_is_left_alone),
+        cmocka_unit_test(a_driven_character_travels_as_told_without_skating),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
