@@ -10,6 +10,7 @@ ossa_add_library(ossa_bind
     diffuse.c
     factor.c
     field.c
+    fit/fingers.c
     fit/gather.c
     fit/humanoid.c
     fit/landmarks.c

@@ -1,10 +1,11 @@
 """`ossa rig` on the built-in character's bare surface, whose own joints are known."""
 import json
 import math
+import sys
 
 import gltf_builder
 from commands import commands
-from tool import ToolTest, main
+from tool import SHARED, ToolTest, main, needs_shared
 
 OWN = {"head": (0, 1.49, -0.005), "leftUpperArm": (0.155, 1.345, -0.01),
        "leftLowerArm": (0.339, 1.161, -0.02), "leftHand": (0.509, 0.991, -0.01),
@@ -71,6 +72,21 @@ class Rig(ToolTest):
         done = self.ossa("play", "rigged.glb", "--clip", "walk", "--root-motion", "root",
                          "--seconds", 1, "--step", 1, "--json")
         self.assertAlmostEqual(json.loads(done.stdout)["root"]["translation"][2], 2.6, delta=0.01)
+
+    @needs_shared
+    def test_fingers_are_where_a_model_has_its_own(self):
+        sys.path.append(str(SHARED / "tools"))
+        from gltf import Gltf
+        file = SHARED / "models" / "derived" / "arnaud" / "arnaud-joints1.glb"
+        model = Gltf(file)
+        own = {model.nodes[n].get("name"): m[:3, 3] for n, m in model.animate(None, 0)[1].items()}
+        self.ossa("pose", file, "-o", "body.obj")
+        joints = self.joints("body.obj")
+        index = own["LeftHandIndex2"]
+        apart = [math.dist(joints[f"left{finger}Intermediate"], index)
+                 for finger in ("Index", "Middle", "Ring", "Little")]
+        self.assertEqual(apart, sorted(apart))
+        self.assertLess(apart[0], 0.01 * math.dist(own["Head"], own["LeftFoot"]))
 
     def test_refusals(self):
         (self.scratch / "wedge.obj").write_text(

@@ -1,5 +1,6 @@
 // From a scene's meshes to a skeleton: voxels, landmarks, the user's markers, and then nodes.
 #include "author/scene.h"
+#include "bind/fit/fingers.h"
 #include "bind/fit/gather.h"
 #include "bind/fit/solid.h"
 
@@ -31,6 +32,7 @@ typedef struct fit {
     char names[JOINT_COUNT][24];
     ossa_vec3 places[JOINT_COUNT], moves[JOINT_COUNT], left;
     bool pinned[JOINT_COUNT];
+    ossa_hand hands[2];
 } fit;
 
 static uint32_t kind_of(uint32_t joint) {
@@ -75,6 +77,22 @@ static void follow_pins(fit *f) {
                 f->moves[joint - 1], f->moves[kind == OSSA_FIT_TOES ? joint - 1 : joint + 1], 0.5f);
         }
     }
+}
+
+static ossa_result place_fingers(ossa_bind_job *job, const ossa_surface *surface, fit *f) {
+    for (uint32_t side = 0; side < 2; side++) {
+        ossa_vec3 arm[2];
+        for (uint32_t j = 0, joint = OSSA_FIT_LOWER_ARM + side * SIDED; j < 2; j++, joint++) {
+            arm[j] =
+                ossa_to_unit(&surface->frame, ossa_vec3_add(f->places[joint], f->moves[joint]));
+        }
+        OSSA_TRY(ossa_find_fingers(job, surface, arm[0], arm[1], &f->hands[side]));
+        for (int j = 0; j < 15; j++) {
+            ossa_vec3 *place = &f->hands[side].joints[j / 3][j % 3];
+            *place = ossa_from_unit(&surface->frame, *place);
+        }
+    }
+    return OSSA_OK;
 }
 
 static ossa_result place_joints(ossa_bind_job *job, const ossa_scene *scene,
@@ -122,7 +140,26 @@ static ossa_result place_joints(ossa_bind_job *job, const ossa_scene *scene,
                       f->names[joint], f->names[joint], place.x, place.y, place.z);
         }
     }
-    return OSSA_OK;
+    return place_fingers(job, &surface, f);
+}
+
+static void add_fingers(const fit *f, uint32_t side, ossa_scene *skeleton) {
+    static const char *const FINGERS[] = {"Thumb", "Index", "Middle", "Ring", "Little"};
+    static const char *const BONES[2][3] = {{"Metacarpal", "Proximal", "Distal"},
+                                            {"Proximal", "Intermediate", "Distal"}};
+    uint32_t hand = OSSA_FIT_HAND + side * SIDED;
+    for (int finger = 0; finger < 5 && f->hands[side].has_fingers; finger++) {
+        uint32_t parent = hand;
+        ossa_vec3 above = ossa_vec3_add(f->places[hand], f->moves[hand]);
+        for (int bone = 0; bone < 3; bone++) {
+            char name[32];
+            snprintf(name, sizeof name, "%s%s%s", side == 0 ? "left" : "right", FINGERS[finger],
+                     BONES[finger > 0][bone]);
+            ossa_vec3 place = f->hands[side].joints[finger][bone];
+            parent = ossa_scene_add_joint(skeleton, name, parent, ossa_vec3_sub(place, above));
+            above = place;
+        }
+    }
 }
 
 static ossa_result add_joints(const fit *f, ossa_scene *skeleton, ossa_report *report) {
@@ -135,6 +172,8 @@ static ossa_result add_joints(const fit *f, ossa_scene *skeleton, ossa_report *r
         }
         ossa_scene_add_joint(skeleton, f->names[joint], parent, offset);
     }
+    add_fingers(f, 0, skeleton);
+    add_fingers(f, 1, skeleton);
     return ossa_scene_status(skeleton, report);
 }
 

@@ -65,8 +65,8 @@ static uint32_t find_armpit(const ossa_solid *solid, const level *levels) {
     uint32_t span = (uint32_t)fmaxf(0.04f * solid->height, 2);
     for (uint32_t at = (uint32_t)(0.17f * solid->height) + span; at + 2 * span < MAX_LEVELS; at++) {
         float arm = 0;
-        for (uint32_t before = at / 2; before < at; before++) {
-            arm += levels[before].count / (float)(at - at / 2);
+        for (uint32_t half = at / 2, before = half; before < at; before++) {
+            arm += levels[before].count / (float)(at - half);
         }
         if (levels[at].count > 1.5f * arm && levels[at + span].count > 2.6f * arm &&
             levels[at + 2 * span].count > 3.2f * arm) {
