@@ -11,6 +11,7 @@ ossa_add_program(ossa_bench
     main.c
     match.c
     morph.c
+    online.c
     play.c
     pose.c
     retarget.c

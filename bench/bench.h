@@ -70,6 +70,7 @@ void bench_morph(bench *b);
 void bench_play(bench *b);
 void bench_match(bench *b);
 void bench_character(bench *b);
+void bench_online(bench *b);
 void bench_ik(bench *b);
 void bench_rig(bench *b);
 void bench_assets(bench *b);

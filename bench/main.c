@@ -15,6 +15,7 @@ static void (*const suites[])(bench *b) = {
     bench_play,      //
     bench_match,     //
     bench_character, //
+    bench_online,    //
     bench_ik,        //
     bench_rig,       //
     bench_assets,    //
