@@ -1,4 +1,5 @@
-// A VRM's expressions and eyes, against values worked out from VRMC_vrm's specification.
+// A VRM's expressions and eyes, against values worked out from VRMC_vrm's specification. Given a
+// file and points, it prints the gaze at each for test_three_vrm_faces.py to judge.
 #include "support/support.h"
 #include <ossa/character.h>
 #include <ossa/face.h>
@@ -8,9 +9,9 @@
 
 #define DEGREES (OSSA_PI / 180)
 
-static ossa_model *load(const char *name) {
-    char path[1024];
-    snprintf(path, sizeof path, "%s/gltf/%s", TEST_DATA_DIR, name);
+#define FILES TEST_DATA_DIR "/gltf/"
+
+static ossa_model *load(const char *path) {
     ossa_report report = {0};
     ossa_scene *scene;
     ossa_model *model;
@@ -27,8 +28,8 @@ typedef struct avatar {
     float curves[32];
 } avatar;
 
-static avatar create(const char *name) {
-    avatar a = {load(name), NULL, NULL, {0}};
+static avatar create(const char *path) {
+    avatar a = {load(path), NULL, NULL, {0}};
     ossa_report report = {0};
     assert_ok(ossa_face_create(a.model, NULL, NULL, &a.face, &report), &report);
     a.pose = ossa_pose_init(a.model, malloc(ossa_pose_size(a.model)));
@@ -61,7 +62,7 @@ static void express(avatar *a, float happy, float angry, float blink, float aa) 
 // "happy" moves the morph of that name by half, and weakens blinks. "angry" is binary, and blocks
 // the vowels.
 TEST(expressions_override_each_other) {
-    avatar a = create("expressive.gltf");
+    avatar a = create(FILES "expressive.gltf");
     express(&a, 0.25f, 0.4f, 1, 0.5f);
     assert_near(*curve(&a, "happy"), 0.125, 1e-6);
     assert_near(*curve(&a, "lids"), 0.75, 1e-6);
@@ -74,7 +75,7 @@ TEST(expressions_override_each_other) {
 }
 
 TEST(an_expression_paints_a_material) {
-    avatar a = create("expressive.gltf");
+    avatar a = create(FILES "expressive.gltf");
     express(&a, 0.5f, 0, 0, 0);
     ossa_face_paint paint = ossa_face_material(a.face, a.curves, 0);
     assert_near(paint.colors[OSSA_BIND_BASE_COLOR].x, 1, 1e-6);
@@ -91,7 +92,7 @@ static void assert_eye_turned(const avatar *a, const char *eye, ossa_vec3 axis, 
 
 // A gaze of 90 degrees turns an eye 10 inward, 20 outward, 30 down or 40 up.
 TEST(eyes_follow_their_ranges) {
-    avatar a = create("expressive.gltf");
+    avatar a = create(FILES "expressive.gltf");
     ossa_face_look_at(a.face, (ossa_vec3){2, 1.5f, 2}, 1, a.pose);
     ossa_face_turn_eyes(a.face, a.pose);
     assert_eye_turned(&a, "left", (ossa_vec3){0, 1, 0}, 10);
@@ -105,7 +106,7 @@ TEST(eyes_follow_their_ranges) {
 
 // VRM 0.x faces the other way, names its presets otherwise, and counts weights to 100.
 TEST(an_old_vrm_looks_with_expressions) {
-    avatar a = create("expressive-vrm0.gltf");
+    avatar a = create(FILES "expressive-vrm0.gltf");
     ossa_face_look_at(a.face, (ossa_vec3){-2, 1.5f, -2}, 1, a.pose);
     express(&a, 1, 0, 0, 0);
     assert_near(*curve(&a, "happy"), 0.5, 1e-6);
@@ -114,7 +115,7 @@ TEST(an_old_vrm_looks_with_expressions) {
 }
 
 TEST(a_character_has_a_face) {
-    ossa_model *model = load("expressive.gltf");
+    ossa_model *model = load(FILES "expressive.gltf");
     ossa_report report = {0};
     ossa_character *character;
     assert_ok(ossa_character_create(model, NULL, &character, &report), &report);
@@ -132,7 +133,27 @@ TEST(a_character_has_a_face) {
     ossa_model_destroy(model);
 }
 
-int main(void) {
+// The head is turned from its rest, as three_vrm_face.js has it.
+static int print_gazes(const char *path, char **numbers, int count) {
+    avatar a = create(path);
+    uint32_t head = ossa_model_find_joint(a.model, "Head");
+    ossa_transform local = ossa_pose_joint(a.pose, head);
+    local.rotation =
+        ossa_quat_mul(local.rotation, ossa_quat_from_axis_angle((ossa_vec3){0, 1, 0}, 1));
+    ossa_pose_set_joint(a.pose, head, local);
+    for (int n = 0; n + 2 < count; n += 3) {
+        ossa_vec3 target = {strtof(numbers[n], NULL), strtof(numbers[n + 1], NULL),
+                            strtof(numbers[n + 2], NULL)};
+        ossa_face_look_at(a.face, target, 1, a.pose);
+        const float *curves = ossa_pose_curves(a.pose);
+        printf("%.9g %.9g\n", curves[ossa_model_find_curve(a.model, OSSA_GAZE_YAW)] / DEGREES,
+               curves[ossa_model_find_curve(a.model, OSSA_GAZE_PITCH)] / DEGREES);
+    }
+    destroy(&a);
+    return 0;
+}
+
+int main(int count, char **words) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expressions_override_each_other),
         cmocka_unit_test(an_expression_paints_a_material),
@@ -140,5 +161,6 @@ int main(void) {
         cmocka_unit_test(an_old_vrm_looks_with_expressions),
         cmocka_unit_test(a_character_has_a_face),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return count > 1 ? print_gazes(words[1], words + 2, count - 2)
+                     : cmocka_run_group_tests(tests, NULL, NULL);
 }
