@@ -18,6 +18,14 @@ class Faces(GltfTest):
     def test_a_vrma_plays_an_expression(self):
         self.assert_smiles(FACE, "--clips", SMILE, "--clip", "wave")
 
+    def test_an_override_of_its_own_kind_does_nothing(self):
+        """The specification calls it invalid. The blink's morph lifts a vertex by 0.125."""
+        document = read(DATA / "gltf/expressive.gltf")
+        document["extensions"]["VRMC_vrm"]["expressions"]["preset"]["blink"].update(
+            overrideBlink="block")
+        document["extras"] = {"ossa": {"curves": [{"name": "blink.expression", "rest": 1}]}}
+        self.assert_positions(self.pose(self.save(document))[:1], [[0, 0.125, 0]])
+
     def test_it_survives_retargeting_baking_and_converting(self):
         self.ossa("retarget", SMILE, "--onto", FACE, "-o", "smiling.glb")
         self.ossa("bake", "smiling.glb", "-o", "smiling.ossa")

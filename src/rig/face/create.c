@@ -26,6 +26,7 @@ static uint32_t bind_expression(ossa_face *face, const ossa_expression *given) {
     for (size_t p = 0; p < OSSA_COUNT_OF(presets); p++) {
         if (strcmp(given->name, presets[p].name) == 0) {
             bound.group = presets[p].group;
+            bound.overrides[bound.group] = OSSA_OVERRIDE_NONE; // None overrides its own kind.
             if (p < OSSA_LOOK_COUNT) {
                 face->looks[p] = bound.curve;
             }
