@@ -1,5 +1,6 @@
 """VRM's extensions: reading them, and writing them from a baked file."""
 import math
+import struct
 
 from gltf_builder import read, triangle, values
 from gltf_tool import GltfTest, needs_judges
@@ -32,6 +33,15 @@ def hair():
         "colliderGroups": [{"colliders": [0, 1, 2, 3]}],
         "springs": [{"joints": joints, "center": 3, "colliderGroups": [0]}]}}
     return document
+
+
+def attachments(path):
+    """A baked file's attachments, by tag and version. Offsets count from their section."""
+    data = path.read_bytes()
+    section = data[struct.unpack_from("<3I", data, data.index(b"ATCH"))[2]:]
+    first, count = struct.unpack_from("<2I", section)
+    return {(tag, version): section[offset:offset + size] for tag, version, offset, size in
+            struct.iter_unpack("<4s3I", section[first:first + 16 * count])}
 
 
 class Vrm(GltfTest):
@@ -74,6 +84,18 @@ class Vrm(GltfTest):
         self.assertEqual(written["extensions"], document["extensions"])
         self.assertEqual(written["nodes"][3], document["nodes"][3])
         self.assert_valid([self.scratch / "back.glb"])
+
+    def test_baking_again_gives_the_same_springs_graph_humanoid_and_face(self):
+        for name in ("release-0.1/springs.ossa", "release-0.1/demo.ossa", "capture/hero.vrm",
+                     "gltf/face.vrm", "gltf/expressive.gltf", "gltf/expressive-vrm0.gltf",
+                     "gltf/vrm0-empty-mesh.gltf", "springs/constraints.gltf"):
+            with self.subTest(name):
+                self.ossa("bake", DATA / name, "-o", "first.ossa")
+                self.ossa("convert", "first.ossa", "-o", "back.glb")
+                self.ossa("bake", "back.glb", "-o", "second.ossa")
+                first = attachments(self.scratch / "first.ossa")
+                self.assertTrue(first)
+                self.assertEqual(attachments(self.scratch / "second.ossa"), first)
 
     def test_a_tail_that_is_no_node_comes_back(self):
         document = triangle(translation=[0, -1, 0])
