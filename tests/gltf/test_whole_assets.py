@@ -127,11 +127,34 @@ class WholeAssets(GltfTest):
         for part in ("cameras: 1 is left out", "VENDOR_notes is left out", "a hidden mesh"):
             self.assertIn(part, self.warnings)
 
+    def corners(self, file):
+        return subprocess.run([BUILD / "tests" / "gltf" / "test_gltf_tangents", file],
+                              check=True, stdout=subprocess.PIPE).stdout
+
     def errors_of_tangents(self, file):
-        corners = subprocess.run([BUILD / "tests" / "gltf" / "test_gltf_tangents", file],
-                                 check=True, stdout=subprocess.PIPE).stdout
         return json.loads(subprocess.run(["node", Path(__file__).with_name("mikktspace.js")],
-                                         input=corners, check=True, stdout=subprocess.PIPE).stdout)
+                                         input=self.corners(file), check=True,
+                                         stdout=subprocess.PIPE).stdout)
+
+    def tangents(self, points, uvs):
+        """By corner, of triangles whose normals all point along z."""
+        document = Document(nodes=[{"mesh": 0}])
+        document.mesh(points, NORMAL=document.accessor([[0, 0, 1]] * len(points)),
+                      TEXCOORD_0=document.accessor(uvs))
+        return [list(map(float, line.split()[9:12]))
+                for line in self.corners(self.save(document)).splitlines()]
+
+    def test_opposed_tangents_do_not_cancel(self):
+        """A sheet is folded flat along y, so u grows along x and then back."""
+        points = [[0, 0, 0], [0, 1, 0], [-1, 0, 0], [0, 1, 0], [0, 0, 0], [-1, 0, -1]]
+        uvs = [[0, 1], [0, 0], [-1, 1], [0, 0], [0, 1], [1, 1]]
+        self.assert_positions(sorted(self.tangents(points, uvs)),
+                              [[-1, 0, 0]] * 3 + [[1, 0, 0]] * 3)
+
+    def test_a_corner_with_no_angle_still_follows_u(self):
+        """The triangle stands along its normals, from where two of its corners are lines."""
+        self.assert_positions(self.tangents([[0, 0, 0], [6, 8, 0], [3, 4, 1]],
+                                            [[0, 1], [1, 1], [0.5, 0]]), [[0.6, 0.8, 0]] * 3)
 
     @needs_mikktspace
     def test_tangents_are_mikktspaces(self):

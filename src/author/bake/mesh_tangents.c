@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #define SAME_TANGENT 1e-5f // the distance between unit tangents that can share a vertex
+#define CANCELLED 0.005f   // a sum this short, for each radian, is rounding error
 enum { TRIED_COPIES = 8 }; // which keeps the hub of a large fan linear
 
 static const ossa_vec3 none = {0, 0, 0};
@@ -30,7 +31,9 @@ typedef struct tangent_maker {
     ossa_vec2 *uvs;
     uint32_t *welded; // by vertex: the first that is the same
     struct corner {
-        ossa_vec4 share; // see share_of
+        ossa_vec4 share; // `along` times `angle`; see measure_corner for its w
+        ossa_vec3 along; // the unit direction in which u grows, across the normal
+        float angle;     // a leader's is the group's sum
         uint32_t
             opposite;    // the corner whose edge runs the other way along this one's; or OSSA_NONE
         uint32_t leader; // of its group, whose share is the group's sum; or OSSA_NONE
@@ -85,9 +88,9 @@ static ossa_vec3 flatten(ossa_vec3 v, ossa_vec3 normal) {
     return ossa_vec3_normalize(ossa_vec3_add_scaled(v, normal, -ossa_vec3_dot(v, normal)), none);
 }
 
-// The direction in which u grows, across the corner's normal, times the corner's angle. Its w is 1
-// when the texture lies the right way round, -1 when it is mirrored, and 0 when it has no area.
-static ossa_vec4 share_of(const tangent_maker *job, uint32_t corner) {
+// The share's w is 1 when the texture lies the right way round, -1 when it is mirrored, and 0 when
+// it has no area.
+static struct corner measure_corner(const tangent_maker *job, uint32_t corner) {
     const uint32_t *indices = job->source->indices;
     uint32_t a = indices[corner], b = indices[next_corner(corner)],
              c = indices[next_corner(next_corner(corner))];
@@ -99,7 +102,7 @@ static ossa_vec4 share_of(const tangent_maker *job, uint32_t corner) {
     float v1 = uvs[a].y - uvs[b].y, v2 = uvs[a].y - uvs[c].y; // glTF's v grows down the image
     float area = u1 * v2 - u2 * v1, side = area > 0 ? 1.0f : -1.0f;
     if (area == 0 || is_degenerate(job->source, corner)) {
-        return (ossa_vec4){0, 0, 0, 0};
+        return (struct corner){.opposite = OSSA_NONE, .leader = OSSA_NONE};
     }
     ossa_vec3 normal = ossa_vec3_normalize(job->source->normals[a], none);
     float reach = fmaxf(fabsf(v1), fabsf(v2)) * side;
@@ -107,8 +110,9 @@ static ossa_vec4 share_of(const tangent_maker *job, uint32_t corner) {
     first = flatten(first, normal);
     second = flatten(second, normal);
     float angle = ossa_acos(ossa_vec3_dot(first, second));
-    along = ossa_vec3_scale(flatten(along, normal), angle);
-    return (ossa_vec4){along.x, along.y, along.z, side};
+    along = flatten(along, normal);
+    ossa_vec4 share = {along.x * angle, along.y * angle, along.z * angle, side};
+    return (struct corner){share, along, angle, OSSA_NONE, OSSA_NONE, true};
 }
 
 static int compare_places(const edge *a, const edge *b) {
@@ -129,8 +133,7 @@ static void pair_edges(const tangent_maker *job, edge *edges) {
     uint32_t count = 0;
     for (uint32_t c = 0; c < job->source->triangle_count * 3; c++) {
         uint32_t from = job->welded[indices[c]], to = job->welded[indices[next_corner(c)]];
-        ossa_vec4 share = share_of(job, c);
-        job->corners[c] = (struct corner){share, OSSA_NONE, OSSA_NONE, share.w != 0};
+        job->corners[c] = measure_corner(job, c);
         edges[count] = (edge){ossa_min_u32(from, to), ossa_max_u32(from, to), from > to, c};
         count += !is_degenerate(job->source, c);
     }
@@ -159,6 +162,7 @@ static void grow_group(const tangent_maker *job, uint32_t leader, bool leaving) 
          c = step_around(job, c, leaving)) {
         ossa_vec4 share = job->corners[c].share;
         *sum = (ossa_vec4){sum->x + share.x, sum->y + share.y, sum->z + share.z, sum->w};
+        job->corners[leader].angle += job->corners[c].angle;
         job->corners[c].leader = leader;
         for (uint32_t own = c / 3 * 3; own < c / 3 * 3 + 3; own++) {
             job->corners[own].share.w = sum->w;
@@ -176,9 +180,23 @@ static void group_corners(const tangent_maker *job) {
     }
 }
 
+// The group's sum, unless it has no direction: its corners have no angle, or their tangents oppose
+// each other, which MikkTSpace also keeps apart. Then each keeps its own.
+static ossa_vec4 direction_of(const tangent_maker *job, const struct corner *corner) {
+    const struct corner *leader = &job->corners[corner->leader];
+    ossa_vec4 sum = leader->share;
+    if (ossa_vec3_length((ossa_vec3){sum.x, sum.y, sum.z}) > CANCELLED * leader->angle) {
+        return sum;
+    }
+    ossa_vec3 own = corner->leads ? corner->along : leader->along;
+    return (ossa_vec4){own.x, own.y, own.z, sum.w};
+}
+
+// Where u grows along the normal, flattening leaves only rounding error, which may point anywhere.
 static ossa_vec4 to_tangent(ossa_vec4 sum, ossa_vec3 normal) {
+    ossa_vec3 across = ossa_vec3_cross(normal, (ossa_vec3){sum.x, sum.y, sum.z});
     ossa_vec3 unit =
-        ossa_vec3_normalize((ossa_vec3){sum.x, sum.y, sum.z}, ossa_vec3_perpendicular(normal));
+        ossa_vec3_normalize(ossa_vec3_cross(across, normal), ossa_vec3_perpendicular(normal));
     return (ossa_vec4){unit.x, unit.y, unit.z, sum.w < 0 ? -1.0f : 1.0f};
 }
 
@@ -218,7 +236,7 @@ static void assign(const tangent_maker *job, tangent_vertices *all, uint32_t *in
     for (uint32_t c = 0; c < source->triangle_count * 3; c++) {
         uint32_t v = indices[c] = source->indices[c];
         if (job->corners[c].leader != OSSA_NONE) {
-            ossa_vec4 sum = job->corners[job->corners[c].leader].share;
+            ossa_vec4 sum = direction_of(job, &job->corners[c]);
             indices[c] = vertex_for(all, v, to_tangent(sum, source->normals[v]));
             lent[job->welded[v]] = sum;
         }
