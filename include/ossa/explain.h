@@ -1,10 +1,35 @@
-// Says what holds a transition back. ossa_graph_options can also log those that are taken.
+// Lists what a graph holds, and says what holds a transition back. ossa_graph_options can also log
+// those that are taken.
 #ifndef OSSA_EXPLAIN_H
 #define OSSA_EXPLAIN_H
 
 #include <ossa/graph.h>
 
 OSSA_BEGIN_DECLARATIONS
+
+// A layer's states are a tree, whose root has the layer's name and stands for any state.
+typedef struct ossa_state_info {
+    const char *name;
+    const char *on_enter, *on_exit; // the events that it fires, or NULL
+    uint32_t layer;
+    uint32_t parent; // an earlier state, or OSSA_NONE for a root
+} ossa_state_info;
+
+typedef struct ossa_transition_info {
+    uint32_t from, to; // states
+    float duration;    // seconds
+} ossa_transition_info;
+
+// Of all the layers together. An index out of range gives a zeroed struct.
+OSSA_API uint32_t ossa_graph_state_count(const ossa_graph *graph);
+OSSA_API ossa_state_info ossa_graph_state(const ossa_graph *graph, uint32_t state);
+OSSA_API uint32_t ossa_graph_transition_count(const ossa_graph *graph);
+OSSA_API ossa_transition_info ossa_graph_transition(const ossa_graph *graph, uint32_t transition);
+
+// Writes up to `capacity` of the events and markers that the program adds to clips, and returns how
+// many there are.
+OSSA_API uint32_t ossa_graph_events(const ossa_graph *graph, ossa_added_event *events,
+                                    uint32_t capacity);
 
 typedef enum ossa_hold {
     OSSA_HOLD_NONE,      // it is due, unless one before it is too

@@ -20,6 +20,7 @@ target_sources(ossa PRIVATE
     graph/bind_sources.c
     graph/evaluate.c
     graph/explain.c
+    graph/outline.c
     graph/fade.c
     graph/follow.c
     graph/graph.c
