@@ -107,7 +107,8 @@ static ossa_result fit_bodies(ossa_bake_plan *plan, ossa_writer *sections, ossa_
 
 // The meshes' reach has been measured, so the clips are still as exact as those meshes need.
 static ossa_result strip(ossa_bake_plan *plan, ossa_writer *sections, ossa_report *report) {
-    if (plan->mesh_count > 0 && plan->scene->skin_count > 0 &&
+    bool wants_bodies = plan->scene->skin_count > 0 || plan->options.no_meshes;
+    if (plan->mesh_count > 0 && wants_bodies &&
         ossa_scene_find_attachment(plan->scene, OSSA_RAGDOLL_TAG) == OSSA_NONE) {
         OSSA_TRY(fit_bodies(plan, sections, report));
     }
