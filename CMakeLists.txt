@@ -30,6 +30,7 @@ include(cmake/targets.cmake)
 include(cmake/shaders.cmake)
 include(cmake/gpu_kernels.cmake)
 include(cmake/extras.cmake)
+include(cmake/ossaBake.cmake)
 
 macro(ossa_add_folders)
     foreach(folder ${ARGN})

@@ -115,11 +115,11 @@ install(EXPORT ossa NAMESPACE ossa:: FILE ossaTargets.cmake DESTINATION ${packag
 configure_package_config_file(cmake/ossaConfig.cmake.in ${staging}/ossaConfig.cmake
                               INSTALL_DESTINATION ${package_dir} PATH_VARS shader_dir)
 write_basic_package_version_file(${staging}/ossaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${staging}/ossaConfig.cmake ${staging}/ossaConfigVersion.cmake
+install(FILES ${staging}/ossaConfig.cmake ${staging}/ossaConfigVersion.cmake cmake/ossaBake.cmake
         DESTINATION ${package_dir})
 
 if(TARGET ossa_tool)
-    install(TARGETS ossa_tool)
+    install(TARGETS ossa_tool EXPORT ossa)
     add_dependencies(ossa_installed ossa_tool)
     if(NOT CMAKE_CROSSCOMPILING)
         set(data ${CMAKE_INSTALL_DATADIR})

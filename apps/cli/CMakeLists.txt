@@ -4,14 +4,18 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 ossa_add_program(ossa_tool
     arguments.c
     bake.c
+    bake_batch.c
     check.c
     convert.c
+    depfile.c
     edit.c
     edit_steps.c
     files.c
     help.c
     info.c
+    info_attachments.c
     input.c
+    json.c
     main.c
     manual.c
     matching.c
@@ -30,10 +34,11 @@ ossa_add_program(ossa_tool
     retarget.c
     save.c
     LIBRARIES ossa::io PkgConfig::JANSSON)
+add_executable(ossa::tool ALIAS ossa_tool)
 target_include_directories(ossa_tool PRIVATE ${PROJECT_SOURCE_DIR}/apps)
 target_compile_definitions(ossa_tool PRIVATE _GNU_SOURCE)
 set_target_properties(ossa_tool PROPERTIES
-    OUTPUT_NAME ossa RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    EXPORT_NAME tool OUTPUT_NAME ossa RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(TARGET ossa_bind)
     target_sources(ossa_tool PRIVATE bind.c rig.c)

@@ -72,11 +72,16 @@ static const cli_option *find_option(const cli_command *command, const char *nam
     return NULL;
 }
 
+bool cli_takes_many(const cli_command *command) {
+    return command->operand && strstr(command->operand, "...");
+}
+
 static int take_operand(cli_call *call, const char *word) {
-    if (call->file || !call->command->operand) {
+    if (!call->command->operand || (call->file && !cli_takes_many(call->command))) {
         return cli_wrong_usage(call, "unexpected argument \"%s\"", word);
     }
-    call->file = word;
+    call->file = call->file ? call->file : word;
+    cli_paths_add(call->files, word);
     return CLI_DONE;
 }
 
@@ -105,7 +110,7 @@ static int take_option(cli_call *call, int code, const char *word, cli_argument 
 static int check_complete(const cli_call *call) {
     const char *operand = call->command->operand;
     if (operand && operand[0] != '[' && !call->file) {
-        return cli_wrong_usage(call, "%s is missing", operand);
+        return cli_wrong_usage(call, "%.*s is missing", (int)strcspn(operand, "."), operand);
     }
     for (const cli_option *option = call->command->options; option->name; option++) {
         if ((option->traits & CLI_REQUIRED) && !cli_has(call, option->name)) {
@@ -139,7 +144,10 @@ static int parse_and_run(cli_call *call, int count, char **words, cli_argument *
         status = check_complete(call);
     }
     if (status == CLI_DONE) {
-        status = cli_check_files(call);
+        status = cli_check_inputs(call);
+    }
+    if (status == CLI_DONE && !cli_takes_many(call->command)) {
+        status = cli_check_outputs(call);
     }
     return status == CLI_DONE ? call->command->run(call) : status;
 }
@@ -147,10 +155,15 @@ static int parse_and_run(cli_call *call, int count, char **words, cli_argument *
 int cli_run(const cli_command *command, int count, char **words) {
     cli_argument *arguments = cli_allocate((size_t)count, sizeof *arguments);
     ossa_report report = {.on_warning = cli_print_warning};
-    cli_paths read = {0};
-    cli_call call = {.command = command, .arguments = arguments, .report = &report, .read = &read};
+    cli_paths files = {0}, read = {0};
+    cli_call call = {.command = command,
+                     .files = &files,
+                     .arguments = arguments,
+                     .report = &report,
+                     .read = &read};
     int status = parse_and_run(&call, count, words, arguments);
     cli_paths_release(&read);
+    cli_paths_release(&files);
     free(arguments);
     return status;
 }
@@ -186,7 +199,7 @@ uint32_t cli_choice(const cli_call *call, const char *name) {
 }
 
 int cli_refuse_idle(const cli_call *call, const cli_idle *cases) {
-    for (; cases->names; cases++) {
+    for (; cases->names && !call->in_batch; cases++) {
         for (size_t a = 0; cases->when && a < call->argument_count; a++) {
             const char *name = call->arguments[a].option->name;
             if (find_word(cases->names, name) != OSSA_NONE) {

@@ -1,4 +1,5 @@
 // ossa bake: writes the runtime's own file, and says what each clip costs.
+#include "cli/baking.h"
 #include "cli/input.h"
 #include "cli/matching.h"
 #include "cli/output.h"
@@ -6,26 +7,6 @@
 
 #include <ossa/reduce.h>
 #include <stdlib.h>
-
-static void print_sizes(const char *path, const ossa_model *model) {
-    uint32_t count = ossa_model_clip_count(model);
-    size_t size, clip_bytes = 0;
-    if (count > 0) {
-        puts("    bytes  seconds  error (mm)  clip");
-    }
-    for (uint32_t c = 0; c < count; c++) {
-        ossa_clip_info clip = ossa_clip_describe(ossa_model_clip(model, c));
-        cli_print_line(stdout, "%9zu %8.3f %11.4f  %s", clip.bytes, clip.duration,
-                       clip.error * 1000, clip.name);
-        clip_bytes += clip.bytes;
-    }
-    if (count > 0) {
-        printf("%zu bytes a clip on average, for a tolerance of %.4g mm\n", clip_bytes / count,
-               ossa_clip_describe(ossa_model_clip(model, 0)).tolerance * 1000);
-    }
-    ossa_model_bytes(model, &size);
-    cli_print_line(stdout, "%s: %zu bytes, %zu of them in clips", path, size, clip_bytes);
-}
 
 static int attach_graph(const cli_call *call, ossa_scene *scene) {
     ossa_bytes program;
@@ -44,7 +25,9 @@ static int check_graph(const cli_call *call, const ossa_model *model) {
     ossa_graph *graph;
     ossa_result result = ossa_graph_create(model, NULL, NULL, &graph, call->report);
     ossa_graph_destroy(graph);
-    return cli_check(call, cli_text(call, "graph"), result);
+    return result == OSSA_OK ? CLI_DONE
+                             : cli_fail("%s does not fit %s: %s", cli_text(call, "graph"),
+                                        call->file, call->report->message);
 }
 
 static ossa_result bake_reduced(const cli_call *call, ossa_scene *scene,
@@ -65,44 +48,32 @@ static ossa_result bake_reduced(const cli_call *call, ossa_scene *scene,
     return result;
 }
 
-static int bake_scene(const cli_call *call, ossa_scene *scene) {
+static int bake_scene(const cli_call *call, ossa_scene *scene, ossa_model **model) {
     ossa_bake_options options = ossa_bake_defaults();
     options.tolerance = (float)cli_number(call, "tolerance", options.tolerance);
     options.clips_only = cli_has(call, "clips-only");
+    options.no_meshes = cli_has(call, "no-meshes");
     options.generate_tangents = cli_has(call, "tangents");
     ossa_scene_report_unbaked(scene, call->report);
-    ossa_model *model;
     int status =
         cli_check(call, call->file,
-                  cli_has(call, "reduce") ? bake_reduced(call, scene, &options, &model)
-                                          : ossa_bake_model(scene, &options, &model, call->report));
+                  cli_has(call, "reduce") ? bake_reduced(call, scene, &options, model)
+                                          : ossa_bake_model(scene, &options, model, call->report));
     if (status == CLI_DONE && cli_has(call, "graph")) {
-        status = check_graph(call, model);
+        status = check_graph(call, *model);
     }
-    const char *path = cli_text(call, "output");
-    if (status == CLI_DONE) {
-        size_t size;
-        const void *bytes = ossa_model_bytes(model, &size);
-        status = cli_save(path, bytes, size);
+    uint32_t warnings = call->report->warning_count;
+    if (status == CLI_DONE && warnings > 0 && cli_has(call, "strict")) {
+        return cli_fail("%s: not written, since --strict allows no warning and it has %u",
+                        call->file, warnings);
     }
-    if (status == CLI_DONE) {
-        print_sizes(path, model);
-    }
-    ossa_model_destroy(model);
     return status;
 }
 
-static int run(const cli_call *call) {
-    if (cli_number(call, "reduce", 0) < 0) {
-        return cli_wrong_usage(call, "--reduce takes 0 or more");
-    }
-    ossa_scene *scene = NULL;
-    int status = CLI_REFUSE_IDLE(call, {!cli_has(call, "reduce"), "keep", "without --reduce"},
-                                 {cli_has(call, "clips-only"), "tangents", "with --clips-only"});
-    status = status == CLI_DONE ? cli_check_match_usage(call) : status;
-    if (status == CLI_DONE) {
-        status = cli_load_scene(call, &scene);
-    }
+int cli_bake_file(const cli_call *call, ossa_model **model) {
+    *model = NULL;
+    ossa_scene *scene;
+    int status = cli_load_scene(call, &scene);
     if (status == CLI_DONE) {
         status = CLI_REFUSE_IDLE(call, {scene->clip_count == 0, "tolerance", "without clips"},
                                  {scene->mesh_count == 0, "tangents", "without meshes"});
@@ -115,16 +86,30 @@ static int run(const cli_call *call) {
         status = attach_graph(call, scene);
     }
     if (status == CLI_DONE) {
-        status = bake_scene(call, scene);
+        status = bake_scene(call, scene, model);
     }
     ossa_scene_destroy(scene);
     return status;
+}
+
+static int run(const cli_call *call) {
+    if (cli_number(call, "reduce", 0) < 0) {
+        return cli_wrong_usage(call, "--reduce takes 0 or more");
+    }
+    int status =
+        CLI_REFUSE_IDLE(call, {!cli_has(call, "reduce"), "keep", "without --reduce"},
+                        {cli_has(call, "clips-only"), "tangents|no-meshes", "with --clips-only"},
+                        {cli_has(call, "no-meshes"), "tangents", "with --no-meshes"});
+    status = status == CLI_DONE ? cli_check_match_usage(call) : status;
+    return status == CLI_DONE ? cli_bake_all(call) : status;
 }
 
 static const cli_option options[] = {
     {"tolerance", CLI_POSITIVE, "METRES",
      "how far compression may move the skin; 0.1 mm on a human by default", CLI_LOSSY},
     {"clips-only", CLI_FLAG, NULL, "leave out all but the skeleton and the clips", CLI_LOSSY},
+    {"no-meshes", CLI_FLAG, NULL, "a server's file: the skeleton, clips, graph and bodies",
+     CLI_LOSSY},
     {"tangents", CLI_FLAG, NULL, "make tangents for the meshes that have none", CLI_OPTIONAL},
     {"graph", CLI_PATH, "GRAPH.json", "a state machine to carry in the file", CLI_OPTIONAL},
     {"match", CLI_FLAG, NULL, "add a motion-matching database, and a graph for it if there is none",
@@ -135,9 +120,13 @@ static const cli_option options[] = {
     {"keep", CLI_TEXT, "JOINT", "a joint that --reduce leaves in", CLI_REPEATABLE},
     CLI_NAMING_OPTION,
     CLI_INPUT_OPTIONS,
-    {"output", CLI_OUTPUT, "OUT.ossa", "the file to write", CLI_REQUIRED | CLI_HOLDS_OPERAND},
+    {"strict", CLI_FLAG, NULL, "a file with a warning fails, and is not written", CLI_OPTIONAL},
+    {"json", CLI_FLAG, NULL, "print JSON", CLI_OPTIONAL},
+    {"depfile", CLI_OUTPUT, "OUT.d", "list the files read, for Make and Ninja", CLI_OPTIONAL},
+    {"output", CLI_OUTPUT, "OUT.ossa", "the file to write, or a folder for one file an input",
+     CLI_REQUIRED | CLI_HOLDS_OPERAND},
     {0},
 };
 
-const cli_command cli_bake_command = {"bake", "FILE", "Write the runtime's own compact .ossa file",
-                                      options, run};
+const cli_command cli_bake_command = {"bake", "FILE...",
+                                      "Write the runtime's own compact .ossa file", options, run};

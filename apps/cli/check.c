@@ -2,6 +2,7 @@
 #include "cli/files.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "cli/player.h"
 #include "cli/remedy.h"
 
 #include <ossa/edit.h>
@@ -86,6 +87,19 @@ static ossa_result check_attachments(const ossa_model *model, ossa_report *repor
     return result == OSSA_OK ? ossa_model_check_images(model, NULL, report) : result;
 }
 
+static int check_graph(const cli_call *call, const char *path, const ossa_model *model) {
+    ossa_bytes program;
+    ossa_graph *graph = NULL;
+    int status = cli_load_graph(call, path, &program);
+    if (status == CLI_DONE) {
+        status =
+            cli_check(call, path, ossa_graph_create(model, &program, NULL, &graph, call->report));
+    }
+    ossa_graph_destroy(graph);
+    ossa_bytes_release(&program);
+    return status;
+}
+
 // Gives the scene and the model, whichever of them the file is.
 static int load(checker *check, ossa_model **model) {
     const cli_call *call = check->call;
@@ -107,6 +121,9 @@ static int check_file(checker *check) {
     int status = load(check, &model);
     if (status == CLI_DONE) {
         status = cli_check(call, call->file, check_attachments(model, call->report));
+    }
+    if (status == CLI_DONE && cli_has(call, "graph")) {
+        status = check_graph(call, cli_text(call, "graph"), model);
     }
     ossa_model_destroy(model);
     if (status == CLI_DONE) {
@@ -150,6 +167,8 @@ static int run(const cli_call *call) {
 
 static const cli_option options[] = {
     {"json", CLI_FLAG, NULL, "print JSON", CLI_OPTIONAL},
+    {"graph", CLI_PATH, "GRAPH.json", "also check this state machine against the file",
+     CLI_OPTIONAL},
     CLI_INPUT_OPTIONS,
     {0},
 };

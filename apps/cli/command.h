@@ -50,16 +50,18 @@ typedef struct cli_paths {
 
 typedef struct cli_call {
     const struct cli_command *command;
-    const char *file; // the operand, or NULL
+    const char *file; // the first operand, or NULL
+    cli_paths *files; // all the operands
     const cli_argument *arguments;
     size_t argument_count;
     ossa_report *report; // prints its warnings
     cli_paths *read;     // every file read so far, with those that a model refers to
+    bool in_batch;       // `file` shares its options with others, so it may have no use for one
 } cli_call;
 
 typedef struct cli_command {
     const char *name;
-    const char *operand; // "FILE", "[FILE]" when optional, or NULL
+    const char *operand; // "FILE", "[FILE]" when optional, "FILE..." for several, or NULL
     const char *summary;
     const cli_option *options; // ends with {0}
     int (*run)(const cli_call *call);
@@ -67,6 +69,9 @@ typedef struct cli_command {
 
 // Ends with NULL.
 extern const cli_command *const cli_commands[];
+
+// Such a command names an output for each, and checks those itself.
+bool cli_takes_many(const cli_command *command);
 
 // Parses the words after the command's name, and runs it. Returns the exit status.
 int cli_run(const cli_command *command, int count, char **words);

@@ -54,6 +54,10 @@ bool cli_is_baked(const char *path) {
     return holds_text(path, 4, "OSSA") || cli_has_extension(path, ".ossa");
 }
 
+bool cli_holds_other_than_baked(const char *path) {
+    return access(path, F_OK) == 0 && !holds_text(path, 4, "OSSA");
+}
+
 // The input that the output holds all of, unless an option takes from it; or NULL.
 static const char *held_input(const cli_call *call, const cli_option *output) {
     if (output->traits & CLI_HOLDS_OPERAND) {
@@ -138,22 +142,11 @@ static int check_replaces_no_input(const cli_call *call, const cli_argument *out
                  : CLI_DONE;
 }
 
-// Files that are yet to be made are the same when their folders and names are.
 static bool is_same_place(const char *a, const char *b) {
-    const char *paths[] = {a, b};
-    char *targets[2], *folders[2];
-    for (int p = 0; p < 2; p++) {
-        targets[p] = cli_follow_links(paths[p]);
-        char *folder = cli_path_beside(targets[p], ".");
-        folders[p] = realpath(folder, NULL);
-        free(folder);
-    }
-    bool same = folders[0] && folders[1] && strcmp(folders[0], folders[1]) == 0 &&
-                strcmp(basename(targets[0]), basename(targets[1])) == 0;
-    for (int p = 0; p < 2; p++) {
-        free(targets[p]);
-        free(folders[p]);
-    }
+    char *first = cli_place_of(a), *second = cli_place_of(b);
+    bool same = strcmp(first, second) == 0;
+    free(first);
+    free(second);
     return same;
 }
 
@@ -185,22 +178,28 @@ int cli_check_writable(const char *path) {
 }
 
 static bool all_inputs_are(const cli_call *call, const char *formats) {
-    bool all = !call->file || is_listed(call->file, formats);
+    bool all = true;
+    for (size_t f = 0; f < call->files->count; f++) {
+        all = all && is_listed(call->files->paths[f], formats);
+    }
     EACH_ARGUMENT(argument, call) {
         all = all && (argument->option->kind != CLI_PATH || is_listed(argument->value, formats));
     }
     return all;
 }
 
-int cli_check_files(const cli_call *call) {
+int cli_check_inputs(const cli_call *call) {
     const char *written = cli_text(call, "output");
     bool writes_bvh = written && cli_has_extension(written, ".bvh");
-    int status =
-        CLI_REFUSE_IDLE(call,
-                        {all_inputs_are(call, FORMATS_WITH_A_UNIT) && !writes_bvh, "scale",
-                         "here: it is for formats that state no unit, such as BVH and OBJ"},
-                        {all_inputs_are(call, FORMATS_OF_ONE_FILE), "root",
-                         "here: no input refers to other files"});
+    return CLI_REFUSE_IDLE(call,
+                           {all_inputs_are(call, FORMATS_WITH_A_UNIT) && !writes_bvh, "scale",
+                            "here: it is for formats that state no unit, such as BVH and OBJ"},
+                           {all_inputs_are(call, FORMATS_OF_ONE_FILE), "root",
+                            "here: no input refers to other files"});
+}
+
+int cli_check_outputs(const cli_call *call) {
+    int status = CLI_DONE;
     EACH_ARGUMENT(output, call) {
         if (output->option->kind == CLI_OUTPUT) {
             status = status == CLI_DONE ? check_replaces_no_input(call, output) : status;

@@ -10,18 +10,27 @@ bool cli_has_extension(const char *path, const char *extension);
 // By its content, or else its name.
 bool cli_is_baked(const char *path);
 
+// Whether a file is there whose content is something else.
+bool cli_holds_other_than_baked(const char *path);
+
 // Each gives a path for free(). A link's target need not exist.
 char *cli_path_beside(const char *path, const char *name) __attribute__((returns_nonnull));
 char *cli_follow_links(const char *path) __attribute__((returns_nonnull));
+
+// One spelling for all the names of a file, which need not exist yet.
+char *cli_place_of(const char *path) __attribute__((returns_nonnull));
 
 void cli_paths_add(cli_paths *list, const char *path);
 void cli_paths_release(cli_paths *list);
 
 // Each returns an exit status, and has printed the reason unless that is CLI_DONE.
 
+// Refuses the input options that none of the call's files has a use for.
+int cli_check_inputs(const cli_call *call);
+
 // Refuses an output that is named for another format, cannot be written, or would replace an input
-// with something less; and the input options that none of the call's files has a use for.
-int cli_check_files(const cli_call *call);
+// with something less.
+int cli_check_outputs(const cli_call *call);
 
 int cli_check_writable(const char *path);
 

@@ -1,4 +1,5 @@
 // ossa info: what a file holds.
+#include "cli/info.h"
 #include "cli/input.h"
 #include "cli/output.h"
 
@@ -7,30 +8,17 @@
 
 enum { DEEPEST_INDENT = 40 };
 
-static json_t *json_index(uint32_t index) {
-    return index == OSSA_NONE ? json_null() : json_integer(index);
-}
-
-// Jansson has no infinities.
-static json_t *json_float(float value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-static json_t *json_vec3(ossa_vec3 v) {
-    return json_pack("[o,o,o]", json_float(v.x), json_float(v.y), json_float(v.z));
-}
-
 static json_t *describe_joint(const ossa_model *model, uint32_t index) {
     ossa_joint_info joint = ossa_model_joint(model, index);
     return json_pack("{s:o,s:o,s:o}", "name", cli_json_text(joint.name), "parent",
-                     json_index(joint.parent), "node", json_index(joint.node));
+                     cli_json_index(joint.parent), "node", cli_json_index(joint.node));
 }
 
 static json_t *describe_skin(const ossa_model *model, uint32_t index) {
     ossa_skin_info skin = ossa_model_skin(model, index);
     json_t *joints = json_array();
     for (uint32_t slot = 0; slot < skin.slot_count; slot++) {
-        json_array_append_new(joints, json_index(skin.joints[slot]));
+        json_array_append_new(joints, cli_json_index(skin.joints[slot]));
     }
     return json_pack("{s:o,s:o}", "name", cli_json_text(skin.name), "joints", joints);
 }
@@ -43,33 +31,17 @@ static json_t *describe_mesh(const ossa_model *model, uint32_t index) {
                               cli_json_text(ossa_model_curve(model, mesh.first_curve + m).name));
     }
     return json_pack("{s:o,s:o,s:o,s:o,s:b,s:o,s:o,s:o,s:o}", "name", cli_json_text(mesh.name),
-                     "joint", json_index(mesh.joint), "primitive", json_index(mesh.primitive),
-                     "skin", json_index(mesh.skin), "rigid", mesh.rigid, "vertices",
-                     json_index(mesh.vertex_count), "triangles", json_index(mesh.triangle_count),
-                     "influences", json_index(mesh.max_influences), "morphs", morphs);
+                     "joint", cli_json_index(mesh.joint), "primitive",
+                     cli_json_index(mesh.primitive), "skin", cli_json_index(mesh.skin), "rigid",
+                     mesh.rigid, "vertices", cli_json_index(mesh.vertex_count), "triangles",
+                     cli_json_index(mesh.triangle_count), "influences",
+                     cli_json_index(mesh.max_influences), "morphs", morphs);
 }
 
 static json_t *describe_curve(const ossa_model *model, uint32_t index) {
     ossa_curve_info curve = ossa_model_curve(model, index);
     return json_pack("{s:o,s:o,s:o}", "name", cli_json_text(curve.name), "joint",
-                     json_index(curve.joint), "rest", json_float(curve.rest));
-}
-
-static json_t *describe_clip(const ossa_model *model, uint32_t index) {
-    const ossa_clip *clip = ossa_model_clip(model, index);
-    ossa_clip_info info = ossa_clip_describe(clip);
-    json_t *events = json_array();
-    for (uint32_t e = 0; e < info.event_count; e++) {
-        ossa_event event = ossa_clip_event(clip, e);
-        json_array_append_new(events,
-                              json_pack("{s:o,s:f,s:f,s:b}", "name", cli_json_text(event.name),
-                                        "time", event.time, "duration", event.duration, "marker",
-                                        event.kind == OSSA_EVENT_MARKER));
-    }
-    return json_pack("{s:o,s:f,s:I,s:o,s:o,s:o}", "name", cli_json_text(info.name), "duration",
-                     info.duration, "bytes", (json_int_t)info.bytes, "error",
-                     json_float(info.error), "tolerance", json_float(info.tolerance), "events",
-                     events);
+                     cli_json_index(curve.joint), "rest", cli_json_float(curve.rest));
 }
 
 static json_t *describe_all(const ossa_model *model, uint32_t count,
@@ -83,9 +55,10 @@ static json_t *describe_all(const ossa_model *model, uint32_t count,
 
 static json_t *describe_model(const ossa_model *model) {
     ossa_bounds box = ossa_model_rest_bounds(model);
-    json_t *bounds = ossa_bounds_is_empty(box) ? json_null()
-                                               : json_pack("{s:o,s:o}", "min", json_vec3(box.min),
-                                                           "max", json_vec3(box.max));
+    json_t *bounds =
+        ossa_bounds_is_empty(box)
+            ? json_null()
+            : json_pack("{s:o,s:o}", "min", cli_json_vec3(box.min), "max", cli_json_vec3(box.max));
     size_t size;
     ossa_model_bytes(model, &size);
     return json_pack("{s:I,s:o,s:o,s:o,s:o,s:o,s:o}", "bytes", (json_int_t)size, "bounds", bounds,
@@ -93,7 +66,7 @@ static json_t *describe_model(const ossa_model *model) {
                      "skins", describe_all(model, ossa_model_skin_count(model), describe_skin),
                      "meshes", describe_all(model, ossa_model_mesh_count(model), describe_mesh),
                      "curves", describe_all(model, ossa_model_curve_count(model), describe_curve),
-                     "clips", describe_all(model, ossa_model_clip_count(model), describe_clip));
+                     "clips", describe_all(model, ossa_model_clip_count(model), cli_describe_clip));
 }
 
 static const char *shown(const char *name) {
@@ -165,13 +138,16 @@ static void print_model(const char *path, const ossa_model *model) {
     print_meshes(model);
     print_curves(model);
     print_clips(model);
+    cli_print_attachments(model);
 }
 
 static int run(const cli_call *call) {
     ossa_model *model;
     int status = cli_load_model(call, &model);
     if (status == CLI_DONE && cli_has(call, "json")) {
-        status = cli_print_json(describe_model(model));
+        json_t *document = describe_model(model);
+        cli_describe_attachments(model, document);
+        status = cli_print_json(document);
     } else if (status == CLI_DONE) {
         print_model(call->file, model);
     }
@@ -186,4 +162,4 @@ static const cli_option options[] = {
 };
 
 const cli_command cli_info_command = {
-    "info", "FILE", "List a file's joints, meshes, morphs and clips", options, run};
+    "info", "FILE", "List a file's joints, meshes, morphs, clips, graph and bodies", options, run};

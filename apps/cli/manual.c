@@ -115,7 +115,9 @@ static void print_zsh(void) {
          "shift words\n((CURRENT--))\ncase $words[1] in");
     EACH_COMMAND(command) {
         printf("%s)\n    _arguments --help%s", (*command)->name,
-               (*command)->operand ? " '1:file:_files'" : "");
+               cli_takes_many(*command) ? " '*:file:_files'"
+               : (*command)->operand    ? " '1:file:_files'"
+                                        : "");
         EACH_OPTION(option, *command) {
             print_zsh_option(option, "--", option->name);
             if (is_output(option)) {

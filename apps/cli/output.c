@@ -7,7 +7,10 @@
 
 enum { BAR_WIDTH = 40 };
 
+static const char FAILURE[] = "ossa: ";
+
 static bool shows_progress;
+static char latest_failure[2 * OSSA_MESSAGE_CAPACITY];
 
 void cli_show_progress(const char *what, float done) {
     static int shown = -1;
@@ -37,6 +40,9 @@ print_line(FILE *stream, const char *prefix, const char *format, va_list argumen
     if (vasprintf(&line, format, arguments) >= 0) {
         ossa_make_printable(line);
         fprintf(stream, "%s%s\n", prefix, line);
+        if (prefix == FAILURE) {
+            snprintf(latest_failure, sizeof latest_failure, "%s", line);
+        }
         free(line);
     }
 }
@@ -56,15 +62,19 @@ void cli_note(const char *format, ...) {
 }
 
 int cli_fail(const char *format, ...) {
-    PRINT_LINE(stderr, "ossa: ", format);
+    PRINT_LINE(stderr, FAILURE, format);
     return CLI_FAILED;
 }
 
 int cli_wrong_usage(const cli_call *call, const char *format, ...) {
-    PRINT_LINE(stderr, "ossa: ", format);
+    PRINT_LINE(stderr, FAILURE, format);
     cli_print_usage(stderr, call->command);
     fprintf(stderr, "`ossa %s --help` lists the options.\n", call->command->name);
     return CLI_WRONG_USAGE;
+}
+
+const char *cli_latest_failure(void) {
+    return latest_failure;
 }
 
 void cli_print_warning(void *unused, const char *message) {
@@ -88,24 +98,4 @@ void *cli_allocate(size_t count, size_t element_size) {
         exit(CLI_FAILED);
     }
     return memory;
-}
-
-json_t *cli_json_text(const char *name) {
-    json_t *text = json_string(name);
-    if (!text) {
-        size_t size = strlen(name) + 1;
-        char *copy = memcpy(cli_allocate(size, 1), name, size);
-        ossa_make_printable(copy);
-        text = json_string(copy);
-        free(copy);
-    }
-    return text;
-}
-
-int cli_print_json(json_t *document) {
-    // Nine digits give back any float.
-    int failed = json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
-    json_decref(document);
-    putchar('\n');
-    return failed ? cli_fail("could not write the JSON") : CLI_DONE;
 }

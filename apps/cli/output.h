@@ -15,6 +15,9 @@ int cli_fail(const char *format, ...) CLI_PRINTF(1);
 int cli_wrong_usage(const cli_call *call, const char *format, ...) CLI_PRINTF(2);
 void cli_print_warning(void *unused, const char *message);
 
+// What cli_fail or cli_wrong_usage printed last, without the tool's name.
+const char *cli_latest_failure(void);
+
 // On a terminal, one line that says what is going on, with a bar unless `done` is negative. Any
 // message replaces it.
 void cli_show_progress(const char *what, float done);
@@ -31,6 +34,14 @@ void *cli_allocate(size_t count, size_t element_size) __attribute__((returns_non
 
 // A JSON string, even when the name is not valid UTF-8.
 json_t *cli_json_text(const char *name);
+
+// Null stands for a float that is not finite, and for OSSA_NONE.
+json_t *cli_json_float(float value);
+json_t *cli_json_vec3(ossa_vec3 v);
+json_t *cli_json_index(uint32_t index);
+
+json_t *cli_describe_event(ossa_event event);
+json_t *cli_describe_clip(const ossa_model *model, uint32_t index);
 
 // Prints the document to standard output and frees it.
 int cli_print_json(json_t *document);

@@ -41,6 +41,20 @@ char *cli_follow_links(const char *path) {
     return followed;
 }
 
+char *cli_place_of(const char *path) {
+    char *target = cli_follow_links(path), *folder = cli_path_beside(target, ".");
+    char real[PATH_MAX + 1];
+    if (realpath(folder, real)) {
+        size_t length = strlen(real);
+        real[length] = '/';
+        char *place = join(real, length + 1, basename(target));
+        free(target);
+        target = place;
+    }
+    free(folder);
+    return target;
+}
+
 // The array doubles whenever its count reaches a power of two.
 void cli_paths_add(cli_paths *list, const char *path) {
     if ((list->count & (list->count - 1)) == 0) {

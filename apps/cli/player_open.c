@@ -100,7 +100,8 @@ static int list_events(const cli_player *player, ossa_added_event **events, uint
 }
 
 int cli_load_graph(const cli_call *call, const char *path, ossa_bytes *program) {
-    return cli_check(call, path, ossa_load_graph(path, NULL, program, call->report));
+    ossa_load_options options = cli_load_options(call);
+    return cli_check(call, path, ossa_load_graph(path, &options, program, call->report));
 }
 
 // `program` is as in ossa_character_options.

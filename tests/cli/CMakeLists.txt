@@ -1,3 +1,4 @@
+ossa_add_tool_test(build_step)
 ossa_add_tool_test(check)
 ossa_add_tool_test(flags)
 ossa_add_tool_test(outputs)

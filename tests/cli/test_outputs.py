@@ -88,7 +88,9 @@ class Outputs(CommandTest):
             self.refused(*command, "absent.glb", "-o", kept, saying="read-only", status=1)
             self.refused(*command, "absent.glb", "-o", f"no/x{extension}",
                          saying="cannot write no/", status=1)
-            self.refused(*command, "absent.glb", "-o", self.scratch, saying="directory", status=1)
+            if command != ("bake",):  # which takes a folder
+                self.refused(*command, "absent.glb", "-o", self.scratch, saying="directory",
+                             status=1)
         (self.scratch / "ossa-demo.webp").touch(0o444)
         self.refused("demo", "--size", "8x8", saying="read-only", status=1)
 

@@ -53,6 +53,20 @@ class Package(StrangerTest):
         # 5.5 s at 1.3 m/s, less half of a 0.3 s fade from standing.
         self.assertAlmostEqual(float(printed.split()[1]), 6.95, delta=0.1)
 
+    def test_cmake_bakes_with_the_installed_tool(self):
+        game = self.home / "baking"
+        game.mkdir()
+        (game / "CMakeLists.txt").write_text(f"""cmake_minimum_required(VERSION 3.21)
+            project(game C)
+            find_package(ossa REQUIRED COMPONENTS tool)
+            ossa_bake(assets FILES "{self.case}")
+            """)
+        run("cmake", "-S", game, "-B", game / "build", "-G", "Ninja",
+            f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        run("cmake", "--build", game / "build")
+        baked, = (game / "build").glob("*.ossa")
+        self.assertEqual(baked.read_bytes()[:4], b"OSSA")
+
     def test_pkg_config_links_the_shared_libraries(self):
         run("cc", self.consumer / "main.c", "-o", self.home / "shared",
             *self.pkg_config("--cflags", "--libs", "ossa-io"))
