@@ -93,7 +93,7 @@ function(ossa_add_kernels name)
             ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
         target_compile_definitions(${target} PRIVATE ${macros})
         target_compile_options(${target} PRIVATE ${OSSA_FLAGS_${isa}})
-        if(OSSA_SANITIZE AND isa STREQUAL scalar) # Instrumenting each inlined copy is very slow.
+        if(OSSA_SANITIZE) # Instrumenting each inlined copy is very slow.
             target_compile_options(${target} PRIVATE -fno-inline)
         endif()
         target_sources(ossa PRIVATE $<TARGET_OBJECTS:${target}>)

@@ -19,6 +19,10 @@
 #elif defined(_MSC_VER)
 #define SIMD_INLINE static __forceinline
 #define SIMD_UNROLL
+#elif defined(OSSA_SANITIZED) || !defined(__OPTIMIZE__)
+// Instrumenting every inlined and unrolled copy, or compiling it unoptimised, takes minutes.
+#define SIMD_INLINE static inline
+#define SIMD_UNROLL
 #else
 #define SIMD_INLINE static inline __attribute__((always_inline))
 #define SIMD_UNROLL _Pragma("GCC unroll 16")
