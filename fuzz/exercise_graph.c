@@ -15,8 +15,10 @@ static void look_inside(const ossa_graph *graph, const ossa_animator *animator) 
     }
 }
 
-static void give_order(const ossa_graph *graph, ossa_animator *animator, uint32_t step, bool absurd) {
-    uint32_t clip = ossa_graph_clip_count(graph) > 0 ? step % ossa_graph_clip_count(graph) : OSSA_NONE;
+static void give_order(const ossa_graph *graph, ossa_animator *animator, uint32_t step,
+                       bool absurd) {
+    uint32_t clip =
+        ossa_graph_clip_count(graph) > 0 ? step % ossa_graph_clip_count(graph) : OSSA_NONE;
     ossa_one_shot_options once = ossa_one_shot_defaults();
     ossa_fade_options fade = ossa_fade_defaults();
     once.mask = step % 2;

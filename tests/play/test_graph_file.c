@@ -92,7 +92,8 @@ TEST(a_fault_is_named_with_its_place) {
         {TRANSITION("'to': 's', 'when': [['x', '<']]"), "when[0]: expected a parameter's name, or"},
         {TRANSITION("'to': 's', 'priority': 1e30"), "priority: expected a whole number"},
         {TRANSITION("'to': 's', 'when': ['x > 1']"), "there is no parameter \"x > 1\""},
-        {TRANSITION("'to': 's', 'duraton': 1"), "duraton: is not a key here; did you mean \"duration\""},
+        {TRANSITION("'to': 's', 'duraton': 1"),
+         "duraton: is not a key here; did you mean \"duration\""},
         {TRANSITION("'to': 's', 'exitTime': 1"), "did you mean \"exit_time\""},
         {TRANSITION("'to': 's', 'offset': 1, 'offset': 0"), "offset: is given more than once"},
         {"{'version': 1, 'layers': [], 'layers': []}", "layers: is given more than once"},
@@ -110,9 +111,10 @@ TEST(a_fault_is_named_with_its_place) {
 TEST(a_key_of_the_users_own_or_a_null_is_at_most_a_warning) {
     test_report log;
     ossa_bytes program;
-    assert_ok(load(TRANSITION("'to': 's', 'exit_time': 1, 'editor': 1, '_duration': 2, 'offset': null"),
-                   &program, test_report_init(&log)),
-              &log.report);
+    assert_ok(
+        load(TRANSITION("'to': 's', 'exit_time': 1, 'editor': 1, '_duration': 2, 'offset': null"),
+             &program, test_report_init(&log)),
+        &log.report);
     assert_int_equal(log.report.warning_count, 2);
     assert_contains(log.warnings, "layers[0].transitions[0].editor: is ignored");
     assert_contains(log.warnings, "offset: is null");
@@ -132,7 +134,8 @@ TEST(every_key_of_version_2_reaches_its_field) {
         {"t", .motion.clip = "c", .follow = "a", .from_code = true}};
     const ossa_layer_source layers[] = {{"a", .states = states, 1},
                                         {"b", .states = states, 2, .model_space = true}};
-    ossa_graph_source source = {sizeof source, .parameters = OSSA_LIST(parameters), OSSA_LIST(layers)};
+    ossa_graph_source source = {sizeof source, .parameters = OSSA_LIST(parameters),
+                                OSSA_LIST(layers)};
     ossa_report report = {0};
     ossa_bytes loaded, compiled;
     assert_ok(ossa_compile_graph(&source, &compiled, &report), &report);

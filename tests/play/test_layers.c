@@ -172,14 +172,16 @@ TEST(a_model_space_layer_aims_as_its_clip_does_however_the_hips_turn) {
     ossa_layer_source top = {.mask = OSSA_LIST(upper), .model_space = true};
     ossa_sample(&the.context, the.model, puppet_clip("swing"), 0.25f, the.other_pose);
     ossa_quat aim = facing_of(the.other_pose, LEFT_HAND);
-    ossa_quat turn = ossa_quat_mul(aim, ossa_quat_inverse(facing_of(ossa_pose_init(the.model, the.pose), LEFT_HAND)));
+    ossa_quat turn = ossa_quat_mul(
+        aim, ossa_quat_inverse(facing_of(ossa_pose_init(the.model, the.pose), LEFT_HAND)));
     ossa_sample(&the.context, the.model, puppet_clip("flip"), 0.25f, the.other_pose);
     for (int additive = 0; additive < 2; additive++) {
         top.additive = additive;
         actor *a = layered("flip", "swing", top);
         actor_advance(a, 0.25);
-        assert_rotation_near(facing_of(actor_pose(a), LEFT_HAND),
-                             additive ? ossa_quat_mul(turn, facing_of(the.other_pose, LEFT_HAND)) : aim, 1e-4);
+        assert_rotation_near(
+            facing_of(actor_pose(a), LEFT_HAND),
+            additive ? ossa_quat_mul(turn, facing_of(the.other_pose, LEFT_HAND)) : aim, 1e-4);
         assert_rotation_near(facing_of(the.pose, HIPS), facing_of(the.other_pose, HIPS), 1e-5);
         actor_destroy(a);
     }

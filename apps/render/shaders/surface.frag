@@ -24,7 +24,9 @@ void apply_maps(inout Surface surface) {
     if (has_map(paint.maps, NORMAL_MAP)) {
         vec2 place = further_uvs[NORMAL_MAP - 1];
         vec4 tangent = paint.has_tangents ? vertex_tangent : facet_tangent(surface.normal, place);
-        surface.normal = bend_normal(surface.normal, tangent, texture(textures[NORMAL_MAP], place).rgb, paint.normal_strength);
+        surface.normal =
+            bend_normal(surface.normal, tangent, texture(textures[NORMAL_MAP], place).rgb,
+                        paint.normal_strength);
     }
     if (has_map(paint.maps, ROUGHNESS_MAP)) {
         vec4 texel = texture(textures[ROUGHNESS_MAP], further_uvs[ROUGHNESS_MAP - 1]);
@@ -37,13 +39,16 @@ void apply_maps(inout Surface surface) {
 }
 
 vec3 light_surface(vec3 color) {
-    Surface surface = Surface(color, vertex_normal, paint.metallic, paint.roughness, paint.emission, paint.unlit);
+    Surface surface =
+        Surface(color, vertex_normal, paint.metallic, paint.roughness, paint.emission, paint.unlit);
     if (FURTHER_MAPS) {
         apply_maps(surface);
     }
     vec3 to_eye = normalize(stage.eye.xyz - point);
     vec3 normal = dot(vertex_normal, vertex_normal) > 1e-12 ? normalize(vertex_normal) : to_eye;
-    surface.normal = FURTHER_MAPS && dot(surface.normal, surface.normal) > 1e-12 ? normalize(surface.normal) : normal;
+    surface.normal = FURTHER_MAPS && dot(surface.normal, surface.normal) > 1e-12
+                         ? normalize(surface.normal)
+                         : normal;
     vec3 plane = normalize(cross(dFdy(point), dFdx(point)));
     if (TWO_SIDED && faces_away(normal, plane, gl_FrontFacing)) {
         normal = -normal;

@@ -77,5 +77,6 @@ vec4 color_of(uint mesh, uvec3 corners, vec3 shares) {
 
 // Three fields of 10 bits, and one of 2.
 vec4 unpack_direction(uint word) {
-    return vec4(ivec4(word) << ivec4(22, 12, 2, 0) >> ivec4(22, 22, 22, 30)) / vec4(511, 511, 511, 1);
+    return vec4(ivec4(word) << ivec4(22, 12, 2, 0) >> ivec4(22, 22, 22, 30)) /
+           vec4(511, 511, 511, 1);
 }

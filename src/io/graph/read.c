@@ -7,7 +7,8 @@
 static void read_parameter(ossa_graph_reader *reader, const ossa_json_cursor *at, void *source) {
     static const char *const types[] = {"float", "int", "bool", "trigger", NULL};
     ossa_parameter_source *parameter = source;
-    ossa_json_cursor added = ossa_graph_check_keys(reader, at, "name type initial half_life", "expires");
+    ossa_json_cursor added =
+        ossa_graph_check_keys(reader, at, "name type initial half_life", "expires");
     parameter->name = ossa_graph_required_text(at, "name");
     parameter->type = (ossa_parameter_type)ossa_json_choice(at, "type", types, 0);
     parameter->initial = ossa_graph_value(at, "initial");
@@ -63,8 +64,8 @@ static bool check_version(ossa_graph_reader *reader, const ossa_json_cursor *roo
                        OSSA_GRAPH_FILE_VERSION);
     } else if (version < 1 || version > OSSA_GRAPH_FILE_VERSION) {
         ossa_json_fail(root, "version", OSSA_ERROR_UNSUPPORTED,
-                       "the graph file has version %u, and this ossa reads up to version %d", version,
-                       OSSA_GRAPH_FILE_VERSION);
+                       "the graph file has version %u, and this ossa reads up to version %d",
+                       version, OSSA_GRAPH_FILE_VERSION);
     }
     return root->status->result == OSSA_OK;
 }
