@@ -95,7 +95,7 @@ class Commands(ToolTest):
                               ("quality", 101), ("samples", 0)]:
             done = self.ossa("render", CASE, f"--{option}", value, "-o", "a.png", status=2)
             self.assertIn(f"--{option} must", done.stderr)
-        self.assertIn(".png or .webp", self.ossa("render", CASE, "-o", "a.gif", status=2).stderr)
+        self.assertIn("OUT.png|OUT.webp", self.ossa("render", CASE, "-o", "a.gif", status=2).stderr)
 
     def test_a_failure_says_why_and_keeps_the_old_picture(self):
         (self.scratch / "a.png").write_text("old")

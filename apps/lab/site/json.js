@@ -23,10 +23,10 @@ const KINDS = {
 function* tokensOf(source) {
   const start = /[[\]{}"]|[^\s,:[\]{}"]+/g;
   const stop = /"|\\./g;
-  for (let found; (found = start.exec(source)); ) {
+  for (let found; (found = start.exec(source));) {
     if (found[0] === '"') {
       stop.lastIndex = start.lastIndex;
-      while (stop.exec(source)?.[0] !== '"');
+      while (stop.exec(source)?.[0] !== '"') {}
       start.lastIndex = stop.lastIndex;
     }
     yield source.slice(found.index, start.lastIndex);
