@@ -264,9 +264,9 @@ TEST(it_rolls_back_to_the_same_bytes_in_every_deterministic_context_and_allocate
         void *bytes = ossa_character_state(character, &size);
         if (!saved) {
             wander(character, (test_random){1});
-            saved = memcpy(test_malloc(size), bytes, size);
+            saved = memcpy(malloc(size), bytes, size);
             wander(character, (test_random){2});
-            expected = memcpy(test_malloc(size), bytes, size);
+            expected = memcpy(malloc(size), bytes, size);
         }
         memcpy(bytes, saved, size);
         const ossa_graph *graph = ossa_character_graph(character);
@@ -277,8 +277,8 @@ TEST(it_rolls_back_to_the_same_bytes_in_every_deterministic_context_and_allocate
         assert_int_equal(memory.allocation_count, allocations);
         ossa_character_destroy(character);
     }
-    test_free(saved);
-    test_free(expected);
+    free(saved);
+    free(expected);
 }
 
 TEST(a_crowds_searches_are_spread_over_the_frames) {
@@ -401,7 +401,7 @@ TEST(a_damaged_database_is_refused_or_safe_to_play) {
     ossa_scene *scene;
     ossa_scene_create(NULL, &scene, NULL);
     ossa_scene_add_joint(scene, "only", OSSA_NONE, (ossa_vec3){0});
-    uint32_t *words = memcpy(test_malloc(stored.size), stored.data, stored.size), refused = 0;
+    uint32_t *words = memcpy(malloc(stored.size), stored.data, stored.size), refused = 0;
     const uint32_t faults[] = {0, 1, 0x7FC00000, UINT32_MAX};
     for (size_t w = 0; w < stored.size / 4; w += w < 120 ? 1 : 197) {
         uint32_t original = words[w];
@@ -424,7 +424,7 @@ TEST(a_damaged_database_is_refused_or_safe_to_play) {
         ossa_model_destroy(owner);
     }
     assert_true(refused > 40);
-    test_free(words);
+    free(words);
     ossa_scene_destroy(scene);
 }
 

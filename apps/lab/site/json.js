@@ -26,7 +26,9 @@ function* tokensOf(source) {
   for (let found; (found = start.exec(source));) {
     if (found[0] === '"') {
       stop.lastIndex = start.lastIndex;
-      while (stop.exec(source)?.[0] !== '"') {}
+      while (stop.exec(source)?.[0] !== '"') {
+        // An escape: the string goes on.
+      }
       start.lastIndex = stop.lastIndex;
     }
     yield source.slice(found.index, start.lastIndex);
