@@ -69,7 +69,7 @@ static void serve(player *p, uint32_t tick) {
     if (dice(90) == 0) {
         ossa_character_set(p->character, "speed", (float)dice(35) / 10);
     }
-    ossa_character_set(p->character, "wave", dice(240) == 0);
+    ossa_character_set(p->character, "wave", (float)(dice(240) == 0));
     ossa_character_update(p->character, TICK);
     p->hands[tick % (LINK_TICKS + BUFFER_TICKS + 1)] = hand_of(p->character);
 

@@ -3,7 +3,8 @@
 #include <dlfcn.h>
 #include <sanitizer/lsan_interface.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+// Weak, since an object library and the program that links it each get a copy.
+#define EXPORTED __attribute__((visibility("default"), weak))
 
 // A driver that stays loaded keeps its globals reachable, and its name in the stack traces.
 EXPORTED int dlclose(void *handle) {

@@ -19,7 +19,7 @@ peer_pose *peer_crowd_create(const bench *b, const bench_layer *layers, uint32_t
 peer_pose *peer_seeks_create(const bench *b, const bench_layer *moments, uint32_t count);
 
 void peer_pose_destroy(peer_pose *peer);
-void peer_pose_run(void *peer);
+void peer_pose_run(void *data);
 void peer_seek(peer_pose *peer, uint32_t moment);
 
 // The results: an entry of the characters' palettes, and a joint of the latest seek.

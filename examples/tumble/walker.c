@@ -107,7 +107,7 @@ void walker_before_physics(walker *w, ossa_vec3 look_at, float seconds) {
     if (w->phase == GETTING_UP) {
         blend_from_fallen(w);
     }
-    ossa_character_look_at(character, look_at, w->phase != GETTING_UP);
+    ossa_character_look_at(character, look_at, w->phase == GETTING_UP ? 0 : 1);
     ossa_character_step(character, OSSA_STEP_QUERY | OSSA_STEP_ADJUST | OSSA_STEP_FINISH, seconds);
     ossa_ode_follow(w->bodies, ossa_character_joints(character), seconds);
 

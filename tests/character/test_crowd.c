@@ -10,7 +10,7 @@ static void spawn(ossa_archetype *const *kinds, ossa_character **crowd) {
         assert_int_equal(ossa_character_spawn(kinds[i / 37 % 2], &crowd[i], NULL), OSSA_OK);
         ossa_character_teleport(crowd[i], cast_placement((float)i, 0, 0, (float)i));
         ossa_character_set(crowd[i], "speed", (float)(i % 9) * 0.4f);
-        ossa_character_look_at(crowd[i], (ossa_vec3){0, 1, 20}, i % 7 == 0);
+        ossa_character_look_at(crowd[i], (ossa_vec3){0, 1, 20}, i % 7 ? 0 : 1);
         if (i % 5 == 0) {
             ossa_character_play_once(crowd[i], "wave", i % 2 ? "chest" : NULL, NULL);
         }

@@ -174,8 +174,8 @@ ossa_basis ossa_basis_at(const ossa_history *h, double time) {
         return (ossa_basis){h->snapshots, NULL, NULL};
     }
     const ossa_kept_snapshot *from = &h->snapshots[next - 1];
-    const ossa_kept_snapshot *after = next < h->count ? from + 1 : NULL;
-    if (after && after->teleport_count == from->teleport_count) {
+    const ossa_kept_snapshot *after = from + 1;
+    if (next < h->count && after->teleport_count == from->teleport_count) {
         return (ossa_basis){from, after->inertializes ? NULL : after, after};
     }
     bool coasts = next > 1 && from[-1].teleport_count == from->teleport_count;

@@ -6,7 +6,6 @@
 #define MAX_SECONDS 0.25f
 
 void ossa_springs_fill_defaults(ossa_springs_options *options, size_t size) {
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): the last field is a pointer
     OSSA_FILL_OPTIONS(ossa_springs_options, placement, options, size, .weight = 1,
                       .teleport_distance = 2);
 }
