@@ -71,6 +71,11 @@ uint32_t ossa_list_inputs(const ossa_binder *binder, uint32_t quad) {
     return count;
 }
 
+// The last quad of curves is padded with zeros.
+static float rest_of(const ossa_model *model, uint32_t curve) {
+    return curve < ossa_model_curve_count(model) ? ossa_model_curve(model, curve).rest : 0;
+}
+
 // Four curves are one of the source's quads when each is in its place there, or else is at rest in
 // both models, at the same value.
 static uint32_t copied_curves(const ossa_binder *binder, uint32_t first) {
@@ -84,8 +89,7 @@ static uint32_t copied_curves(const ossa_binder *binder, uint32_t first) {
         uint32_t curve = followed_curve(binder, first + c), other = source_first + c;
         bool both_rest = curve == OSSA_NONE &&
                          !(other < ossa_model_curve_count(binder->source) && animated[other]) &&
-                         ossa_model_curve(binder->source, other).rest ==
-                             ossa_model_curve(binder->model, first + c).rest;
+                         rest_of(binder->source, other) == rest_of(binder->model, first + c);
         source_first = curve == other || both_rest ? source_first : OSSA_NONE;
     }
     return source_first == OSSA_NONE ? OSSA_NONE
