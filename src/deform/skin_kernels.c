@@ -92,6 +92,7 @@ static void skin(const ossa_skin_palette *palette, const ossa_skin_run *run) {
                           : palette->normal_matrices ? LINEAR_UNEVEN
                                                      : LINEAR;
     const int count = count_attributes(run->outputs);
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the scalar build has only general loops
     const bool unit = run->unit_length && count != 1, streams = SIMD_STREAMS && run->bypass_cache;
 #define TRY_LOOP(name, how, attributes, unit_length, bypass_cache)                                 \
     if (chosen == (how) &&                                                                         \

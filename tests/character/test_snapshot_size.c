@@ -16,7 +16,7 @@ static void give_input(ossa_character *hero, test_random *random) {
         ossa_character_set(hero, "aim", test_random_float(random, -1, 1));
     }
     if (test_random_below(random, 200) == 0) {
-        ossa_character_set(hero, "crouch", test_random_below(random, 4) == 0);
+        ossa_character_set(hero, "crouch", test_random_below(random, 4) ? 0 : 1);
         ossa_character_set(hero, "weapon", (float)test_random_below(random, 2));
     }
     if (test_random_below(random, 60) == 0) {

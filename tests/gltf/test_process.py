@@ -21,8 +21,10 @@ class Process(GltfTest):
         for name, charset in (("ps_AF", "UTF-8"), ("de_DE", "ISO-8859-1")):
             subprocess.run(["localedef", "-i", name, "-f", charset, self.scratch / name],
                            check=True)
+        # glibc's newlocale leaks its copy of LOCPATH.
+        environment = {**os.environ, "LOCPATH": self.scratch, "ASAN_OPTIONS": "detect_leaks=0"}
         subprocess.run([BUILD / "tests" / "gltf" / "test_gltf_locales", "ps_AF", "de_DE"],
-                       env={**os.environ, "LOCPATH": self.scratch}, check=True)
+                       env=environment, check=True)
 
     @unittest.skipIf(SANITIZED, "sanitizers need all the address space")
     def test_short_of_memory_it_says_so(self):
