@@ -33,8 +33,8 @@ SIMD_INLINE vvec3 load_input(lanes at, int attribute) {
 SIMD_INLINE vvec3 unit_direction(lanes at, int attribute, vvec3 v) {
     if (SIMD_RARELY(!vm_all(vvec3_has_direction(v)))) {
         const vvec3 z = {vf_set(0), vf_set(0), vf_set(1)};
-        v = vvec3_or_else(v, vvec3_or_else(load_input(at, attribute), z));
-        return vvec3_scale(v, vf_inverse_sqrt(vvec3_length_squared(v)));
+        vvec3 mended = vvec3_or_else(v, vvec3_or_else(load_input(at, attribute), z));
+        return vvec3_scale(mended, vf_inverse_sqrt(vvec3_length_squared(mended)));
     }
     return vvec3_scale(v, vf_inverse_sqrt(vvec3_length_squared(v)));
 }

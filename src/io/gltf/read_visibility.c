@@ -21,8 +21,8 @@ static void mark_animated(const ossa_json *root, uint32_t node_count, node_state
 }
 
 static void mark_unscalable(const ossa_scene *scene, const uint32_t *order, node_state *states) {
-    for (const ossa_scene_skin *skin = scene->skins; skin < scene->skins + scene->skin_count;
-         skin++) {
+    for (uint32_t s = 0; s < scene->skin_count; s++) {
+        const ossa_scene_skin *skin = &scene->skins[s];
         for (uint32_t slot = 0; slot < skin->slot_count; slot++) {
             states[skin->nodes[slot]].unscalable = true;
         }
